@@ -1,0 +1,1 @@
+//! Hex geometry, with no terrain or pieces.

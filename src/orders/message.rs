@@ -1,0 +1,82 @@
+//! A message as a list of orders.
+
+use super::words::{self, Word, Words};
+use super::{Fault, Refusal};
+use regex::Regex;
+use std::sync::LazyLock;
+
+pub const MOST_LINES: usize = 200;
+pub const MOST_CHARACTERS: usize = 1_000;
+
+/// A list's bullet or number. A letter must follow: a number alone may be the tail of a wrapped order.
+static BULLET: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"^[\s\p{Cf}\p{Pd}*+•·◦▪‣●]*(?:\(?(?:[0-9]{1,3}\b|[a-zA-Z][.)])[\s.):\p{Pd}]*)?(\p{L})",
+    )
+    .expect("a fixed pattern")
+});
+
+/// One order, not yet understood.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// The line of the message on which it stands, from 1, blank lines aside.
+    pub number: usize,
+    /// As typed, less any bullet.
+    pub text: String,
+    words: Vec<Word>,
+}
+
+impl Line {
+    pub fn new(number: usize, text: &str) -> Self {
+        let order = BULLET.captures(text).and_then(|found| found.get(1));
+        let text = &text[order.map_or(0, |letter| letter.start())..];
+        let gaps = |c: char| c.is_whitespace() || c.is_control();
+        let text = text.split(gaps).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
+        Self { number, words: words::split(&text), text }
+    }
+
+    pub fn words(&self) -> Words<'_> {
+        Words::new(&self.text, &self.words)
+    }
+
+    pub fn verb(&self) -> &str {
+        self.words().peek().unwrap_or_default()
+    }
+
+    pub fn fault(&self, refusal: Refusal) -> Fault {
+        Fault { line: self.number, text: self.text.clone(), refusal }
+    }
+}
+
+/// Parts a message at line ends and `;`. `say` takes all the rest, and `join` the rest of its line.
+pub fn lines(message: &str) -> Result<Vec<Line>, Fault> {
+    let rows = message.split(['\n', '\r', '\u{2028}', '\u{2029}']);
+    let mut orders: Vec<Line> = Vec::new();
+    for (row, number) in rows.filter(|row| !row.trim().is_empty()).zip(1..) {
+        if row.chars().nth(MOST_CHARACTERS).is_some() {
+            return Err(past_limit(number, row, "A line may hold 1,000 characters at most."));
+        }
+        let mut rest = Some(row);
+        if let Some(speech) = orders.last_mut().filter(|line| line.verb() == "say") {
+            speech.text = format!("{}\n{}", speech.text, row.trim());
+            rest = None;
+        }
+        while let Some(text) = rest {
+            let (part, tail) = text.split_once(';').map_or((text, None), |(a, b)| (a, Some(b)));
+            let mut line = Line::new(number, part);
+            rest = tail;
+            if matches!(line.verb(), "say" | "join") {
+                (line, rest) = (Line::new(number, text), None);
+            }
+            orders.extend(Some(line).filter(|line| !line.words.is_empty()));
+        }
+        if number.max(orders.len()) > MOST_LINES {
+            return Err(past_limit(number, row, "A message may hold 200 order lines at most."));
+        }
+    }
+    Ok(orders)
+}
+
+fn past_limit(line: usize, row: &str, why: &str) -> Fault {
+    Line::new(line, &row.chars().take(60).collect::<String>()).fault(Refusal::new("Limits", why))
+}
