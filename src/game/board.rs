@@ -1,0 +1,168 @@
+//! A position of any rule set.
+
+use super::script::{self, Rehearsal, Run};
+use crate::dice::Luck;
+use crate::orders::{Fault, Line};
+use crate::rules::{Choice, RuleSet, Seat, Status};
+use serde_json::{Map, Value, json};
+use std::sync::Arc;
+
+/// Whatever takes a `reader` shows only what that side, or a spectator, may see.
+pub trait Board: Send + Sync {
+    fn fork(&self) -> Box<dyn Board>;
+    fn save(&self) -> Value;
+    fn status(&self) -> Status;
+    /// The rule set's own position as a spectator sees it, for drawing.
+    fn public(&self) -> Value;
+    fn describe(&self, reader: Option<Seat>) -> Map<String, Value>;
+    fn situation(&self, reader: Option<Seat>) -> Value;
+    /// Orders that the side on move could send. They may name its cards.
+    fn example(&self) -> Vec<String>;
+    /// What the side on move may choose after the choices in `path`. It may name its cards.
+    fn menu(&self, path: &[usize]) -> Option<Menu>;
+    /// The board and the events if every die were neutral.
+    fn rehearse(&self, turn: Turn, lines: &[Line]) -> Result<Rehearsed, Vec<Fault>>;
+    /// Carries out lines that have passed `rehearse`.
+    fn resolve(&mut self, turn: Turn, lines: &[Line], luck: &mut dyn Luck) -> Run;
+    /// Ends the turn of the side on move if nothing else is legal.
+    fn close_spent_turn(&mut self, luck: &mut dyn Luck) -> Option<Vec<Value>>;
+}
+
+pub type Rehearsed = (Box<dyn Board>, Vec<Value>);
+
+/// Whose lines these are.
+#[derive(Clone, Copy)]
+pub enum Turn {
+    Fresh(Seat),
+    /// The rest of the message that was stopped by a question to the other side.
+    Resumed(Seat),
+}
+
+pub struct Menu {
+    pub prompt: String,
+    pub items: Vec<Item>,
+}
+
+pub struct Item {
+    pub caption: String,
+    /// The finished order, unless more is to be chosen.
+    pub order: Option<String>,
+}
+
+pub(super) struct Laid<R: RuleSet> {
+    rules: Arc<R>,
+    position: R::Position,
+    /// Where the rehearsal of a stopped message had got to, since its later lines name pieces by that board.
+    stopped: Option<Rehearsal<R::Position>>,
+}
+
+impl<R: RuleSet> Laid<R> {
+    pub fn boxed(rules: &Arc<R>, position: R::Position) -> Box<dyn Board> {
+        Box::new(Self { rules: Arc::clone(rules), position, stopped: None })
+    }
+
+    pub fn load(rules: &Arc<R>, saved: Value) -> serde_json::Result<Box<dyn Board>> {
+        let (position, stopped) = serde_json::from_value(saved)?;
+        Ok(Box::new(Self { rules: Arc::clone(rules), position, stopped }))
+    }
+
+    fn seen_by(&self, reader: Option<Seat>) -> R::Position {
+        let mut position = self.position.clone();
+        self.rules.conceal(&mut position, reader);
+        position
+    }
+
+    fn rehearsal(&self, turn: Turn) -> Rehearsal<R::Position> {
+        match (turn, &self.stopped) {
+            (Turn::Resumed(_), Some(stopped)) => stopped.clone(),
+            (Turn::Fresh(seat) | Turn::Resumed(seat), _) => {
+                Rehearsal::new(&*self.rules, seat, self.seen_by(Some(seat)))
+            }
+        }
+    }
+
+    fn choices(&self, position: &R::Position, draft: &R::Draft) -> Vec<Choice<R>> {
+        let mut choices = Vec::new();
+        self.rules.choices(position, draft, &mut choices);
+        choices
+    }
+}
+
+impl<R: RuleSet> Board for Laid<R> {
+    fn fork(&self) -> Box<dyn Board> {
+        let (position, stopped) = (self.position.clone(), self.stopped.clone());
+        Box::new(Self { rules: Arc::clone(&self.rules), position, stopped })
+    }
+
+    fn save(&self) -> Value {
+        json!((&self.position, &self.stopped))
+    }
+
+    fn status(&self) -> Status {
+        self.rules.status(&self.position)
+    }
+
+    fn public(&self) -> Value {
+        json!(self.seen_by(None))
+    }
+
+    fn describe(&self, reader: Option<Seat>) -> Map<String, Value> {
+        self.rules.describe(&self.seen_by(reader), reader)
+    }
+
+    fn situation(&self, reader: Option<Seat>) -> Value {
+        self.rules.situation(&self.seen_by(reader), reader)
+    }
+
+    fn example(&self) -> Vec<String> {
+        self.rules.example(&self.seen_by(Some(self.status().to_move)))
+    }
+
+    fn menu(&self, path: &[usize]) -> Option<Menu> {
+        let position = self.seen_by(Some(self.status().to_move));
+        let mut draft = R::Draft::default();
+        for &picked in path {
+            match self.choices(&position, &draft).into_iter().nth(picked)? {
+                Choice::Draft(next) => draft = next,
+                Choice::Order(_) => return None,
+            }
+        }
+        let item = |choice: &Choice<R>| Item {
+            caption: self.rules.caption(&position, choice),
+            order: match choice {
+                Choice::Order(order) => Some(self.rules.write(&position, order)),
+                Choice::Draft(_) => None,
+            },
+        };
+        let items = self.choices(&position, &draft).iter().map(item).collect();
+        Some(Menu { prompt: self.rules.prompt(&position, &draft), items })
+    }
+
+    fn rehearse(&self, turn: Turn, lines: &[Line]) -> Result<Rehearsed, Vec<Fault>> {
+        let mut rehearsal = self.rehearsal(turn);
+        let events = script::rehearse(&*self.rules, &mut rehearsal, lines)?;
+        Ok((Self::boxed(&self.rules, rehearsal.position), events))
+    }
+
+    fn resolve(&mut self, turn: Turn, lines: &[Line], luck: &mut dyn Luck) -> Run {
+        let mut rehearsal = self.rehearsal(turn);
+        let run = script::resolve(&*self.rules, &mut self.position, &mut rehearsal, lines, luck);
+        if run.stopped_after.is_some() {
+            self.stopped = Some(rehearsal);
+        } else if matches!(turn, Turn::Resumed(_)) {
+            self.stopped = None;
+        }
+        run
+    }
+
+    fn close_spent_turn(&mut self, luck: &mut dyn Luck) -> Option<Vec<Value>> {
+        let choices = self.choices(&self.position, &R::Draft::default());
+        let [Choice::Order(only)] = choices.as_slice() else { return None };
+        if self.rules.write(&self.position, only) != "done" {
+            return None;
+        }
+        let mut events = Vec::new();
+        self.rules.apply(&mut self.position, only, luck, &mut events).ok()?;
+        Some(events.iter().map(|event| json!(event)).collect())
+    }
+}

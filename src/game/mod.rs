@@ -1,0 +1,23 @@
+//! Rehearse, resolve, record, replay and verify, for any rule set.
+
+mod board;
+pub mod case;
+mod history;
+mod hosting;
+mod reading;
+pub mod record;
+mod replay;
+mod scenario;
+mod script;
+pub mod simulate;
+mod table;
+mod verify;
+
+pub use board::{Board, Menu};
+pub use history::{Game, Recent};
+pub use hosting::{Accepted, Hosting, RESERVE, Rejected};
+pub use reading::{Record, Wrong};
+pub use replay::{Replay, Shelf};
+pub use scenario::{Ruled, Scenario};
+pub use table::{Preview, Table};
+pub use verify::{Verified, verify};

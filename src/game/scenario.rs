@@ -1,0 +1,120 @@
+//! A scenario of any rule set.
+
+use super::board::{Board, Laid};
+use super::simulate::{Playout, play_out};
+use crate::dice::{Luck, Seeded};
+use crate::orders::{key, nearest};
+use crate::rules::{CaseOpening, Flaw, Heading, Outcome, RuleSet, Seat};
+use serde_json::{Value, json};
+use std::any::Any;
+use std::sync::Arc;
+
+pub trait Scenario: Any + Send + Sync {
+    fn rules(&self) -> &'static str;
+    fn revision(&self) -> u32;
+    fn verbs(&self) -> &'static [&'static str];
+    fn manual(&self) -> &'static str;
+    fn heading(&self) -> &Heading;
+    fn glossary(&self) -> &Value;
+    fn to_record(&self) -> Value;
+    fn open(&self, luck: &mut dyn Luck) -> (Box<dyn Board>, Vec<Value>);
+    fn open_case(&self, opening: &CaseOpening) -> Result<Box<dyn Board>, Flaw>;
+    /// The board that `Board::save` wrote.
+    fn load(&self, saved: Value) -> serde_json::Result<Box<dyn Board>>;
+    fn play_out(&self, luck: &mut Seeded) -> Result<Playout, String>;
+}
+
+impl dyn Scenario {
+    pub fn side(&self, seat: Seat) -> &'static str {
+        self.heading().sides[seat].id
+    }
+
+    /// The seat of a side, by its id or its name as a person would type either.
+    pub fn seat(&self, side: &str) -> Result<Seat, String> {
+        let sides = &self.heading().sides;
+        let named =
+            |seat: &Seat| [sides[*seat].id, &sides[*seat].name].map(key).contains(&key(side));
+        Seat::BOTH.into_iter().find(named).ok_or_else(|| {
+            let [a, b] = [sides[0].id, sides[1].id];
+            match nearest(side, [a, b]) {
+                Some(meant) => format!("there is no side \"{side}\"; did you mean {meant}?"),
+                None => format!("there is no side \"{side}\"; the sides are {a} and {b}"),
+            }
+        })
+    }
+
+    /// A side's id, or "draw".
+    pub fn winner(&self, outcome: Outcome) -> &'static str {
+        match outcome {
+            Outcome::Won(seat) => self.side(seat),
+            Outcome::Draw => "draw",
+        }
+    }
+
+    /// A JSON object with a value for each side's id.
+    pub fn by_side<T: serde::Serialize>(&self, value: impl Fn(Seat) -> T) -> Value {
+        Seat::BOTH.into_iter().map(|seat| (self.side(seat), json!(value(seat)))).collect()
+    }
+}
+
+/// A rule set, as a `Scenario`.
+pub struct Ruled<R> {
+    pub rules: Arc<R>,
+    heading: Heading,
+    glossary: Value,
+}
+
+impl<R: RuleSet> Ruled<R> {
+    pub fn shared(rules: R) -> Arc<dyn Scenario> {
+        let (heading, glossary) = (rules.heading(), rules.glossary());
+        Arc::new(Self { rules: Arc::new(rules), heading, glossary })
+    }
+}
+
+impl<R: RuleSet> Scenario for Ruled<R> {
+    fn rules(&self) -> &'static str {
+        R::NAME
+    }
+
+    fn revision(&self) -> u32 {
+        R::REVISION
+    }
+
+    fn verbs(&self) -> &'static [&'static str] {
+        R::VERBS
+    }
+
+    fn manual(&self) -> &'static str {
+        R::MANUAL
+    }
+
+    fn heading(&self) -> &Heading {
+        &self.heading
+    }
+
+    fn glossary(&self) -> &Value {
+        &self.glossary
+    }
+
+    fn to_record(&self) -> Value {
+        self.rules.to_record()
+    }
+
+    fn open(&self, luck: &mut dyn Luck) -> (Box<dyn Board>, Vec<Value>) {
+        let mut events = Vec::new();
+        let position = self.rules.open(luck, &mut events);
+        (Laid::boxed(&self.rules, position), events.iter().map(|event| json!(event)).collect())
+    }
+
+    fn open_case(&self, opening: &CaseOpening) -> Result<Box<dyn Board>, Flaw> {
+        Ok(Laid::boxed(&self.rules, self.rules.open_case(opening)?))
+    }
+
+    fn load(&self, saved: Value) -> serde_json::Result<Box<dyn Board>> {
+        Laid::load(&self.rules, saved)
+    }
+
+    fn play_out(&self, luck: &mut Seeded) -> Result<Playout, String> {
+        play_out(&*self.rules, luck)
+    }
+}

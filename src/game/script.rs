@@ -1,0 +1,184 @@
+//! A message as a script: rehearsed whole with no dice, then run line by line with them.
+
+use super::record::Remark;
+use crate::dice::{Luck, Neutral};
+use crate::orders::{COMMON_VERBS, Fault, Line, Refusal, nearest};
+use crate::rules::{RuleSet, Seat, Timing};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+struct Scripted<R: RuleSet> {
+    notation: R::Notation,
+    timing: Timing,
+    tried: bool,
+}
+
+fn read<R: RuleSet>(line: &Line) -> Result<Scripted<R>, Refusal> {
+    let mut words = line.words();
+    let tried = words.eat("try");
+    let verb = words.peek().unwrap_or_default();
+    if !R::VERBS.contains(&verb) {
+        return Err(unknown_verb(words.next().map(|word| &*word.typed), R::VERBS));
+    }
+    let notation = R::parse(&mut words).map_err(Refusal::hopeless)?;
+    words.finish()?;
+    let timing = R::timing(&notation);
+    if tried && matches!(timing, Timing::Firm | Timing::EndsTurn) {
+        let why = format!("\"{verb}\" never depends on luck, so it cannot follow \"try\".");
+        return Err(Refusal::unreadable(why).hint("Leave out the \"try\"."));
+    }
+    Ok(Scripted { notation, timing, tried })
+}
+
+fn unknown_verb(typed: Option<&str>, verbs: &[&str]) -> Refusal {
+    let Some(typed) = typed else {
+        return Refusal::unreadable("\"try\" needs an order after it, on the same line.");
+    };
+    let hint = match nearest(typed, verbs.iter().chain(COMMON_VERBS).copied()) {
+        Some(meant) if meant != crate::orders::key(typed) => format!("Did you mean \"{meant}\"?"),
+        _ => format!("An order starts with one of: {}.", verbs.join(", ")),
+    };
+    Refusal::unreadable(format!("\"{typed}\" is not an order in this game.")).hint(hint)
+}
+
+/// A copy of the position on which one side's message is played with neutral dice.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rehearsal<P> {
+    pub position: P,
+    seat: Seat,
+    turns_begun: u32,
+    /// The message answers a question in the other side's turn.
+    answers: bool,
+    done: bool,
+}
+
+/// What a line comes to on the rehearsal's board.
+enum Reading<O> {
+    Bound(O),
+    /// Only the real board can tell.
+    Excused(Refusal),
+    Idle,
+}
+
+impl<P> Rehearsal<P> {
+    pub fn new<R: RuleSet<Position = P>>(rules: &R, seat: Seat, position: P) -> Self {
+        let status = rules.status(&position);
+        let answers = status.answering && status.to_move == seat;
+        Self { position, seat, turns_begun: status.turns_begun, answers, done: false }
+    }
+
+    fn play<R: RuleSet<Position = P>>(
+        &mut self,
+        rules: &R,
+        line: &Scripted<R>,
+        events: &mut Vec<R::Event>,
+    ) -> Result<Reading<R::Order>, Refusal> {
+        let status = rules.status(&self.position);
+        let ends_turn = line.timing == Timing::EndsTurn;
+        if line.timing != Timing::Anytime {
+            if self.done {
+                return Err(Refusal::new(
+                    "Orders",
+                    "This comes after \"done\", which ends your turn.",
+                )
+                .hint("Put \"done\" last."));
+            }
+            // Players close every message with `done`, though an answer is no turn of theirs.
+            if ends_turn && self.answers && !status.answering {
+                return Ok(Reading::Idle);
+            }
+            let lapsed = status.outcome.is_some() || status.turns_begun != self.turns_begun;
+            if !lapsed && status.to_move != self.seat {
+                return Err(rules.out_of_turn(&self.position, self.seat));
+            }
+            self.done = ends_turn;
+            if lapsed {
+                return Ok(Reading::Excused(Refusal::new("Orders", DECIDED)));
+            }
+        }
+        let played = rules.bind(&self.position, self.seat, &line.notation).and_then(|order| {
+            rules.apply(&mut self.position, &order, &mut Neutral, events).map(|()| order)
+        });
+        match played {
+            Ok(order) => Ok(Reading::Bound(order)),
+            Err(refusal) if line.tried && !refusal.hopeless => Ok(Reading::Excused(refusal)),
+            Err(refusal) => Err(refusal),
+        }
+    }
+}
+
+const DECIDED: &str = "The fight was already decided.";
+
+/// Plays every line on the rehearsal's board, and returns the events or each line's fault.
+pub fn rehearse<R: RuleSet>(
+    rules: &R,
+    rehearsal: &mut Rehearsal<R::Position>,
+    lines: &[Line],
+) -> Result<Vec<Value>, Vec<Fault>> {
+    let (mut told, mut faults, mut events) = (Vec::new(), Vec::new(), Vec::new());
+    for line in lines {
+        match read(line).and_then(|order| rehearsal.play(rules, &order, &mut events)) {
+            Ok(Reading::Excused(refusal)) if line.verb() == "try" => {
+                told.push(json!(Remark::Excused { order: line.text.clone(), why: refusal.why }));
+            }
+            Ok(_) => told.extend(events.drain(..).map(|event| json!(event))),
+            Err(refusal) => faults.push(line.fault(refusal)),
+        }
+    }
+    if faults.is_empty() { Ok(told) } else { Err(faults) }
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub events: Vec<Value>,
+    pub skipped: usize,
+    /// Some line was an order of the side's own turn, and that turn is still open.
+    pub turn_open: bool,
+    /// How many lines had run when the other side was asked a question.
+    pub stopped_after: Option<usize>,
+}
+
+/// Runs accepted lines on the real board. The rehearsal keeps step, since it says which piece a line names.
+pub fn resolve<R: RuleSet>(
+    rules: &R,
+    position: &mut R::Position,
+    rehearsal: &mut Rehearsal<R::Position>,
+    lines: &[Line],
+    luck: &mut dyn Luck,
+) -> Run {
+    let (seat, turns_begun) = (rehearsal.seat, rehearsal.turns_begun);
+    let mut run = Run::default();
+    for (index, line) in lines.iter().enumerate() {
+        let before = rules.status(position);
+        let mut events = Vec::new();
+        let outcome = read::<R>(line).and_then(|scripted| {
+            let reading = rehearsal.play(rules, &scripted, &mut Vec::new())?;
+            let on_move = scripted.timing != Timing::Anytime;
+            if before.outcome.is_some() || (on_move && before.turns_begun != turns_begun) {
+                let idle = scripted.timing == Timing::EndsTurn;
+                return if idle { Ok(()) } else { Err(Refusal::new("Orders", DECIDED)) };
+            }
+            let order = match reading {
+                Reading::Bound(order) => order,
+                Reading::Excused(_) => rules.bind(position, seat, &scripted.notation)?,
+                Reading::Idle => return Ok(()),
+            };
+            run.turn_open |= on_move && !rehearsal.answers;
+            rules.apply(position, &order, luck, &mut events)
+        });
+        run.events.extend(events.iter().map(|event| json!(event)));
+        if let Err(refusal) = outcome {
+            run.skipped += 1;
+            run.events.push(json!(Remark::Skipped { order: line.text.clone(), why: refusal.why }));
+        }
+        let after = rules.status(position);
+        if after.answering && !before.answering {
+            run.stopped_after = Some(index + 1);
+            break;
+        }
+    }
+    let status = rules.status(position);
+    run.turn_open &=
+        status.outcome.is_none() && !status.answering && status.turns_begun == turns_begun;
+    run
+}

@@ -1,0 +1,44 @@
+//! The verdict on a whole record.
+
+use super::record::{Entry, RecordLine};
+use super::{Game, Record, Replay, Shelf, Wrong};
+use crate::dice::Hash;
+
+pub struct Verified<'a> {
+    pub game: Game,
+    pub throws: usize,
+    /// Cards were drawn, and the deck secret is not out to show which.
+    pub cards_on_trust: bool,
+    /// Every rollback, restore and moderator's act, with its line.
+    pub interventions: Vec<(u32, &'a RecordLine)>,
+    /// The line that has the seal, if one was given.
+    pub sealed_at: Option<u32>,
+}
+
+pub fn verify<'a>(
+    record: &'a Record<'a>,
+    shelf: Shelf,
+    seal: Option<Hash>,
+) -> Result<Verified<'a>, Wrong> {
+    let mut replay = Replay::new(record, shelf, None)?;
+    let (mut throws, mut interventions, mut sealed_at) = (0, Vec::new(), None);
+    while let Some(line) = replay.step()? {
+        let progress = &replay.game.progress;
+        throws += line.throws.len();
+        if matches!(line.entry, Entry::Moderation(_) | Entry::Rollback(_) | Entry::Restored { .. })
+        {
+            interventions.push((progress.lines, line));
+        }
+        if seal == Some(progress.seal) {
+            sealed_at = Some(progress.lines);
+        }
+    }
+    let game = replay.game;
+    if seal.is_some() && sealed_at.is_none() {
+        let why = "the record ends here, and none of its lines has the seal that was given: it was \
+                   cut short or rewritten, or the seal is another game's";
+        return Err(Wrong { line: game.progress.lines, why: why.to_owned() });
+    }
+    let cards_on_trust = game.progress.dice.drawn > 0 && game.progress.ending.is_none();
+    Ok(Verified { game, throws, cards_on_trust, interventions, sealed_at })
+}

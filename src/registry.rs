@@ -1,0 +1,110 @@
+//! The one list of rule sets. Nothing above it knows one game from another.
+
+use crate::game::record::Created;
+use crate::game::{Board, Recent, Ruled, Scenario};
+use crate::render::{Draw, Picture, Scene};
+use crate::rules::{FileError, Flaw, Source};
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::any::Any;
+use std::sync::Arc;
+
+const RULE_SETS: &[Entry] = &[];
+
+struct Entry {
+    name: &'static str,
+    revision: u32,
+    read: fn(&Source) -> Result<Arc<dyn Scenario>, FileError>,
+    from_record: fn(Value) -> Result<Arc<dyn Scenario>, Flaw>,
+    draw: fn(&dyn Scenario, &Sketch) -> anyhow::Result<Picture>,
+}
+
+const fn entry<R: Draw>() -> Entry {
+    Entry {
+        name: R::NAME,
+        revision: R::REVISION,
+        read: |source| R::read(source).map(Ruled::shared),
+        from_record: |scenario| R::from_record(scenario).map(Ruled::shared),
+        draw: draw::<R>,
+    }
+}
+
+fn find(rules: &str) -> Result<&'static Entry, String> {
+    RULE_SETS.iter().find(|entry| entry.name == rules).ok_or_else(|| {
+        let known: Vec<_> = RULE_SETS.iter().map(|entry| entry.name).collect();
+        format!("there are no rules called \"{rules}\"; this version has {}", known.join(", "))
+    })
+}
+
+pub fn read(source: &Source) -> Result<Arc<dyn Scenario>, FileError> {
+    #[derive(Deserialize)]
+    struct Named {
+        rules: String,
+    }
+    let Named { rules } = source.parse()?;
+    let entry = find(&rules).map_err(|why| source.locate(Flaw::new("rules", why)))?;
+    (entry.read)(source)
+}
+
+/// A bundled scenario, by its id as a person would type it.
+pub fn bundled(id: &str) -> anyhow::Result<Arc<dyn Scenario>> {
+    use crate::orders::{key, nearest};
+    let found = Source::bundled_ids().find(|known| key(known) == key(id));
+    let source = found.and_then(|id| Source::bundled(&format!("{id}.toml"))).with_context(
+        || match nearest(id, Source::bundled_ids()) {
+            Some(meant) => format!("there is no scenario \"{id}\"; did you mean {meant}?"),
+            None => {
+                let known = Source::bundled_ids().collect::<Vec<_>>().join(", ");
+                format!("there is no scenario \"{id}\"; the scenarios are {known}")
+            }
+        },
+    )?;
+    Ok(read(&source)?)
+}
+
+/// The scenario in a record's first line.
+pub fn recorded(created: &Created) -> Result<Arc<dyn Scenario>, String> {
+    let entry = find(&created.rules)?;
+    if created.revision != entry.revision {
+        return Err(format!(
+            "the game follows revision {} of the {} rules, and this version has revision {}; upgrade it",
+            created.revision, entry.name, entry.revision
+        ));
+    }
+    (entry.from_record)(created.scenario.clone())
+        .map_err(|flaw| format!("its scenario is faulty: {flaw}"))
+}
+
+/// All that a picture needs beside its scenario. It is public, and can wait in the outbox.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Sketch {
+    position: Value,
+    recent: Recent,
+    banner: Option<String>,
+}
+
+impl Sketch {
+    pub fn new(board: &dyn Board, recent: Recent, banner: Option<String>) -> Self {
+        Self { position: board.public(), recent, banner }
+    }
+
+    pub fn draw(&self, scenario: &dyn Scenario) -> anyhow::Result<Picture> {
+        (find(scenario.rules()).map_err(anyhow::Error::msg)?.draw)(scenario, self)
+    }
+}
+
+fn draw<R: Draw>(scenario: &dyn Scenario, sketch: &Sketch) -> anyhow::Result<Picture> {
+    let ruled: &Ruled<R> =
+        (scenario as &dyn Any).downcast_ref().context("another game's scenario")?;
+    // The referee's own remarks are among the events, and are not drawn.
+    let own = |events: &[Value]| -> Vec<R::Event> {
+        events.iter().filter_map(|event| R::Event::deserialize(event).ok()).collect()
+    };
+    Ok(ruled.rules.draw(&Scene {
+        position: &R::Position::deserialize(&sketch.position)?,
+        last_turn: &own(&sketch.recent.last_turn),
+        this_turn: &own(&sketch.recent.this_turn),
+        banner: sketch.banner.as_deref(),
+    }))
+}
