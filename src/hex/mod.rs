@@ -1,1 +1,3 @@
 //! Hex geometry, with no terrain or pieces.
+
+pub mod pointy;

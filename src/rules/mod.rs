@@ -5,6 +5,7 @@
 
 mod seat;
 pub mod source;
+pub mod tactical;
 
 pub use seat::{Outcome, Seat};
 pub use source::{FileError, Flaw, Source};
