@@ -1,10 +1,14 @@
 //! A referee for wargames played by mail and chat, with dice that anyone can check.
 #![allow(dead_code, unused_imports)]
 
+mod cli;
 mod dice;
 mod game;
 mod hex;
 mod orders;
 mod registry;
 mod render;
+mod report;
 mod rules;
+
+pub use cli::run;

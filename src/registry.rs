@@ -2,6 +2,7 @@
 
 use crate::game::record::Created;
 use crate::game::{Board, Recent, Ruled, Scenario};
+use crate::orders::{key, nearest};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::{FileError, Flaw, Source};
 use anyhow::Context;
@@ -47,20 +48,22 @@ pub fn read(source: &Source) -> Result<Arc<dyn Scenario>, FileError> {
     (entry.read)(source)
 }
 
-/// A bundled scenario, by its id as a person would type it.
 pub fn bundled(id: &str) -> anyhow::Result<Arc<dyn Scenario>> {
-    use crate::orders::{key, nearest};
+    Ok(read(&bundled_source(id)?)?)
+}
+
+/// A bundled scenario's file, by its id as a person would type it.
+pub fn bundled_source(id: &str) -> anyhow::Result<Source> {
     let found = Source::bundled_ids().find(|known| key(known) == key(id));
-    let source = found.and_then(|id| Source::bundled(&format!("{id}.toml"))).with_context(
-        || match nearest(id, Source::bundled_ids()) {
+    found.and_then(|id| Source::bundled(&format!("{id}.toml"))).with_context(|| {
+        match nearest(id, Source::bundled_ids()) {
             Some(meant) => format!("there is no scenario \"{id}\"; did you mean {meant}?"),
             None => {
                 let known = Source::bundled_ids().collect::<Vec<_>>().join(", ");
                 format!("there is no scenario \"{id}\"; the scenarios are {known}")
             }
-        },
-    )?;
-    Ok(read(&source)?)
+        }
+    })
 }
 
 /// The scenario in a record's first line.

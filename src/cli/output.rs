@@ -1,0 +1,47 @@
+//! What a command has to say, for a person and for a script.
+
+use crate::report::{self, Block, Letter};
+use serde_json::Value;
+use std::io::Write;
+use std::process::ExitCode;
+
+const WIDTH: usize = 88;
+
+pub struct Output {
+    text: String,
+    json: Value,
+    /// Refused orders, a failed verification, or an unmet expectation.
+    failed: bool,
+}
+
+impl Output {
+    pub fn new(text: impl Into<String>, json: Value) -> Self {
+        Self { text: text.into(), json, failed: false }
+    }
+
+    pub fn blocks(blocks: &[Block], json: Value) -> Self {
+        Self::new(report::plain(blocks, WIDTH), json)
+    }
+
+    pub fn letter(letter: &Letter, json: Value) -> Self {
+        Self::blocks(&[&[Block::Text(letter.headline.clone())], &*letter.body].concat(), json)
+    }
+
+    pub fn failed_if(self, failed: bool) -> Self {
+        Self { failed, ..self }
+    }
+
+    pub fn print(self, as_json: bool) -> ExitCode {
+        let mut text = if as_json { self.json.to_string() } else { self.text };
+        if !text.is_empty() && !text.ends_with('\n') {
+            text.push('\n');
+        }
+        match std::io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+                eprintln!("error: cannot write the output: {error}");
+                ExitCode::from(2)
+            }
+            _ => ExitCode::from(u8::from(self.failed)),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! `verify`: checks a record with no database or network.
+
+use super::{Output, files};
+use crate::dice::Hash;
+use crate::game::{self, Record, record};
+use crate::registry;
+use crate::report::Templates;
+use anyhow::anyhow;
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A record, as attached to every report; `-` for standard input
+    pub file: PathBuf,
+    /// Require this seal, from a report that you hold, to be in the record
+    #[arg(long, value_name = "HASH")]
+    pub seal: Option<String>,
+}
+
+pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
+    let seal = |typed: &String| {
+        crate::orders::key(typed).parse::<Hash>().map_err(|_| anyhow!("a seal is 64 hex digits"))
+    };
+    let seal = args.seal.as_ref().map(seal).transpose()?;
+    let text = files::text(&args.file, record::MOST_BYTES)?;
+    let record = Record::read(&text);
+    let verdict = game::verify(&record, registry::recorded, seal);
+    let result = match &verdict {
+        Ok(verified) => json!({
+            "valid": true,
+            "game": verified.game.progress.id,
+            "lines": verified.game.progress.lines,
+            "throws": verified.throws,
+            "seal": verified.game.progress.seal,
+            "sealed_at": verified.sealed_at,
+            "result": verified.game.progress.ending,
+            "cards_on_trust": verified.cards_on_trust,
+            "interventions": verified.interventions.iter().map(|(line, _)| line).collect::<Vec<_>>(),
+        }),
+        Err(wrong) => json!({ "valid": false, "line": wrong.line, "why": wrong.why }),
+    };
+    Ok(Output::letter(&templates.verdict(&verdict)?, result).failed_if(verdict.is_err()))
+}

@@ -1,0 +1,140 @@
+//! A message to one reader, before any channel has dressed it.
+
+use super::{Block, Templates, one_line};
+use crate::game::Game;
+use crate::registry::Sketch;
+use crate::rules::Seat;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Invitation,
+    /// The game has moved on, or the reader asked where it stands.
+    Report,
+    Refusal,
+    Preview,
+    #[default]
+    Notice,
+}
+
+/// Letters wait in the outbox, so a new field needs a default.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Letter {
+    pub kind: Kind,
+    /// The game's id and its scenario's title, if the letter is about one.
+    pub game: Option<String>,
+    pub title: String,
+    /// What the reader most needs to know, in one sentence or two.
+    pub headline: String,
+    pub body: Vec<Block>,
+    pub sketch: Option<Sketch>,
+    /// The record goes with the letter, up to this line.
+    pub record: Option<u32>,
+    /// The reader's order code, where the channel uses one.
+    pub code: Option<String>,
+    /// Lines for the channel to put in a ready reply.
+    pub draft: Vec<String>,
+    /// The addresses of those who must now act, for a channel whose letters are read by many.
+    pub calls: Vec<String>,
+    pub due: Option<Timestamp>,
+}
+
+/// A game as one side, or a spectator, may see it.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub game: &'a Game,
+    pub reader: Option<Seat>,
+}
+
+impl Templates {
+    /// The template `letters/NAME.txt`, whose first line is the headline.
+    pub fn letter(&self, kind: Kind, name: &str, facts: Value) -> anyhow::Result<Letter> {
+        let text = self.render(&format!("letters/{name}.txt"), facts)?;
+        let (headline, body) = text.trim_start().split_once('\n').unwrap_or((&text, ""));
+        Ok(Letter {
+            kind,
+            headline: one_line(headline),
+            body: Block::read(body),
+            ..Letter::default()
+        })
+    }
+
+    /// Likewise, with the game's own facts beside `facts`.
+    pub fn game_letter(
+        &self,
+        kind: Kind,
+        name: &str,
+        reading: Reading<'_>,
+        mut facts: Value,
+    ) -> anyhow::Result<Letter> {
+        facts["game"] = reading.facts();
+        let title = one_line(&reading.game.scenario.heading().title);
+        Ok(Letter {
+            game: Some(reading.game.progress.id.clone()),
+            title,
+            ..self.letter(kind, name, facts)?
+        })
+    }
+}
+
+impl Reading<'_> {
+    fn facts(self) -> Value {
+        let Game { scenario, table, progress } = self.game;
+        let heading = scenario.heading();
+        let status = table.as_ref().map(|table| table.board.status());
+        let side = |seat: Seat| {
+            let side = &heading.sides[seat];
+            json!({
+                "id": side.id,
+                "name": side.name,
+                "briefing": paragraphs(&side.briefing),
+                "score": status.map(|status| status.score[seat]),
+                "phrase": progress.phrases.as_ref().map(|phrases| one_line(&phrases[seat])),
+            })
+        };
+        let to_move = table.as_ref().and_then(|table| table.to_move());
+        json!({
+            "id": progress.id,
+            "title": one_line(&heading.title),
+            "briefing": paragraphs(&heading.briefing),
+            "sides": Seat::BOTH.map(side),
+            "names": scenario.by_side(|seat| &heading.sides[seat].name),
+            "you": self.reader.map(side),
+            "enemy": self.reader.map(|seat| side(seat.other())),
+            "started": table.is_some(),
+            "to_move": to_move.map(side),
+            "your_move": to_move.is_some() && to_move == self.reader,
+            "answering": status.is_some_and(|status| status.answering),
+            "turn": status.map(|status| status.turn),
+            "first_turn": status.is_none_or(|status| status.turns_begun <= 2),
+            "turns": heading.turns,
+            "score": heading.score,
+            "draw_offer": table.as_ref().and_then(|table| table.draw_offer()).map(side),
+            "ending": progress.ending,
+            "commitment": progress.commitment,
+            "deck_commitment": progress.deck_commitment,
+            "lines": progress.lines,
+            "seal": progress.seal,
+        })
+    }
+
+    /// The picture of the game as it stands, once it has started.
+    pub fn sketch(self) -> Option<Sketch> {
+        let Game { scenario, table, progress } = self.game;
+        let banner = progress.ending.as_ref().map(|ending| match ending.winner.as_deref() {
+            None => "Adjourned".to_owned(),
+            Some(winner) => scenario.seat(winner).map_or("Drawn".to_owned(), |seat| {
+                format!("The {} win", scenario.heading().sides[seat].name)
+            }),
+        });
+        Some(Sketch::new(&*table.as_ref()?.board, progress.recent.clone(), banner))
+    }
+}
+
+fn paragraphs(text: &str) -> Vec<String> {
+    text.replace('\r', "").split("\n\n").map(one_line).filter(|text| !text.is_empty()).collect()
+}

@@ -1,0 +1,13 @@
+//! What one reader may see, in words.
+
+mod blocks;
+mod letter;
+mod log;
+mod manual;
+mod templates;
+mod verdict;
+
+pub use blocks::{Block, one_line, plain};
+pub use letter::{Kind, Letter, Reading};
+pub use manual::topic;
+pub use templates::Templates;

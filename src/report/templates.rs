@@ -1,0 +1,85 @@
+//! The wording of every message: built in, and replaceable from a club's own folder.
+
+use super::{Block, one_line};
+use anyhow::{Context, bail};
+use include_dir::{Dir, DirEntry, include_dir};
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior};
+use serde::Serialize;
+use std::path::Path;
+
+static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+
+pub struct Templates {
+    environment: Environment<'static>,
+}
+
+impl Templates {
+    pub fn bundled() -> Self {
+        let mut environment = Environment::new();
+        let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
+        environment.set_syntax(syntax.expect("the default delimiters"));
+        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+        environment.add_filter("one_line", |text: &str| one_line(text));
+        environment.set_loader(|name| Ok(source(name).map(str::to_owned)));
+        Self { environment }
+    }
+
+    /// Each file in `folder` replaces the built-in template of the same path.
+    pub fn overridden(folder: &Path) -> anyhow::Result<Self> {
+        let mut templates = Self::bundled();
+        templates.take_from(folder, "")?;
+        Ok(templates)
+    }
+
+    fn take_from(&mut self, folder: &Path, prefix: &str) -> anyhow::Result<()> {
+        let unread = || format!("cannot read the templates in {}", folder.display());
+        for entry in std::fs::read_dir(folder).with_context(unread)? {
+            let entry = entry.with_context(unread)?;
+            let (path, file) = (entry.path(), entry.file_name());
+            let name = format!("{prefix}{}", file.to_string_lossy());
+            if file.as_encoded_bytes().starts_with(b".") || name.ends_with('~') {
+                continue;
+            } else if path.is_dir() {
+                self.take_from(&path, &format!("{name}/"))?;
+            } else if source(&name).is_none() {
+                bail!("{} replaces nothing: no built-in template is called {name}", path.display());
+            } else {
+                let broken = || format!("the template {} is broken", path.display());
+                let text = std::fs::read_to_string(&path).with_context(broken)?;
+                let text = text.trim_start_matches('\u{feff}').to_owned();
+                self.environment.add_template_owned(name, text).with_context(broken)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The path and text of every built-in template.
+    pub fn sources() -> Vec<(&'static Path, &'static [u8])> {
+        let mut files = Vec::new();
+        let mut entries: Vec<_> = BUNDLED.entries().iter().collect();
+        while let Some(entry) = entries.pop() {
+            match entry {
+                DirEntry::Dir(folder) => entries.extend(folder.entries()),
+                DirEntry::File(file) => files.push((file.path(), file.contents())),
+            }
+        }
+        files
+    }
+
+    /// A template whose name ends in `.html` escapes what it is given.
+    pub fn render(&self, name: &str, context: impl Serialize) -> anyhow::Result<String> {
+        let template = self.environment.get_template(name);
+        let text = template.and_then(|template| template.render(Serde(context)));
+        text.with_context(|| format!("the template {name} failed"))
+    }
+
+    pub fn blocks(&self, name: &str, context: impl Serialize) -> anyhow::Result<Vec<Block>> {
+        Ok(Block::read(&self.render(name, context)?))
+    }
+}
+
+fn source(name: &str) -> Option<&'static str> {
+    BUNDLED.get_file(name)?.contents_utf8()
+}
