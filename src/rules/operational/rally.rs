@@ -1,0 +1,33 @@
+//! Rule 8: the Rally table.
+
+use super::Event;
+use super::board::Play;
+use super::events::{Rally, Reason, Roll};
+use crate::rules::errata::{self, RallyResult, WillLevel};
+
+impl Play<'_> {
+    pub fn rally(&mut self) {
+        let side = self.position.to_move;
+        let will = self.board().will_level(side);
+        let reason = if will == WillLevel::High { Reason::HighWill } else { Reason::LowWill };
+        for i in self.board().in_order(side) {
+            let force = &mut self.position.forces[i];
+            if !force.has_demoralized() {
+                continue;
+            }
+            let purpose = format_args!("rally of {} {}", side.id(), force.id);
+            let roll = Roll::throw(self.luck, &[(will.rally_modifier(), reason)], purpose);
+            let result = roll.as_ref().map_or(RallyResult::N, |it| errata::rally(it.die, will));
+            let (mut rallied, mut still_demoralized) = (Vec::new(), Vec::new());
+            for unit in force.units.iter_mut().filter(|unit| unit.demoralized) {
+                let card = self.game.card(unit.id);
+                unit.demoralized = !result.rallies(card.class);
+                let list = if unit.demoralized { &mut still_demoralized } else { &mut rallied };
+                list.push(card.id.clone());
+            }
+            let (at, force) = (force.at, force.id.clone());
+            let rally = Rally { side, force, at, roll, result, rallied, still_demoralized };
+            self.events.push(Event::Rally(rally));
+        }
+    }
+}

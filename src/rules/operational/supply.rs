@@ -1,0 +1,120 @@
+//! Rule 7: sieges, and then supply.
+
+use super::board::{Board, Play};
+use super::events::{Reason, Roll, Supply};
+use super::routes::{Field, Presence, Search, UNREACHED, Way};
+use super::{Event, Operational, Position};
+use crate::hex::flat::{Grid, Hex};
+use crate::rules::errata::{self, Side, SupplyResult};
+
+impl Field<'_> {
+    /// For a city or a fort of this field's side.
+    pub fn is_besieged(&self, hex: Hex) -> bool {
+        let around = self.map.cells[hex].exits.iter().map(|exit| self.hexes[exit.to]);
+        let mut ring = around.filter(|there| !there.friend).peekable();
+        ring.peek().is_some() && ring.all(|there| there.enemy || there.zone)
+    }
+}
+
+/// Where one side is in supply without a throw.
+pub struct SupplyLines<'a> {
+    pub field: Field<'a>,
+    costs: Grid<u32>,
+    range: u32,
+}
+
+impl<'a> SupplyLines<'a> {
+    pub fn new(game: &'a Operational, position: &Position, side: Side) -> Self {
+        let field = Field::new(&game.map, position, side);
+        let free = |here: Presence| !here.enemy && (here.friend || !here.zone);
+        let forts = position.forts.iter().filter(|it| it.side == side && !field.is_besieged(it.at));
+        let sources = game.armies[side].sources.iter().copied().filter(|&it| free(field.hexes[it]));
+        let bases = forts.map(|fort| fort.at).chain(sources);
+        let linked = field.costs(bases, Way::Track, Search::Outward(UNREACHED), free);
+        let depots = game.map.window.hexes().filter(|&hex| linked[hex] != UNREACHED);
+        let costs = field.costs(depots, Way::Road, Search::Homeward(None), free);
+        Self { field, costs, range: game.house.supply.range.into() }
+    }
+
+    pub fn reach(&self, hex: Hex) -> bool {
+        self.costs[hex] <= self.range
+    }
+}
+
+impl<'a> Board<'a> {
+    pub fn supply_lines(self, side: Side) -> SupplyLines<'a> {
+        SupplyLines::new(self.game, self.position, side)
+    }
+}
+
+impl Play<'_> {
+    /// Takes up to `cf` from any fort here, and returns what it lost.
+    pub fn batter(&mut self, hex: Hex, cf: u32) -> u32 {
+        let Some(fort) = self.position.forts.iter_mut().find(|fort| fort.at == hex) else {
+            return 0;
+        };
+        let lost = cf.min(fort.cf);
+        fort.cf -= lost;
+        self.position.forts.retain(|fort| fort.cf > 0);
+        lost
+    }
+
+    pub fn press_sieges(&mut self) {
+        let (side, numbers) = (self.position.to_move, &self.game.house.siege);
+        let field = self.board().field(side.enemy());
+        let forts = self.position.forts.iter().filter(|fort| fort.side != side).map(|it| it.at);
+        for at in forts.filter(|&at| field.is_besieged(at)).collect::<Vec<_>>() {
+            let roll = Roll::throw(self.luck, &[], format_args!("{} siege of {at}", side.id()));
+            let hit = roll.as_ref().is_some_and(|roll| roll.die >= numbers.hits_on.into());
+            let lost = if hit { self.batter(at, numbers.loss.into()) } else { 0 };
+            let left = self.board().fort_cf(at);
+            self.events.push(Event::Siege { side, at, roll, lost, left });
+        }
+    }
+
+    pub fn throw_supply(&mut self) {
+        let side = self.position.to_move;
+        let lines = SupplyLines::new(self.game, self.position, side);
+        let hexes = self.position.forces_of(side).map(|force| force.at);
+        let mut cut_off: Vec<_> = hexes.filter(|&hex| !lines.reach(hex)).collect();
+        cut_off.sort_unstable();
+        cut_off.dedup();
+        for at in cut_off {
+            let cell = &self.game.map.cells[at];
+            self.forage(at, cell.city && !cell.fort_site && lines.field.is_besieged(at));
+        }
+    }
+
+    fn forage(&mut self, at: Hex, besieged: bool) {
+        let (game, side) = (self.game, self.position.to_move);
+        let modifier = (if besieged { errata::BESIEGED } else { 0 }, Reason::Besieged);
+        let roll = Roll::throw(self.luck, &[modifier], format_args!("{} supply at {at}", side.id()));
+        let result =
+            roll.as_ref().map_or(SupplyResult::Supplied, |it| errata::supply(it.die, besieged));
+        let board = self.board();
+        let stack = board.stack(at);
+        let (cf, forces, cell) = (board.cf(&stack), board.ids(&stack), &game.map.cells[at]);
+        let starved = match result {
+            SupplyResult::Supplied => false,
+            SupplyResult::Forage => cf > errata::MOST_FORAGING && !cell.city && !cell.fort_site,
+            SupplyResult::Out => true,
+        };
+        let (mut losses, mut demoralized) = (Vec::new(), Vec::new());
+        if starved {
+            let mut shaken_cf = 0;
+            for unit in stack.iter().flat_map(|&i| &self.position.forces[i].units) {
+                if unit.demoralized {
+                    shaken_cf += unit.cf;
+                } else {
+                    demoralized.push(game.card(unit.id).id.clone());
+                }
+            }
+            let loss = errata::loss(shaken_cf, errata::ATTRITION);
+            losses = self.lose(&stack, loss, |unit| unit.demoralized);
+            self.demoralize(&stack);
+            self.remove_empty_forces();
+        }
+        let supply = Supply { side, at, forces, cf, roll, result, starved, losses, demoralized };
+        self.events.push(Event::Supply(supply));
+    }
+}

@@ -1,0 +1,171 @@
+//! A position as JSON: its public pieces, and what the templates tell a reader.
+
+use super::Operational;
+use super::board::Board;
+use super::position::{Force, Step};
+use super::supply::SupplyLines;
+use crate::hex::flat::Hex;
+use crate::rules::errata::{self, Mode, Side};
+use serde_json::{Map, Value, json};
+
+/// The most places that a report lists for one kind of march.
+const MOST_PLACES: usize = 8;
+
+impl Operational {
+    pub(super) fn names(&self) -> Value {
+        let places: Map<_, _> = (self.map.window.hexes())
+            .filter_map(|hex| Some((hex.to_string(), self.map.name(hex)?.into())))
+            .collect();
+        let forces = |side: Side| -> Map<_, _> {
+            let units = self.units.iter().filter(|it| it.side == side).map(|it| &it.id);
+            let forces = self.musters.iter().map(|it| &it.force).filter(|it| it.side == side);
+            let ids = units.chain(forces.map(|force| &force.id));
+            ids.map(|id| (id.to_string(), self.force_name(side, id).into())).collect()
+        };
+        json!({
+            "places": places,
+            "forces": { "austrian": forces(Side::Austrian), "italian": forces(Side::Italian) },
+            "most_cover": self.house.battle.most_cover,
+            "siege_hits_on": self.house.siege.hits_on,
+        })
+    }
+}
+
+impl Board<'_> {
+    pub fn describe(self) -> Map<String, Value> {
+        let Self { game, position } = self;
+        let units = position.forces.iter().flat_map(|force| {
+            force.units.iter().map(move |unit| {
+                let card = game.card(unit.id);
+                json!({
+                    "side": force.side, "kind": card.arm, "at": force.at, "strength": unit.cf,
+                    "id": card.id, "force": force.id, "demoralized": unit.demoralized,
+                    "class": card.class,
+                })
+            })
+        });
+        let forts = position.forts.iter().map(|fort| {
+            json!({
+                "side": fort.side, "kind": "fort", "at": fort.at, "strength": fort.cf,
+                "id": format!("fort-{}", fort.at), "force": null, "demoralized": false,
+            })
+        });
+        let objectives = (game.objectives.iter().zip(&position.holders))
+            .map(|(it, holder)| json!({ "at": it.at, "value": it.value, "held_by": holder }));
+        Map::from_iter([
+            ("step".to_owned(), json!(position.step)),
+            ("staff".to_owned(), json!(position.staff)),
+            ("rail".to_owned(), json!(position.rail)),
+            ("objectives".to_owned(), objectives.collect()),
+            ("pieces".to_owned(), units.chain(forts).collect()),
+        ])
+    }
+
+    pub fn situation(self, reader: Option<Side>) -> Value {
+        let Self { game, position } = self;
+        let first = reader.unwrap_or(position.to_move);
+        let armies = [first, first.enemy()].map(|side| self.army(side, reader));
+        let fronts = game.fronts.iter().filter(|front| {
+            let thrown_this_turn = front.side == game.first || position.to_move != game.first;
+            front.turn > position.turn || (front.turn == position.turn && !thrown_this_turn)
+        });
+        let objectives = Side::BOTH.map(Some).into_iter().chain([None]).map(|side| {
+            let held = game.objectives.iter().zip(&position.holders).filter(|it| *it.1 == side);
+            let places = held.map(|(it, _)| format!("{} {}", game.map.label(it.at), it.value));
+            json!({ "side": side, "places": places.collect::<Value>() })
+        });
+        json!({
+            "over": position.outcome.is_some(),
+            "to_move": position.to_move,
+            "date": game.date(position.turn),
+            "step": position.step,
+            "may_reorganize": position.step == Step::Reorganize,
+            "staff": position.staff,
+            "rail": position.rail,
+            "armies": armies,
+            "objectives": objectives.collect::<Value>(),
+            "fronts": fronts.collect::<Vec<_>>(),
+        })
+    }
+
+    /// A player sees the enemy in brief; a spectator sees both sides in full.
+    fn army(self, side: Side, reader: Option<Side>) -> Value {
+        let Self { game, position } = self;
+        let lines = self.supply_lines(side);
+        let forces = position.forces_of(side).map(|force| self.force(force, &lines, reader));
+        let forts = position.forts.iter().filter(|fort| fort.side == side).map(|fort| {
+            let besieged = lines.field.is_besieged(fort.at);
+            json!({ "at": game.map.label(fort.at), "cf": fort.cf, "besieged": besieged })
+        });
+        let awaited = position.awaited.iter().map(|&i| &game.musters[i]);
+        let awaited = awaited.filter(|muster| muster.force.side == side).map(|muster| {
+            let force = &muster.force;
+            let at = game.map.word(force.at);
+            json!({ "name": self.name(force), "cf": force.cf(), "at": at, "turn": muster.arrives })
+        });
+        json!({
+            "side": side,
+            "own": reader == Some(side),
+            "brief": reader == Some(side.enemy()),
+            "will_level": self.will_level(side),
+            "forces": forces.collect::<Value>(),
+            "forts": forts.collect::<Value>(),
+            "sources": game.armies[side].sources.iter().map(|&it| game.map.word(it)).collect::<Value>(),
+            "awaited": awaited.collect::<Value>(),
+        })
+    }
+
+    fn force(self, force: &Force, lines: &SupplyLines<'_>, reader: Option<Side>) -> Value {
+        let Self { game, position } = self;
+        let units = force.units.iter().map(|unit| {
+            let card = game.card(unit.id);
+            json!({
+                "id": card.id, "cf": unit.cf, "class": card.class, "arm": card.arm,
+                "demoralized": unit.demoralized,
+            })
+        });
+        let on_move = force.side == position.to_move && position.outcome.is_none();
+        let ordering = on_move && reader != Some(force.side.enemy());
+        let may_march = ordering && self.can_march(force);
+        let reach = |mode: Mode, possible: bool| {
+            if possible { lines.field.reach(self.journey(force, mode)) } else { Vec::new() }
+        };
+        let normal = reach(Mode::Normal, may_march);
+        let mut forced = reach(Mode::Forced, may_march);
+        forced.retain(|hex| !normal.contains(hex));
+        let rail = reach(Mode::Rail, may_march && self.can_entrain(force));
+        let [normal, forced, rail] = [normal, forced, rail].map(|hexes| self.landmarks(force, hexes));
+        let targets = self.targets(force).filter(|_| ordering);
+        let targets = targets.map(|it| json!({ "at": game.map.label(it), "cf": self.strength(it) }));
+        json!({
+            "id": force.id,
+            "name": self.name(force),
+            "commander": game.muster(force.side, &force.id).and_then(|it| it.commander.as_ref()),
+            "at": game.map.label(force.at),
+            "cf": force.cf(),
+            "units": units.collect::<Value>(),
+            "steady": force.is_steady(),
+            "shaken": force.has_demoralized(),
+            "supplied": lines.reach(force.at),
+            "marched": force.marched,
+            "attacked": force.attacked,
+            "may_march": may_march,
+            "mp": self.journey(force, Mode::Normal).allowance,
+            "size_modifier": errata::size_modifier(force.units.len() as u32),
+            "reach": { "normal": normal, "forced": forced, "rail": rail },
+            "targets": targets.collect::<Value>(),
+        })
+    }
+
+    /// The names among these hexes: places of value first, then those nearest the enemy.
+    fn landmarks(self, force: &Force, mut hexes: Vec<Hex>) -> Value {
+        let map = &self.game.map;
+        hexes.retain(|&hex| map.name(hex).is_some());
+        hexes.sort_by_cached_key(|&hex| {
+            let enemy = self.occupied(force.side.enemy()).map(|it| it.distance(hex)).min();
+            (self.game.objectives.iter().all(|objective| objective.at != hex), enemy)
+        });
+        let names: Vec<_> = hexes.iter().take(MOST_PLACES).map(|&hex| map.word(hex)).collect();
+        json!({ "places": names, "more": hexes.len() - names.len() })
+    }
+}
