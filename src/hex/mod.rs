@@ -1,3 +1,5 @@
 //! Hex geometry, with no terrain or pieces.
 
 pub mod pointy;
+
+pub mod flat;

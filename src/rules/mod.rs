@@ -3,6 +3,8 @@
 //! An order is read without a board (`parse`), tied to pieces on the rehearsal's board (`bind`), and
 //! then carried out twice (`apply`): on the rehearsal's board with no dice, and on the real one.
 
+pub mod errata;
+pub mod operational;
 mod seat;
 pub mod source;
 pub mod tactical;

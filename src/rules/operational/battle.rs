@@ -86,7 +86,9 @@ impl<'a> Board<'a> {
             let (index, force) = self.mover(id)?;
             if attackers.contains(&index) {
                 let why = format!("{id} is named twice.");
-                return Err(Refusal::new(rule::BATTLE, why).hint("Name each force once.").hopeless());
+                return Err(Refusal::new(rule::BATTLE, why)
+                    .hint("Name each force once.")
+                    .hopeless());
             }
             if !self.targets(force).any(|hex| hex == order.target) {
                 return Err(self.cannot_attack(force, order.target));
@@ -105,7 +107,9 @@ impl<'a> Board<'a> {
         let why = if force.attacked {
             format!("{name} has already attacked this turn.")
         } else if self.position.attacked.contains(&target) {
-            format!("{place} has already been attacked this turn; all its attackers go in one order.")
+            format!(
+                "{place} has already been attacked this turn; all its attackers go in one order."
+            )
         } else if self.position.occupant(target) != Some(force.side.enemy()) {
             format!("There is no enemy at {place}.")
         } else if !force.at.touches(target) {

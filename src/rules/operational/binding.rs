@@ -24,7 +24,8 @@ struct Entry<'a, T> {
 
 impl<'a, T: Copy> Directory<'a, T> {
     fn new(things: impl Iterator<Item = (T, &'a str, &'a str)>) -> Self {
-        let entry = |(thing, id, name)| Entry { thing, id, spellings: [id, name].map(spelling::words) };
+        let entry =
+            |(thing, id, name)| Entry { thing, id, spellings: [id, name].map(spelling::words) };
         Self { entries: things.map(entry).collect() }
     }
 
@@ -82,7 +83,9 @@ fn several<T>(
         let (name, rest) = words.split_at(longest(words).unwrap_or_else(unknown));
         if name.len() > 1 && knows(name) && name.chunks(1).all(&knows) {
             let why = format!("\"{}\" could be one name or several.", Name::of(name).typed);
-            return Err(Refusal::unreadable(why).hint("Use ids or hexes, with \"and\" between them."));
+            return Err(
+                Refusal::unreadable(why).hint("Use ids or hexes, with \"and\" between them.")
+            );
         }
         things.push(read(name)?);
         words = match rest {
@@ -201,10 +204,14 @@ impl<'a> Binder<'a> {
 
     fn no_force(&self, words: &[Word]) -> Refusal {
         let typed = Name::of(words).typed;
-        let refuse = |why: String| Refusal::new(rule::PIECES, why).hint(self.board.roll_call(self.side));
+        let refuse =
+            |why: String| Refusal::new(rule::PIECES, why).hint(self.board.roll_call(self.side));
         if let Some(force) = self.members(None).find(words).and_then(|it| self.force_with(it)) {
-            return refuse(format!("{typed} is a unit of {}, not a force.", self.board.name(force)))
-                .hint(format!("Order {0}, or first detach {typed} from {0}.", force.id));
+            return refuse(format!(
+                "{typed} is a unit of {}, not a force.",
+                self.board.name(force)
+            ))
+            .hint(format!("Order {0}, or first detach {typed} from {0}.", force.id));
         }
         let game = self.game;
         let own = game.musters.iter().enumerate().filter(|(_, it)| it.force.side == self.side);

@@ -58,11 +58,17 @@ impl Menu<'_> {
             Draft::Pace(i, mode) => self.destinations(i, mode),
             Draft::Destination(i, mode, to) => {
                 for staff in [false, true] {
-                    self.offer(Action::March(MarchOrder::plain(force(i).id.clone(), to, mode, staff)));
+                    self.offer(Action::March(MarchOrder::plain(
+                        force(i).id.clone(),
+                        to,
+                        mode,
+                        staff,
+                    )));
                 }
             }
             Draft::Attack => {
-                let mut targets: Vec<_> = board.movers().flat_map(|it| board.targets(it.1)).collect();
+                let mut targets: Vec<_> =
+                    board.movers().flat_map(|it| board.targets(it.1)).collect();
                 targets.sort_unstable();
                 targets.dedup();
                 targets.into_iter().for_each(|hex| self.ask(Draft::Attackers(hex, Group::new())));
@@ -161,7 +167,10 @@ impl Board<'_> {
             Draft::Marcher(i) => format!("How does {} march?", name(i)),
             Draft::Pace(i, _) => format!("Where does {} march?", name(i)),
             Draft::Destination(..) => {
-                format!("Spend a Staff marker, for +3 on the die? You have {}.", self.position.staff)
+                format!(
+                    "Spend a Staff marker, for +3 on the die? You have {}.",
+                    self.position.staff
+                )
             }
             Draft::Attack => "Which hex do you attack?".to_owned(),
             Draft::Attackers(hex, ref chosen) if chosen.is_empty() => {
@@ -191,7 +200,9 @@ impl Board<'_> {
                 Draft::Reorganize => "Detach or merge".to_owned(),
                 Draft::Marcher(i) => force(i),
                 Draft::Pace(_, Mode::Normal) => "Normal march".to_owned(),
-                Draft::Pace(_, Mode::Forced) => "Forced march: half as far again, for 10%".to_owned(),
+                Draft::Pace(_, Mode::Forced) => {
+                    "Forced march: half as far again, for 10%".to_owned()
+                }
                 Draft::Pace(_, Mode::Rail) => "By rail".to_owned(),
                 Draft::Destination(_, _, hex) => map.label(hex),
                 Draft::Attackers(hex, ref chosen) => chosen.last().map_or_else(

@@ -17,7 +17,10 @@ impl Board<'_> {
             for path in &paths {
                 for exit in &field.map.cells[*path.last()?].exits {
                     let there = field.hexes[exit.to];
-                    if !there.enemy && !there.zone && exit.to.distance(battle) == distance.into() {
+                    if !there.enemy
+                        && !there.zone
+                        && exit.to.distance(battle) == u32::from(distance)
+                    {
                         longer.push([path.as_slice(), &[exit.to]].concat());
                     }
                 }

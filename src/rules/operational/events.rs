@@ -12,31 +12,99 @@ use std::fmt::Arguments;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
-    TurnBegan { side: Side, turn: u32, date: Option<String> },
+    TurnBegan {
+        side: Side,
+        turn: u32,
+        date: Option<String>,
+    },
     /// `due_at` differs from `at` if the enemy held it.
-    Arrived { side: Side, force: SmolStr, cf: u32, at: Hex, due_at: Hex },
-    Front { side: Side, name: String, roll: Option<Roll>, result: WillResult },
+    Arrived {
+        side: Side,
+        force: SmolStr,
+        cf: u32,
+        at: Hex,
+        due_at: Hex,
+    },
+    Front {
+        side: Side,
+        name: String,
+        roll: Option<Roll>,
+        result: WillResult,
+    },
     Rally(Rally),
-    Replacements { side: Side, gains: Vec<Change> },
-    Detached { side: Side, units: Vec<SmolStr>, from: SmolStr, force: SmolStr, at: Hex },
-    Merged { side: Side, force: SmolStr, into: SmolStr, at: Hex },
+    Replacements {
+        side: Side,
+        gains: Vec<Change>,
+    },
+    Detached {
+        side: Side,
+        units: Vec<SmolStr>,
+        from: SmolStr,
+        force: SmolStr,
+        at: Hex,
+    },
+    Merged {
+        side: Side,
+        force: SmolStr,
+        into: SmolStr,
+        at: Hex,
+    },
     March(March),
     Battle(Battle),
     /// `path` starts with the hex that was attacked.
-    Retreat { side: Side, forces: Vec<SmolStr>, path: Vec<Hex> },
+    Retreat {
+        side: Side,
+        forces: Vec<SmolStr>,
+        path: Vec<Hex>,
+    },
     /// Beaten defenders with nowhere to go.
-    Trapped { side: Side, at: Hex, surrendered: Vec<Change>, percent: u32, losses: Vec<Change> },
-    Advance { side: Side, force: SmolStr, from: Hex, to: Hex },
+    Trapped {
+        side: Side,
+        at: Hex,
+        surrendered: Vec<Change>,
+        percent: u32,
+        losses: Vec<Change>,
+    },
+    Advance {
+        side: Side,
+        force: SmolStr,
+        from: Hex,
+        to: Hex,
+    },
     /// A battle that moves National Will; `side` was beaten and lost `cf` in all.
-    Defeat { side: Side, at: Hex, cf: u32, major: bool },
-    Taken { side: Side, at: Hex, value: u32 },
+    Defeat {
+        side: Side,
+        at: Hex,
+        cf: u32,
+        major: bool,
+    },
+    Taken {
+        side: Side,
+        at: Hex,
+        value: u32,
+    },
     /// National Will before and after, Austrian first.
-    Will { was: [u32; 2], now: [u32; 2] },
-    TurnEnded { side: Side },
+    Will {
+        was: [u32; 2],
+        now: [u32; 2],
+    },
+    TurnEnded {
+        side: Side,
+    },
     /// `side` is the besieger.
-    Siege { side: Side, at: Hex, roll: Option<Roll>, lost: u32, left: u32 },
+    Siege {
+        side: Side,
+        at: Hex,
+        roll: Option<Roll>,
+        lost: u32,
+        left: u32,
+    },
     Supply(Supply),
-    Decided { winner: Option<Side>, by: Ending, will: [u32; 2] },
+    Decided {
+        winner: Option<Side>,
+        by: Ending,
+        will: [u32; 2],
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

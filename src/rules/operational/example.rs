@@ -58,7 +58,8 @@ impl Board<'_> {
         let prizes = places.filter(|(_, holder)| **holder != Some(force.side)).map(|it| it.0.at);
         let prizes = prizes.filter(|&hex| self.fort_cf(hex) == 0);
         let enemies = self.position.forces_of(force.side.enemy()).map(|enemy| enemy.at);
-        let route = field.route(force.at, field.nearest(force.at, prizes.chain(enemies))?, Way::Road)?;
+        let route =
+            field.route(force.at, field.nearest(force.at, prizes.chain(enemies))?, Way::Road)?;
         let (entered, _) = field.follow(self.journey(force, Mode::Normal), &route);
         let mut last_two = route[..entered].iter().rev().take(2).copied();
         let end = last_two.clone().next()?;
@@ -73,7 +74,12 @@ impl Board<'_> {
             let good_odds = beside().map(Force::cf).sum::<u32>() * 2 >= self.strength(target) * 3;
             let forces = beside().map(|force| force.id.clone()).collect();
             let staff = self.position.staff > 0;
-            good_odds.then_some(Action::Attack(AttackOrder { target, forces, staff, advance: true }))
+            good_odds.then_some(Action::Attack(AttackOrder {
+                target,
+                forces,
+                staff,
+                advance: true,
+            }))
         };
         forces().flat_map(|force| self.targets(force)).find_map(attack)
     }

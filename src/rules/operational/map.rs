@@ -237,7 +237,8 @@ impl Map {
             self.on_sheet(&key, hexes)?;
             for (i, &hex) in hexes.iter().enumerate() {
                 if let Some(other) = listed[hex].replace(terrain).filter(|&it| it != terrain) {
-                    let message = format!("{hex} is already {}; a hex has one terrain", other.name());
+                    let message =
+                        format!("{hex} is already {}; a hex has one terrain", other.name());
                     return Err(Flaw::new(format!("{key}.{i}"), message));
                 }
                 self.cells[hex].terrain = terrain;

@@ -53,7 +53,8 @@ impl Board<'_> {
         let route = self.route(force, order, field)?;
         if order.mode == Mode::Rail && force.cf() > self.position.rail {
             let (name, cf, left) = (self.name(force), force.cf(), self.position.rail);
-            let why = format!("{name} has {cf} CFs, and the railways can carry {left} more this turn.");
+            let why =
+                format!("{name} has {cf} CFs, and the railways can carry {left} more this turn.");
             let hint = "March by road, or detach a smaller force before any march.";
             return Err(Refusal::new(rule::MARCH, why).hint(hint));
         }
@@ -70,7 +71,12 @@ impl Board<'_> {
         Ok((index, route))
     }
 
-    fn route(self, force: &Force, order: &MarchOrder, field: &Field<'_>) -> Result<Vec<Hex>, Refusal> {
+    fn route(
+        self,
+        force: &Force,
+        order: &MarchOrder,
+        field: &Field<'_>,
+    ) -> Result<Vec<Hex>, Refusal> {
         let map = &self.game.map;
         let refuse = |why: String, hint: &str| Refusal::new(rule::MARCH, why).hint(hint);
         if let Some(&hex) = order.via.iter().find(|&&hex| field.hexes[hex].enemy) {

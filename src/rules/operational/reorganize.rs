@@ -35,8 +35,11 @@ impl Board<'_> {
 
     pub fn name_taken(self, name: &str) -> Refusal {
         let used = listed(self.names_in_use(self.position.to_move));
-        Refusal::new(rule::TURN, format!("A detached force needs an unused name, and {name} is taken."))
-            .hint(format!("Choose any but {used}."))
+        Refusal::new(
+            rule::TURN,
+            format!("A detached force needs an unused name, and {name} is taken."),
+        )
+        .hint(format!("Choose any but {used}."))
     }
 }
 

@@ -281,7 +281,10 @@ impl Operational {
 fn first_side(file: &ScenarioFile) -> Result<Side, Flaw> {
     let year = file.year;
     let first = errata::first_to_move(year).ok_or_else(|| {
-        Flaw::new("year", format!("the errata give a turn order for 1848, 1859 and 1866, not {year}"))
+        Flaw::new(
+            "year",
+            format!("the errata give a turn order for 1848, 1859 and 1866, not {year}"),
+        )
     })?;
     if file.first.is_some_and(|side| side != first) {
         let name = first.name(year);
@@ -299,10 +302,16 @@ fn start(date: &str, year: u32) -> Result<Date, Flaw> {
 fn lay_map(file: &ScenarioFile, map_file: Option<&MapFile>, house: &House) -> Result<Map, Flaw> {
     let mut map = match map_file {
         Some(_) if file.map.columns.or(file.map.rows).is_some() => {
-            return Err(Flaw::new("map", "the map's `file` gives its size: remove `columns` and `rows`"));
+            return Err(Flaw::new(
+                "map",
+                "the map's `file` gives its size: remove `columns` and `rows`",
+            ));
         }
         Some(shared) if shared.map.file.is_some() => {
-            return Err(Flaw::new(format!("{MAP_FILE}.map.file"), "a map file cannot name another"));
+            return Err(Flaw::new(
+                format!("{MAP_FILE}.map.file"),
+                "a map file cannot name another",
+            ));
         }
         Some(shared) => Map::blank(&shared.map)
             .and_then(|mut map| map.add(shared, file.year).map(|()| map))

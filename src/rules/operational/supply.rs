@@ -88,7 +88,8 @@ impl Play<'_> {
     fn forage(&mut self, at: Hex, besieged: bool) {
         let (game, side) = (self.game, self.position.to_move);
         let modifier = (if besieged { errata::BESIEGED } else { 0 }, Reason::Besieged);
-        let roll = Roll::throw(self.luck, &[modifier], format_args!("{} supply at {at}", side.id()));
+        let roll =
+            Roll::throw(self.luck, &[modifier], format_args!("{} supply at {at}", side.id()));
         let result =
             roll.as_ref().map_or(SupplyResult::Supplied, |it| errata::supply(it.die, besieged));
         let board = self.board();

@@ -23,7 +23,9 @@ impl Operational {
             forces: starting.map(|muster| muster.force.clone()).collect(),
             forts: self.forts.clone(),
             holders: self.objectives.iter().map(|objective| objective.held_by).collect(),
-            awaited: (0..self.musters.len()).filter(|&i| self.musters[i].arrives.is_some()).collect(),
+            awaited: (0..self.musters.len())
+                .filter(|&i| self.musters[i].arrives.is_some())
+                .collect(),
             attacked: Vec::new(),
             outcome: None,
         }

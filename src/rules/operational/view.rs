@@ -134,9 +134,11 @@ impl Board<'_> {
         let mut forced = reach(Mode::Forced, may_march);
         forced.retain(|hex| !normal.contains(hex));
         let rail = reach(Mode::Rail, may_march && self.can_entrain(force));
-        let [normal, forced, rail] = [normal, forced, rail].map(|hexes| self.landmarks(force, hexes));
+        let [normal, forced, rail] =
+            [normal, forced, rail].map(|hexes| self.landmarks(force, hexes));
         let targets = self.targets(force).filter(|_| ordering);
-        let targets = targets.map(|it| json!({ "at": game.map.label(it), "cf": self.strength(it) }));
+        let targets =
+            targets.map(|it| json!({ "at": game.map.label(it), "cf": self.strength(it) }));
         json!({
             "id": force.id,
             "name": self.name(force),
