@@ -4,6 +4,7 @@ use crate::game::record::Created;
 use crate::game::{Board, Recent, Ruled, Scenario};
 use crate::orders::{key, nearest};
 use crate::render::{Draw, Picture, Scene};
+use crate::rules::operational::Operational;
 use crate::rules::{FileError, Flaw, Source};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use serde_json::Value;
 use std::any::Any;
 use std::sync::Arc;
 
-const RULE_SETS: &[Entry] = &[];
+const RULE_SETS: &[Entry] = &[entry::<Operational>()];
 
 struct Entry {
     name: &'static str,

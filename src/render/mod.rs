@@ -1,6 +1,17 @@
 //! A position as a picture.
 
+mod canvas;
+mod colours;
+mod frame;
+mod land;
+mod lettering;
+mod marks;
+mod operational;
+mod palette;
 mod picture;
+mod raster;
+#[cfg(test)]
+mod tests;
 
 pub use picture::Picture;
 

@@ -1,8 +1,26 @@
 //! A drawing, and its SVG and PNG.
 
+use super::canvas::{Canvas, Point};
+use super::colours::INK;
+use super::lettering::SANS_FAMILY;
+use super::raster::{self, Backdrops};
+
+/// Discord takes 1,024 characters of alternative text.
+const LONGEST_ALT: usize = 1000;
+
+/// A sheet larger than this is shrunk, but not below a phone's needs, to keep its PNG small and quick.
+const MOST_PIXELS: f32 = 2.4e6;
+const LEAST_SCALE: f32 = 0.56;
+
+static BACKDROPS: Backdrops = Backdrops::new(24 << 20);
+
 pub struct Picture {
     pub width: u32,
     pub height: u32,
+    /// The `viewBox` that the layers are drawn in. It is larger than a very tall picture's pixels.
+    pub view: String,
+    /// The drawings that both layers refer to, the same in every picture of a game.
+    pub art: &'static str,
     /// SVG elements that stay the same from turn to turn.
     pub backdrop: String,
     /// SVG elements drawn over them.
@@ -12,14 +30,49 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// `sentences` describe it, the most important first; those that do not fit are left out.
+    pub(super) fn new(
+        sheet: Point,
+        art: &'static str,
+        [backdrop, overlay]: [Canvas; 2],
+        sentences: &[String],
+    ) -> Self {
+        let words = sentences.iter().flat_map(|sentence| sentence.split_whitespace());
+        let mut alt = words.collect::<Vec<_>>().join(" ").replace(char::is_control, "");
+        if alt.chars().count() > LONGEST_ALT {
+            alt = alt.chars().take(LONGEST_ALT - 1).collect();
+            alt.truncate(alt.rfind([';', '.']).unwrap_or(alt.len()));
+            alt.push('…');
+        }
+        let scale = (MOST_PIXELS / sheet.x as f32 / sheet.y as f32).sqrt().clamp(LEAST_SCALE, 1.0);
+        let [width, height] =
+            [sheet.x, sheet.y].map(|length| (length as f32 * scale).round() as u32);
+        let view = format!("0 0 {sheet}");
+        Self {
+            width,
+            height,
+            view,
+            art,
+            backdrop: backdrop.finish(),
+            overlay: overlay.finish(),
+            alt,
+        }
+    }
+
     pub fn svg(&self) -> String {
-        let Self { width, height, backdrop, overlay, .. } = self;
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">{backdrop}{overlay}</svg>"#
-        )
+        self.document(&[&self.backdrop, &self.overlay])
     }
 
     pub fn png(&self) -> anyhow::Result<Vec<u8>> {
-        anyhow::bail!("pictures cannot be rasterized yet")
+        raster::png(self, &BACKDROPS)
+    }
+
+    /// A whole SVG file that shows `layers`.
+    pub(super) fn document(&self, layers: &[&str]) -> String {
+        let Self { width, height, view, art, .. } = self;
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{view}" preserveAspectRatio="xMidYMid slice" font-family="{SANS_FAMILY}" font-weight="700" text-anchor="middle" fill="{INK}"><defs>{art}</defs>{}</svg>"#,
+            layers.concat()
+        )
     }
 }

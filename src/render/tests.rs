@@ -1,0 +1,149 @@
+//! What holds for every picture, and the means to draw and read one.
+
+use super::canvas::{Canvas, Fill, point};
+use super::lettering::{Face, Type};
+use super::raster::{self, Backdrops};
+use super::{Draw, Picture, Scene};
+use crate::dice::Seeded;
+use crate::rules::{Choice, RuleSet, Source};
+use resvg::usvg::roxmltree::Document;
+
+pub const MARKUP: &str = "<b>&'\"]]>";
+
+pub fn bundled<R: RuleSet>(id: &str) -> R {
+    R::read(&Source::bundled(&format!("{id}.toml")).unwrap()).unwrap()
+}
+
+pub fn written<R: RuleSet>(text: &str) -> R {
+    R::read(&Source::new("test.toml", text)).unwrap()
+}
+
+pub struct Played<R: RuleSet> {
+    pub position: R::Position,
+    pub last_turn: Vec<R::Event>,
+}
+
+impl<R: Draw> Played<R> {
+    /// A game after each side's turn has been played at random, `turns` in all.
+    pub fn new(rules: &R, turns: u32) -> Self {
+        let (mut luck, mut last_turn) = (Seeded::new(1, 0), Vec::new());
+        let mut position = rules.open(&mut luck, &mut last_turn);
+        for _ in 0..turns {
+            last_turn.clear();
+            let (began, mut draft) = (rules.status(&position).turns_begun, R::Draft::default());
+            while rules.status(&position).turns_begun == began
+                && rules.status(&position).outcome.is_none()
+            {
+                let mut choices = Vec::new();
+                rules.choices(&position, &std::mem::take(&mut draft), &mut choices);
+                match choices.swap_remove(luck.below(choices.len())) {
+                    Choice::Draft(next) => draft = next,
+                    Choice::Order(order) => {
+                        rules.apply(&mut position, &order, &mut luck, &mut last_turn).unwrap()
+                    }
+                }
+            }
+        }
+        Self { position, last_turn }
+    }
+
+    pub fn picture(&self, rules: &R, banner: Option<&str>) -> Picture {
+        rules.draw(&Scene {
+            position: &self.position,
+            last_turn: &self.last_turn,
+            this_turn: &[],
+            banner,
+        })
+    }
+}
+
+/// Every piece of text in one layer. It panics unless the layer is sound XML.
+pub fn words(picture: &Picture, layer: &str) -> Vec<String> {
+    let svg = picture.document(&[layer]);
+    let document = Document::parse(&svg).unwrap();
+    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+    texts.map(|node| node.text().unwrap().to_owned()).collect()
+}
+
+pub fn stamps(layer: &str, art: &str) -> usize {
+    layer.matches(&format!("href=\"#{art}\"")).count()
+}
+
+/// The red, green and blue of each pixel.
+pub fn decoded(file: &[u8]) -> Vec<u8> {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    pixels
+}
+
+/// Checks what a reader would notice: a missing drawing, a false colour, a slow download.
+pub fn assert_faithful(picture: &Picture) {
+    let svg = picture.svg();
+    for art in svg.split("href=\"#").skip(1).filter_map(|rest| rest.split('"').next()) {
+        assert!(picture.art.contains(&format!("id=\"{art}\"")), "there is no drawing of {art}");
+    }
+    let backdrops = Backdrops::new(1 << 24);
+    let cold = raster::png(picture, &backdrops).unwrap();
+    assert!(cold.len() < 500_000, "{} bytes", cold.len());
+    assert!(
+        cold == raster::png(picture, &backdrops).unwrap(),
+        "a kept backdrop changed the picture"
+    );
+
+    let (exact, shown) = (raster::rasterize(&svg).unwrap(), decoded(&cold));
+    assert_eq!(shown.len() / 3, exact.pixels().len());
+    let pairs = exact.data().chunks(4).zip(shown.chunks(3)).step_by(7);
+    let errors: Vec<_> =
+        pairs.map(|(a, b)| (0..3).map(|i| a[i].abs_diff(b[i])).max().unwrap()).collect();
+    let off_by = |limit: u8| errors.iter().filter(|&&error| error > limit).count();
+    assert!(
+        off_by(8) < errors.len() / 50 && off_by(48) < errors.len() / 5000,
+        "{} {}",
+        off_by(8),
+        off_by(48)
+    );
+}
+
+/// The leftmost and rightmost columns that `words` darken, set about column 200.
+fn inked(style: Type, words: &str) -> Option<(usize, usize)> {
+    let mut overlay = Canvas::default();
+    overlay.text(point(200, 30), style, words);
+    let mut paper = Canvas::default();
+    paper.rect(point(0, 0), point(400, 40), Fill("white"));
+    let picture = Picture::new(point(400, 40), "", [paper, overlay], &[]);
+    let pixels = decoded(&picture.png().unwrap());
+    let dark =
+        || pixels.chunks(3).enumerate().filter(|(_, pixel)| pixel[0] < 140).map(|(at, _)| at % 400);
+    dark().min().zip(dark().max())
+}
+
+#[test]
+fn every_face_is_drawn_as_wide_as_it_was_measured() {
+    for face in Face::ALL {
+        let style = Type::new(face, 30);
+        let (left, right) = inked(style, "Sommacampagna").expect("no text was drawn");
+        let (drawn, measured) = (right - left, style.width("Sommacampagna") as usize);
+        assert!(drawn.abs_diff(measured) < 10, "{face:?}: {drawn}, not {measured}");
+    }
+}
+
+#[test]
+fn words_of_any_length_stay_within_their_room() {
+    for words in ["Mantua", "Sommacampagna", &"W".repeat(5000), &"e\u{301}\u{0}\u{ffff}".repeat(99)]
+    {
+        let (left, right) = inked(Type::bold(24).within(100), words).unwrap();
+        assert!(left >= 149 && right <= 251 && right - left > 60, "{left} to {right}");
+    }
+}
+
+#[test]
+fn a_long_description_stops_at_the_end_of_an_item() {
+    let sentence = "Görz; ".repeat(400);
+    let picture = Picture::new(point(1, 1), "", Default::default(), &[sentence]);
+    assert!(
+        picture.alt.ends_with("; Görz…") && (990..=1000).contains(&picture.alt.chars().count())
+    );
+}
