@@ -192,3 +192,6 @@ impl RuleSet for Operational {
         self.names()
     }
 }
+
+#[cfg(test)]
+mod tests;
