@@ -216,6 +216,8 @@ pub struct Supply {
     pub result: SupplyResult,
     /// Whether it suffered as out of supply.
     pub starved: bool,
+    /// The CFs that were demoralized beforehand, on which a loss is reckoned.
+    pub shaken_cf: u32,
     pub losses: Vec<Change>,
     pub demoralized: Vec<SmolStr>,
 }

@@ -1,4 +1,4 @@
-//! A plain turn to show a new player: march on the nearest prize, and attack at good odds.
+//! A plain turn to show a new player: march on the nearest prize, and attack in the open at good odds.
 
 use super::board::{Board, Play};
 use super::order::{Action, AttackOrder, MarchOrder, Order};
@@ -48,7 +48,7 @@ impl Board<'_> {
         Some(Action::March(MarchOrder::plain(force.id.clone(), to, Mode::Normal, staff)))
     }
 
-    /// Where a day's march toward the nearest prize ends: at a named place, if one is nearly as far.
+    /// Where a march toward the nearest prize ends: at a named place, if one is nearly as far.
     fn next_halt(self, force: &Force) -> Option<Hex> {
         let field = self.field(force.side);
         if field.is_beside_enemy(force.at) {
@@ -81,6 +81,7 @@ impl Board<'_> {
                 advance: true,
             }))
         };
-        forces().flat_map(|force| self.targets(force)).find_map(attack)
+        let targets = forces().flat_map(|force| self.targets(force));
+        targets.filter(|&hex| self.fort_cf(hex) == 0).find_map(attack)
     }
 }

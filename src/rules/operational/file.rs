@@ -4,7 +4,7 @@ use super::scenario::Arm;
 use crate::hex::flat::{Hex, Hexside};
 use crate::rules::errata::{Class, Side};
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use smol_str::SmolStr;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,6 +15,7 @@ pub struct ScenarioFile {
     pub year: u32,
     pub turns: u32,
     pub first: Option<Side>,
+    #[serde(default, deserialize_with = "date")]
     pub date: Option<String>,
     #[serde(default)]
     pub briefing: String,
@@ -41,6 +42,14 @@ pub struct ScenarioFile {
     /// Read apart, over the bundled numbers.
     #[serde(default, rename = "house", skip_serializing)]
     _house: Option<IgnoredAny>,
+}
+
+/// TOML lets a date go with or without quotes.
+fn date<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::deserialize(deserializer)?.map(|date| match date {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    }))
 }
 
 impl ScenarioFile {

@@ -150,7 +150,7 @@ impl Operational {
         let mut scenario = Self {
             title: file.title.clone(),
             year: file.year,
-            turns: within("turns", file.turns, 1..=200)?,
+            turns: within("turns", file.turns, 1..=999)?,
             first: first_side(&file)?,
             start: file.date.as_deref().map(|date| start(date, file.year)).transpose()?,
             map: lay_map(&file, map_file.as_ref(), &house)?,
@@ -209,10 +209,7 @@ impl Operational {
         for (i, entry) in file.forts.iter().enumerate() {
             let key = format!("forts.{i}.at");
             let at = self.map.stand(&key, &entry.at)?;
-            if !self.map.cells[at].fort_site {
-                let message = format!("a fort needs a site: add \"{at}\" to `terrain.fort_site`");
-                return Err(Flaw::new(key, message));
-            }
+            self.map.cells[at].fort_site = true;
             if self.occupant(at).is_some() {
                 return Err(Flaw::new(key, format!("{} already has a fort", entry.at)));
             }

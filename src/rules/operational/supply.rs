@@ -100,9 +100,8 @@ impl Play<'_> {
             SupplyResult::Forage => cf > errata::MOST_FORAGING && !cell.city && !cell.fort_site,
             SupplyResult::Out => true,
         };
-        let (mut losses, mut demoralized) = (Vec::new(), Vec::new());
+        let (mut shaken_cf, mut losses, mut demoralized) = (0, Vec::new(), Vec::new());
         if starved {
-            let mut shaken_cf = 0;
             for unit in stack.iter().flat_map(|&i| &self.position.forces[i].units) {
                 if unit.demoralized {
                     shaken_cf += unit.cf;
@@ -115,7 +114,8 @@ impl Play<'_> {
             self.demoralize(&stack);
             self.remove_empty_forces();
         }
-        let supply = Supply { side, at, forces, cf, roll, result, starved, losses, demoralized };
+        let supply =
+            Supply { side, at, forces, cf, roll, result, starved, shaken_cf, losses, demoralized };
         self.events.push(Event::Supply(supply));
     }
 }

@@ -6,6 +6,7 @@ use super::*;
 use crate::dice::Seeded;
 use crate::orders::{self, COMMON_VERBS, Line};
 use crate::rules::errata::Mode;
+use serde_json::json;
 
 /// Small and crowded, so that a few random games meet every rule.
 const CROWDED: &str = include_str!("../../../tests/fixtures/crowded-valley.toml");
@@ -247,9 +248,34 @@ fn a_recorded_scenario_plays_the_same_game_and_events_survive_json() {
 #[test]
 fn a_forged_record_meets_the_checks_of_a_file() {
     let mut record = read(CROWDED).unwrap().to_record();
-    record["house"]["battle"]["shares"] = serde_json::json!([]);
+    record["house"]["battle"]["shares"] = json!([]);
     assert_eq!(Operational::from_record(record).unwrap_err().key, "house.battle.shares");
     assert!(Operational::from_record(Value::Null).is_err());
+}
+
+#[test]
+fn every_event_and_situation_has_words_in_a_game_and_in_a_preview() {
+    let (game, moves) = crowded(12);
+    let (templates, names) = (crate::report::Templates::bundled(), game.glossary());
+    let tell = |template: &str, key: &str, facts: Value| {
+        let sides = json!({ "austrian": "Austrians", "italian": "Italians" });
+        let context = json!({ key: facts, "names": names, "sides": sides });
+        let text = templates.render(&format!("operational/{template}.txt"), context).unwrap();
+        let gap = ["None", ": none.", "  ", " .", " ,"].iter().any(|gap| text.contains(gap));
+        assert!(!text.trim().is_empty() && !gap, "{facts}: {text}");
+    };
+    for (i, Move { mut before, order, mut events, after }) in moves.into_iter().enumerate() {
+        game.apply(&mut before, &order, &mut Neutral, &mut events).unwrap();
+        events.iter().for_each(|event| tell("log", "event", json!(event)));
+        let reader = [None, Some(Seat::A), Some(Seat::B)][i % 3];
+        tell("situation", "situation", game.situation(&after, reader));
+    }
+}
+
+#[test]
+fn a_date_may_go_without_quotes() {
+    let game = read(&CROWDED.replace("\"1848-07-22\"", "1848-07-22")).unwrap();
+    assert_eq!(game.date(5).as_deref(), Some("3 August 1848"));
 }
 
 #[test]
@@ -264,7 +290,7 @@ fn a_fault_in_a_scenario_is_shown_on_its_line_with_what_would_be_right() {
     for (good, bad, advice) in [
         ("year = 1848", "year = 1870", "1848, 1859 and 1866"),
         ("turns = 8", "first = \"italian\"\nturns = 8", "Austrians move first in 1848"),
-        ("turns = 8", "turns = 0", "from 1 to 200"),
+        ("turns = 8", "turns = 0", "from 1 to 999"),
         ("turns = 8", "turn = 8", "unknown field"),
         ("1848-07-22", "22/7/1848", "1848-06-24"),
         ("columns = 7", "columns = 100", "from 1 to 99"),
@@ -285,7 +311,7 @@ fn a_fault_in_a_scenario_is_shown_on_its_line_with_what_would_be_right() {
         ("at = \"Borgo\"\nunits", "at = \"Borgho\"\nunits", "did you mean \"Borgo\""),
         ("at = \"Borgo\"\nunits", "at = \"0206\"\nunits", "impassable"),
         ("at = \"Borgo\"\nunits", "at = \"Rocca\"\nunits", "enemy starts"),
-        ("at = \"Rocca\", cf", "at = \"0101\", cf", "terrain.fort_site"),
+        ("at = \"Rocca\", cf", "at = \"0106\", cf", "already has a fort"),
         ("arrives = 2", "arrives = 9", "from 1 to 8"),
         ("siege.hits_on = 4", "siege.hits_on = 0", "from 1 to 7"),
         ("siege.hits_on = 4", "siege.hit = 4", "unknown field"),

@@ -8,9 +8,6 @@ use crate::hex::flat::Hex;
 use crate::rules::errata::{self, Mode, Side};
 use serde_json::{Map, Value, json};
 
-/// The most places that a report lists for one kind of march.
-const MOST_PLACES: usize = 8;
-
 impl Operational {
     pub(super) fn names(&self) -> Value {
         let places: Map<_, _> = (self.map.window.hexes())
@@ -134,8 +131,9 @@ impl Board<'_> {
         let mut forced = reach(Mode::Forced, may_march);
         forced.retain(|hex| !normal.contains(hex));
         let rail = reach(Mode::Rail, may_march && self.can_entrain(force));
-        let [normal, forced, rail] =
-            [normal, forced, rail].map(|hexes| self.landmarks(force, hexes));
+        // A report is read on a phone, so it lists only so many places for each kind of march.
+        let [normal, forced, rail] = [(normal, 7), (forced, 3), (rail, 3)]
+            .map(|(hexes, most)| self.landmarks(force, hexes, most));
         let targets = self.targets(force).filter(|_| ordering);
         let targets =
             targets.map(|it| json!({ "at": game.map.label(it), "cf": self.strength(it) }));
@@ -160,14 +158,14 @@ impl Board<'_> {
     }
 
     /// The names among these hexes: places of value first, then those nearest the enemy.
-    fn landmarks(self, force: &Force, mut hexes: Vec<Hex>) -> Value {
+    fn landmarks(self, force: &Force, mut hexes: Vec<Hex>, most: usize) -> Value {
         let map = &self.game.map;
         hexes.retain(|&hex| map.name(hex).is_some());
         hexes.sort_by_cached_key(|&hex| {
             let enemy = self.occupied(force.side.enemy()).map(|it| it.distance(hex)).min();
             (self.game.objectives.iter().all(|objective| objective.at != hex), enemy)
         });
-        let names: Vec<_> = hexes.iter().take(MOST_PLACES).map(|&hex| map.word(hex)).collect();
+        let names: Vec<_> = hexes.iter().take(most).map(|&hex| map.word(hex)).collect();
         json!({ "places": names, "more": hexes.len() - names.len() })
     }
 }
