@@ -1,0 +1,100 @@
+//! Opening a database, and bringing its tables up to date.
+
+use super::Store;
+use anyhow::{Context, anyhow, bail};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use sqlx::any::AnyPoolOptions;
+use sqlx::migrate::MigrateError;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AnyPool, Executor};
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A commit reaches the disk before any die is shown, and what is deleted is wiped.
+const PRAGMAS: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; \
+                       PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
+
+pub fn sqlite_url(path: &Path) -> std::io::Result<String> {
+    const RESERVED: &AsciiSet = &CONTROLS.add(b'%').add(b'?').add(b'#').add(b' ');
+    let path = std::path::absolute(path)?;
+    Ok(format!("sqlite://{}", utf8_percent_encode(&path.to_string_lossy(), RESERVED)))
+}
+
+/// The file that a `sqlite:` URL or a plain path names.
+pub fn sqlite_path(url: &str) -> anyhow::Result<PathBuf> {
+    match url.split_once(':') {
+        Some(("sqlite", rest)) if rest.contains(":memory:") || rest.contains("mode=memory") => {
+            bail!("a database in memory would forget its games; name a file")
+        }
+        Some(("sqlite", _)) => {
+            let named: SqliteConnectOptions = url.parse().context("the database URL is faulty")?;
+            Ok(named.get_filename().to_owned())
+        }
+        Some((scheme, rest)) if rest.starts_with("//") => {
+            bail!("\"{scheme}\" is not a kind of database that can be used; use sqlite or postgres")
+        }
+        _ => Ok(url.into()),
+    }
+}
+
+impl Store {
+    /// `url` is a `sqlite:` or `postgres:` URL, or the path of a SQLite file, which is made if need be.
+    pub async fn open(url: &str) -> anyhow::Result<Self> {
+        sqlx::any::install_default_drivers();
+        let options = AnyPoolOptions::new().acquire_timeout(Duration::from_secs(20));
+        if !url.starts_with("postgres:") && !url.starts_with("postgresql:") {
+            return Self::open_file(options, &sqlite_path(url)?).await;
+        }
+        // The URL may hold a password, so no error repeats it.
+        let pool = options.max_connections(10).connect(url).await;
+        let pool = pool.context("cannot reach the PostgreSQL database")?;
+        migrate(&pool).await?;
+        Ok(Self { pool, writer: None })
+    }
+
+    async fn open_file(options: AnyPoolOptions, path: &Path) -> anyhow::Result<Self> {
+        let unopened = || format!("cannot open the database {}", path.display());
+        let owned = path.to_owned();
+        let _only_opener =
+            tokio::task::spawn_blocking(|| prepare(owned)).await?.with_context(unopened)?;
+        let pool = options
+            .max_connections(4)
+            .after_connect(|sql, _| Box::pin(async { sql.execute(PRAGMAS).await.map(drop) }))
+            .connect(&sqlite_url(path)?)
+            .await
+            .with_context(unopened)?;
+        migrate(&pool).await.with_context(unopened)?;
+        Ok(Self { pool, writer: Some(Arc::default()) })
+    }
+}
+
+/// Makes the file for its owner alone, and locks out other openers: SQLite's migrations take no lock.
+fn prepare(path: PathBuf) -> std::io::Result<File> {
+    let (mut folders, mut files) = (DirBuilder::new(), OpenOptions::new());
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+        folders.mode(0o700);
+        files.mode(0o600);
+    }
+    folders.recursive(true).create(path.parent().unwrap_or(Path::new("")))?;
+    files.create(true).append(true);
+    let lock = files.open(path.with_added_extension("lock"))?;
+    lock.lock()?;
+    // Closing a database file would drop the locks that this process holds on it.
+    if !path.exists() {
+        files.open(path)?;
+    }
+    Ok(lock)
+}
+
+async fn migrate(pool: &AnyPool) -> anyhow::Result<()> {
+    sqlx::migrate!().run(pool).await.map_err(|error| match error {
+        MigrateError::VersionMissing(_) => {
+            anyhow!("the database was written by a newer version of this program; upgrade it")
+        }
+        error => anyhow!(error).context("cannot bring the database's tables up to date"),
+    })
+}

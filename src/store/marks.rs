@@ -1,0 +1,39 @@
+//! Small named values, and the bot's outages.
+
+use super::{Result, Tx};
+use sqlx::{query, query_as, query_scalar};
+
+impl Tx {
+    pub async fn mark(&mut self, name: &str) -> Result<Option<String>> {
+        let mark = query_scalar("SELECT value FROM marks WHERE name = $1");
+        mark.bind(name).fetch_optional(&mut *self.sql).await
+    }
+
+    pub async fn set_mark(&mut self, name: &str, value: &str) -> Result<()> {
+        let set =
+            query("INSERT INTO marks VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2");
+        set.bind(name).bind(value).execute(&mut *self.sql).await?;
+        Ok(())
+    }
+
+    pub async fn clear_mark(&mut self, name: &str) -> Result<()> {
+        query("DELETE FROM marks WHERE name = $1").bind(name).execute(&mut *self.sql).await?;
+        Ok(())
+    }
+
+    pub async fn add_outage(&mut self, began: i64, ended: i64) -> Result<()> {
+        let added = query(
+            "INSERT INTO outages (began_at, ended_at) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        );
+        added.bind(began).bind(ended).execute(&mut *self.sql).await?;
+        Ok(())
+    }
+
+    /// The beginning and end of each outage that ended after this time, in order.
+    pub async fn outages_since(&mut self, time: i64) -> Result<Vec<(i64, i64)>> {
+        let outages = query_as(
+            "SELECT began_at, ended_at FROM outages WHERE ended_at > $1 ORDER BY ended_at",
+        );
+        outages.bind(time).fetch_all(&mut *self.sql).await
+    }
+}

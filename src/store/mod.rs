@@ -1,0 +1,55 @@
+//! The database: one set of queries for SQLite and PostgreSQL. It knows no rules.
+
+mod codes;
+mod connect;
+mod games;
+mod marks;
+mod outbox;
+
+pub use codes::CodeRow;
+pub use connect::{sqlite_path, sqlite_url};
+pub use games::{GameRow, Listed, SeatRow, Which};
+pub use outbox::Queued;
+
+use sqlx::{Any, AnyPool, Transaction};
+use std::sync::Arc;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+pub type Result<T> = sqlx::Result<T>;
+
+#[derive(Clone)]
+pub struct Store {
+    pool: AnyPool,
+    /// SQLite has one writer at a time. Queueing here is fair, and its own busy loop is not.
+    writer: Option<Arc<Mutex<()>>>,
+}
+
+/// A transaction, undone unless it is committed.
+pub struct Tx {
+    sql: Transaction<'static, Any>,
+    _writer: Option<OwnedMutexGuard<()>>,
+}
+
+impl Store {
+    /// For writing. Never begin one while holding another.
+    pub async fn begin(&self) -> Result<Tx> {
+        let Some(writer) = &self.writer else { return self.read().await };
+        let writer = Arc::clone(writer).lock_owned().await;
+        // A transaction that starts by reading could not wait its turn to write.
+        Ok(Tx { sql: self.pool.begin_with("BEGIN IMMEDIATE").await?, _writer: Some(writer) })
+    }
+
+    pub async fn read(&self) -> Result<Tx> {
+        Ok(Tx { sql: self.pool.begin().await?, _writer: None })
+    }
+
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+}
+
+impl Tx {
+    pub async fn commit(self) -> Result<()> {
+        self.sql.commit().await
+    }
+}
