@@ -6,9 +6,11 @@ mod dice;
 mod game;
 mod hex;
 mod orders;
+mod referee;
 mod registry;
 mod render;
 mod report;
 mod rules;
+mod store;
 
 pub use cli::run;

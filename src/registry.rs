@@ -1,5 +1,6 @@
 //! The one list of rule sets. Nothing above it knows one game from another.
 
+use crate::dice::Neutral;
 use crate::game::record::Created;
 use crate::game::{Board, Recent, Ruled, Scenario};
 use crate::orders::{key, nearest};
@@ -91,6 +92,15 @@ pub struct Sketch {
 impl Sketch {
     pub fn new(board: &dyn Board, recent: Recent, banner: Option<String>) -> Self {
         Self { position: board.public(), recent, banner }
+    }
+
+    /// The scenario before anyone has joined.
+    pub fn set_up(scenario: &dyn Scenario) -> Self {
+        Self::new(
+            &*scenario.open(&mut Neutral).0,
+            Recent::default(),
+            Some("Not yet begun".to_owned()),
+        )
     }
 
     pub fn draw(&self, scenario: &dyn Scenario) -> anyhow::Result<Picture> {

@@ -1,7 +1,10 @@
 //! Users' files as text, within their limits.
 
+use super::Output;
 use crate::game::Scenario;
 use crate::registry;
+use crate::render::Picture;
+use crate::report::Templates;
 use crate::rules::source::{self, Source};
 use anyhow::{Context, ensure};
 use std::io::Read;
@@ -51,4 +54,43 @@ pub fn scenario(named: &str) -> anyhow::Result<Arc<dyn Scenario>> {
 
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     std::fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A file to draw a picture in. Making one first finds a wrong ending before anything else is done.
+pub struct Canvas<'a> {
+    path: &'a Path,
+    svg: bool,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(path: &'a Path) -> anyhow::Result<Self> {
+        let ends =
+            |ending: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
+        ensure!(ends("png") || ends("svg"), "{} must end in .png or .svg", path.display());
+        Ok(Self { path, svg: ends("svg") })
+    }
+
+    pub fn write(&self, picture: &Picture) -> anyhow::Result<()> {
+        write(self.path, if self.svg { picture.svg().into_bytes() } else { picture.png()? })
+    }
+}
+
+/// Leaves alone any template that is already there, since it may have been reworded.
+pub fn write_templates(folder: &Path) -> anyhow::Result<Output> {
+    let mut written = 0;
+    for (name, text) in Templates::sources() {
+        let path = folder.join(name);
+        if !path.exists() {
+            let inner = path.parent().unwrap_or(folder);
+            std::fs::create_dir_all(inner)
+                .with_context(|| format!("cannot make {}", inner.display()))?;
+            write(&path, text)?;
+            written += 1;
+        }
+    }
+    let told = format!(
+        "Wrote {written} templates in {}. Keep only those that you change.",
+        folder.display()
+    );
+    Ok(Output::new(told, serde_json::json!({ "written": written })))
 }

@@ -1,21 +1,39 @@
 //! The command line.
 
+mod doctor;
 mod files;
+mod games;
+mod moderate;
 mod output;
 mod scenarios;
+mod serve;
+mod settings;
 mod simulate;
+mod table;
 mod verify;
+mod views;
 
+use crate::referee::Referee;
 use crate::report::Templates;
+use crate::store::Store;
 use clap::Parser;
 use output::Output;
+use serde_json::json;
+use settings::Settings;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// A referee for wargames played by mail and chat, with dice that anyone can check.
 #[derive(Parser)]
 #[command(name = "risorgimento", version)]
 struct Cli {
+    #[command(flatten)]
+    places: settings::Places,
     /// Print one JSON value
     #[arg(long, global = true)]
     json: bool,
@@ -25,32 +43,116 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Write a commented settings file
+    Init,
+    /// Test the settings, and name the fix for each failure
+    Doctor,
+    #[command(flatten)]
+    Stored(Stored),
     /// List, show and check scenarios
     #[command(subcommand)]
     Scenario(scenarios::Command),
     /// Check every die and every result in a game's record
     Verify(verify::Args),
+    /// Look up one of the errata's tables
+    #[command(subcommand)]
+    Table(table::Command),
     /// Adjudicate a case: a scenario with scripted dice and orders
     Rule { case: PathBuf },
     /// Play games in memory and count the wins
     Simulate(simulate::Args),
+    /// Write the built-in templates into a folder, to reword or translate
+    Templates { folder: PathBuf },
+}
+
+/// The commands that use the database.
+#[derive(clap::Subcommand)]
+enum Stored {
+    /// Run the bot: every configured channel, the deadlines and the outbox
+    Serve,
+    /// Start a game
+    New(games::New),
+    /// Give orders
+    Order(games::Order),
+    /// Show the position and what may be ordered
+    Show(views::Show),
+    /// Draw the map
+    Map(views::Map),
+    /// Tell the story of a game so far
+    Log { game: String },
+    /// List the games, and whom each waits for
+    Games,
+    /// Print a game's record
+    Export(views::Export),
+    /// Pause, resume, extend, replace, roll back, forfeit or adjourn
+    Moderate(moderate::Args),
 }
 
 /// Runs the `risorgimento` program with this process's arguments.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
-    let templates = Templates::bundled();
-    let output = match cli.command {
+    let as_json = cli.json;
+    start_log(if matches!(cli.command, Command::Stored(Stored::Serve)) {
+        Level::INFO
+    } else {
+        Level::WARN
+    });
+    let output = dispatch(cli).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        Output::new("", json!({ "error": format!("{error:#}") })).faulty_if(true)
+    });
+    output.print(as_json)
+}
+
+/// Only this program's own lines: a library's might hold a password or a message.
+fn start_log(level: Level) {
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let lines = lines.with_ansi(std::io::stderr().is_terminal());
+    let own = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
+    // It fails only if the caller has set up a log already.
+    tracing_subscriber::registry().with(lines).with(own).try_init().ok();
+}
+
+fn dispatch(Cli { places, json, command }: Cli) -> anyhow::Result<Output> {
+    match command {
+        Command::Init => places.init(),
+        Command::Doctor => block_on(doctor::doctor(&places.settings()?)),
+        Command::Stored(command) => block_on(stored(command, &places.settings()?, json)),
         Command::Scenario(command) => scenarios::scenario(command),
-        Command::Verify(args) => verify::verify(&templates, &args),
-        Command::Rule { case } => scenarios::rule(&templates, &case),
+        Command::Verify(args) => verify::verify(&templates(&places.settings()?)?, &args),
+        Command::Table(command) => table::table(command),
+        Command::Rule { case } => scenarios::rule(&Templates::bundled(), &case),
         Command::Simulate(args) => simulate::simulate(&args),
+        Command::Templates { folder } => files::write_templates(&folder),
+    }
+}
+
+async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::Result<Output> {
+    let referee = Arc::new(referee(settings).await?);
+    let output = match command {
+        Stored::Serve => serve::serve(&referee, settings).await,
+        Stored::New(args) => games::new(&referee, &args).await,
+        Stored::Order(args) => games::order(&referee, args).await,
+        Stored::Show(args) => views::show(&referee, &args).await,
+        Stored::Map(args) => views::map(&referee, &args).await,
+        Stored::Log { game } => views::log(&referee, &game).await,
+        Stored::Games => views::games(&referee).await,
+        Stored::Export(args) => views::export(&referee, &args, as_json).await,
+        Stored::Moderate(args) => moderate::moderate(&referee, args).await,
     };
-    output.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        },
-        |output| output.print(cli.json),
-    )
+    referee.close().await;
+    output
+}
+
+fn block_on(command: impl Future<Output = anyhow::Result<Output>>) -> anyhow::Result<Output> {
+    tokio::runtime::Runtime::new()?.block_on(command)
+}
+
+fn templates(settings: &Settings) -> anyhow::Result<Templates> {
+    settings.templates.as_deref().map_or_else(|| Ok(Templates::bundled()), Templates::overridden)
+}
+
+async fn referee(settings: &Settings) -> anyhow::Result<Referee> {
+    let templates = templates(settings)?;
+    Ok(Referee::new(Store::open(&settings.database).await?, templates, settings.club.clone()))
 }

@@ -10,13 +10,12 @@ const WIDTH: usize = 88;
 pub struct Output {
     text: String,
     json: Value,
-    /// Refused orders, a failed verification, or an unmet expectation.
-    failed: bool,
+    status: u8,
 }
 
 impl Output {
     pub fn new(text: impl Into<String>, json: Value) -> Self {
-        Self { text: text.into(), json, failed: false }
+        Self { text: text.into(), json, status: 0 }
     }
 
     pub fn blocks(blocks: &[Block], json: Value) -> Self {
@@ -27,8 +26,14 @@ impl Output {
         Self::blocks(&[&[Block::Text(letter.headline.clone())], &*letter.body].concat(), json)
     }
 
+    /// Refused orders, a failed verification, or an unmet expectation.
     pub fn failed_if(self, failed: bool) -> Self {
-        Self { failed, ..self }
+        Self { status: u8::from(failed), ..self }
+    }
+
+    /// Any other fault.
+    pub fn faulty_if(self, faulty: bool) -> Self {
+        Self { status: 2 * u8::from(faulty), ..self }
     }
 
     pub fn print(self, as_json: bool) -> ExitCode {
@@ -41,7 +46,7 @@ impl Output {
                 eprintln!("error: cannot write the output: {error}");
                 ExitCode::from(2)
             }
-            _ => ExitCode::from(u8::from(self.failed)),
+            _ => ExitCode::from(self.status),
         }
     }
 }

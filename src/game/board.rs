@@ -18,6 +18,8 @@ pub trait Board: Send + Sync {
     fn situation(&self, reader: Option<Seat>) -> Value;
     /// Orders that the side on move could send. They may name its cards.
     fn example(&self) -> Vec<String>;
+    /// What is sent for the side on move when its time runs out.
+    fn pass(&self) -> Vec<String>;
     /// What the side on move may choose after the choices in `path`. It may name its cards.
     fn menu(&self, path: &[usize]) -> Option<Menu>;
     /// The board and the events if every die were neutral.
@@ -116,6 +118,10 @@ impl<R: RuleSet> Board for Laid<R> {
 
     fn example(&self) -> Vec<String> {
         self.rules.example(&self.seen_by(Some(self.status().to_move)))
+    }
+
+    fn pass(&self) -> Vec<String> {
+        self.rules.pass(&self.seen_by(Some(self.status().to_move)))
     }
 
     fn menu(&self, path: &[usize]) -> Option<Menu> {

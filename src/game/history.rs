@@ -6,7 +6,7 @@ use super::record::{Act, EndedBy, Ending, Moderation, Via, begins_turn};
 use super::table::{Closing, Resolution, Table, Terms};
 use crate::dice::{Committed, Dice, Hash, Links, Thrown, salt};
 use crate::orders::Line;
-use crate::rules::Outcome;
+use crate::rules::{Outcome, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -102,6 +102,15 @@ impl Game {
             scenario.load(board).map(|board| Table { terms, ..Table::new(&scenario, board) })
         });
         Ok(Self { table: table.transpose()?, scenario, progress })
+    }
+
+    /// The position as public JSON. Before the start it has no pieces and nobody on move.
+    pub fn position(&self, reader: Option<Seat>) -> Value {
+        let unstarted = || {
+            let winner = self.progress.ending.as_ref().and_then(|ending| ending.winner.as_ref());
+            json!({ "to_move": null, "turn": 0, "winner": winner, "score": {}, "pieces": [] })
+        };
+        self.table.as_ref().map_or_else(unstarted, |table| table.position(reader))
     }
 
     pub(super) fn sealed(&mut self, line: &str) {

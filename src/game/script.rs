@@ -55,8 +55,8 @@ pub struct Rehearsal<P> {
 /// What a line comes to on the rehearsal's board.
 enum Reading<O> {
     Bound(O),
-    /// Only the real board can tell.
-    Excused(Refusal),
+    /// Only the real board can tell, though the line may already name its pieces.
+    Excused(Option<O>, Refusal),
     Idle,
 }
 
@@ -93,16 +93,20 @@ impl<P> Rehearsal<P> {
             }
             self.done = ends_turn;
             if lapsed {
-                return Ok(Reading::Excused(Refusal::new("Orders", DECIDED)));
+                return Ok(Reading::Excused(None, Refusal::new("Orders", DECIDED)));
             }
         }
-        let played = rules.bind(&self.position, self.seat, &line.notation).and_then(|order| {
-            rules.apply(&mut self.position, &order, &mut Neutral, events).map(|()| order)
-        });
-        match played {
-            Ok(order) => Ok(Reading::Bound(order)),
-            Err(refusal) if line.tried && !refusal.hopeless => Ok(Reading::Excused(refusal)),
-            Err(refusal) => Err(refusal),
+        let (order, refusal) = match rules.bind(&self.position, self.seat, &line.notation) {
+            Ok(order) => match rules.apply(&mut self.position, &order, &mut Neutral, events) {
+                Ok(()) => return Ok(Reading::Bound(order)),
+                Err(refusal) => (Some(order), refusal),
+            },
+            Err(refusal) => (None, refusal),
+        };
+        if line.tried && !refusal.hopeless {
+            Ok(Reading::Excused(order, refusal))
+        } else {
+            Err(refusal)
         }
     }
 }
@@ -118,7 +122,7 @@ pub fn rehearse<R: RuleSet>(
     let (mut told, mut faults, mut events) = (Vec::new(), Vec::new(), Vec::new());
     for line in lines {
         match read(line).and_then(|order| rehearsal.play(rules, &order, &mut events)) {
-            Ok(Reading::Excused(refusal)) if line.verb() == "try" => {
+            Ok(Reading::Excused(_, refusal)) if line.verb() == "try" => {
                 told.push(json!(Remark::Excused { order: line.text.clone(), why: refusal.why }));
             }
             Ok(_) => told.extend(events.drain(..).map(|event| json!(event))),
@@ -159,8 +163,8 @@ pub fn resolve<R: RuleSet>(
                 return if idle { Ok(()) } else { Err(Refusal::new("Orders", DECIDED)) };
             }
             let order = match reading {
-                Reading::Bound(order) => order,
-                Reading::Excused(_) => rules.bind(position, seat, &scripted.notation)?,
+                Reading::Bound(order) | Reading::Excused(Some(order), _) => order,
+                Reading::Excused(None, _) => rules.bind(position, seat, &scripted.notation)?,
                 Reading::Idle => return Ok(()),
             };
             run.turn_open |= on_move && !rehearsal.answers;

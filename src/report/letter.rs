@@ -31,6 +31,8 @@ pub struct Letter {
     /// What the reader most needs to know, in one sentence or two.
     pub headline: String,
     pub body: Vec<Block>,
+    /// How many lines the record had when this was written.
+    pub step: u32,
     pub sketch: Option<Sketch>,
     /// The record goes with the letter, up to this line.
     pub record: Option<u32>,

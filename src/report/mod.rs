@@ -3,11 +3,13 @@
 mod blocks;
 mod letter;
 mod log;
+mod lookup;
 mod manual;
 mod templates;
 mod verdict;
 
 pub use blocks::{Block, one_line, plain};
 pub use letter::{Kind, Letter, Reading};
+pub use lookup::Lookup;
 pub use manual::topic;
 pub use templates::Templates;

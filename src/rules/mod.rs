@@ -97,6 +97,10 @@ pub trait RuleSet: Sized + Send + Sync + 'static {
     fn write(&self, position: &Self::Position, order: &Self::Order) -> String;
     /// A few sensible orders that the side on move could send now, as one message.
     fn example(&self, position: &Self::Position) -> Vec<String>;
+    /// The least that the side on move could send to let the game go on, for when its time runs out.
+    fn pass(&self, _position: &Self::Position) -> Vec<String> {
+        vec!["done".to_owned()]
+    }
 
     /// Blanks whatever `reader` may not see; a spectator is `None`. Rehearsals, menus, reports and
     /// pictures get only concealed positions.

@@ -1,0 +1,153 @@
+//! Commands that start and play games.
+
+use super::{Output, files};
+use crate::dice::Hash;
+use crate::game::Scenario;
+use crate::orders::{MOST_CHARACTERS, MOST_LINES};
+use crate::referee::{
+    Expiry, NewGame, NewSeat, Player, Referee, Request, Sender, Terms, Verdict, span,
+};
+use crate::rules::Seat;
+use anyhow::{Context, anyhow, ensure};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct New {
+    /// A built-in id (see `scenario list`) or a file
+    scenario: String,
+    /// Who plays a side: a mail address, `discord:USER_ID` or `computer`. Any other side is played from here
+    #[arg(long, value_name = "SIDE=PLAYER")]
+    player: Vec<String>,
+    /// The words that the sides played from here add to the dice; `SIDE=WORDS` for one side
+    #[arg(long, value_name = "WORDS")]
+    phrase: Vec<String>,
+    /// The time for a turn, such as "36 hours", or "none" [default: 3 days]
+    #[arg(long, value_name = "TIME")]
+    deadline: Option<String>,
+    /// When time runs out: tell (the moderators), pass or forfeit [default: tell]
+    #[arg(long, value_name = "ACT")]
+    on_expiry: Option<Expiry>,
+}
+
+impl New {
+    fn seats(&self, scenario: &dyn Scenario) -> anyhow::Result<[NewSeat; 2]> {
+        let mut seats = [Player::LOCAL, Player::LOCAL].map(NewSeat::from);
+        for typed in &self.player {
+            let (side, player) = typed.split_once('=').context("--player takes SIDE=ADDRESS")?;
+            let seat = scenario.seat(side).map_err(anyhow::Error::msg)?;
+            ensure!(seats[seat].player == Player::LOCAL, "the side {side} is given two players");
+            seats[seat].player = Player::parse(player).map_err(anyhow::Error::msg)?;
+        }
+        let mut shared = Vec::new();
+        for typed in &self.phrase {
+            match typed
+                .split_once('=')
+                .and_then(|(side, words)| Some((scenario.seat(side).ok()?, words)))
+            {
+                Some((seat, words)) => {
+                    let side = scenario.side(seat);
+                    ensure!(
+                        seats[seat].player == Player::LOCAL,
+                        "the {side} player gives their own phrase"
+                    );
+                    seats[seat].phrase = Some(words.to_owned());
+                }
+                None => shared.push(typed.clone()),
+            }
+        }
+        // One phrase serves every seat played from here; two go to them in order.
+        let wanting =
+            seats.iter_mut().filter(|seat| seat.player == Player::LOCAL && seat.phrase.is_none());
+        wanting
+            .zip(shared.into_iter().cycle())
+            .for_each(|(seat, phrase)| seat.phrase = Some(phrase));
+        Ok(seats)
+    }
+}
+
+pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
+    let scenario = files::scenario(&args.scenario)?;
+    let seats = args.seats(&*scenario)?;
+    let usual = referee.club.terms;
+    let per_turn = args
+        .deadline
+        .as_deref()
+        .map(span)
+        .transpose()
+        .map_err(|why| anyhow!("--deadline: {why}"))?;
+    let terms = Terms {
+        per_turn: per_turn.unwrap_or(usual.per_turn),
+        on_expiry: args.on_expiry.unwrap_or(usual.on_expiry),
+        ..usual
+    };
+    let new = NewGame {
+        scenario,
+        seats: seats.clone(),
+        terms,
+        scope: String::new(),
+        watchers: Vec::new(),
+    };
+    let id = referee.new_game(new).await?;
+    let game = referee.game(&id).await?;
+    let mut text = format!("Game {id}: {}\n", game.scenario.heading().title);
+    for seat in Seat::BOTH {
+        let (side, player) = (game.scenario.side(seat), &seats[seat].player);
+        text += &match player {
+            _ if player.channel.is_remote() => format!("  {side}: {} is invited\n", player.address),
+            _ if *player == Player::COMPUTER => format!("  {side}: the computer\n"),
+            _ => format!("  {side}: played from here; see `risorgimento show {id} --as {side}`\n"),
+        };
+    }
+    let progress = &game.progress;
+    text += &format!("Dice commitment: {}", progress.commitment);
+    let commitments = (progress.commitment, progress.deck_commitment);
+    Ok(Output::new(
+        text,
+        json!({ "game": id, "commitment": commitments.0, "deck_commitment": commitments.1 }),
+    ))
+}
+
+#[derive(clap::Args)]
+pub struct Order {
+    game: String,
+    /// The side that gives the orders
+    #[arg(long = "as", value_name = "SIDE")]
+    side: String,
+    /// The orders [default: standard input]
+    file: Option<PathBuf>,
+    /// Only rehearse them
+    #[arg(long)]
+    check: bool,
+    /// Also draw the result, or the rehearsal, as a .png or .svg
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Why you order for a seat that is played elsewhere; it goes into the record
+    #[arg(long, default_value = "")]
+    reason: String,
+}
+
+pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
+    let Order { game, side, file, check, map, reason } = args;
+    let canvas = map.as_deref().map(files::Canvas::new).transpose()?;
+    // The longest message that the order language allows fits in this, whatever its script.
+    let limit = (MOST_LINES * MOST_CHARACTERS * 4).next_multiple_of(1 << 20);
+    let text = files::text(&file.unwrap_or_else(|| "-".into()), limit)?;
+    let sender = Sender::Host { game: game.clone(), side: side.clone(), reason };
+    let request = Request { check, ..Request::new(Hash::random()?.to_string(), sender, text) };
+    let answer = referee.submit(&request).await?;
+    let game = referee.game(&game).await?;
+    if let Some((canvas, sketch)) = canvas.zip(answer.letter.sketch.as_ref()) {
+        canvas.write(&sketch.draw(&*game.scenario)?)?;
+    }
+    let refused = answer.verdict == Verdict::Refused;
+    let result = json!({
+        "accepted": !refused,
+        "preview": answer.verdict == Verdict::Previewed,
+        "skipped": answer.skipped,
+        "faults": answer.faults,
+        "seal": game.progress.seal,
+        "position": game.position(None),
+    });
+    Ok(Output::letter(&answer.letter, result).failed_if(refused))
+}

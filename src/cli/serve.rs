@@ -1,0 +1,55 @@
+//! `serve`: every configured channel, the deadlines and the outbox, until told to stop.
+
+use super::Output;
+use super::settings::Settings;
+use crate::referee::Referee;
+use serde_json::json;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+const HEARTBEAT: Duration = Duration::from_secs(30);
+
+pub async fn serve(referee: &Arc<Referee>, _settings: &Settings) -> anyhow::Result<Output> {
+    let stop = CancellationToken::new();
+    // Each task runs until `stop`, and finishes the work in hand first.
+    let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
+    tasks.spawn(keep_time(Arc::clone(referee), stop.clone()));
+    tracing::info!("serving");
+
+    let mut outcome = tokio::select! {
+        signalled = asked_to_stop() => signalled,
+        Some(ended) = tasks.join_next() => ended?,
+    };
+    tracing::info!("stopping");
+    stop.cancel();
+    while let Some(ended) = tasks.join_next().await {
+        outcome = outcome.and(ended?);
+    }
+    outcome.map(|()| Output::new("", json!({ "stopped": true })))
+}
+
+async fn keep_time(referee: Arc<Referee>, stop: CancellationToken) -> anyhow::Result<()> {
+    while !stop.is_cancelled() {
+        if let Err(error) = referee.tick().await {
+            tracing::error!("cannot look at the deadlines: {error:#}");
+        }
+        stop.run_until_cancelled(tokio::time::sleep(HEARTBEAT)).await;
+    }
+    Ok(())
+}
+
+async fn asked_to_stop() -> anyhow::Result<()> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let mut terminated = signal(SignalKind::terminate())?;
+        tokio::select! {
+            _ = terminated.recv() => Ok(()),
+            interrupted = tokio::signal::ctrl_c() => Ok(interrupted?),
+        }
+    }
+    #[cfg(not(unix))]
+    Ok(tokio::signal::ctrl_c().await?)
+}

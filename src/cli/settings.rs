@@ -1,0 +1,176 @@
+//! The host's settings file.
+
+use super::{Output, files};
+use crate::referee::{Club, Expiry, Moderator, Player, Terms, span};
+use crate::rules::{Flaw, Source};
+use crate::store::sqlite_url;
+use anyhow::{Context, ensure};
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+use serde_json::json;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    database: Option<String>,
+    templates: Option<PathBuf>,
+    host: Option<String>,
+    zone: Option<String>,
+    deadlines: Deadlines,
+    moderators: Vec<NamedModerator>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Deadlines {
+    per_turn: Option<String>,
+    grace: Option<String>,
+    away: Option<String>,
+    on_expiry: Expiry,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NamedModerator {
+    name: String,
+    mail: Option<String>,
+    discord: Option<String>,
+}
+
+pub struct Settings {
+    pub database: String,
+    pub templates: Option<PathBuf>,
+    pub club: Club,
+}
+
+/// Where the settings and the database are, as the command line or the environment says.
+#[derive(clap::Args)]
+pub struct Places {
+    /// The database: a sqlite: or postgres: URL, or a file [default: in your data folder]
+    #[arg(
+        long,
+        global = true,
+        value_name = "URL",
+        env = "RISORGIMENTO_DB",
+        hide_env_values = true
+    )]
+    pub db: Option<String>,
+    /// The settings file [default: in your config folder]
+    #[arg(long, global = true, value_name = "FILE", env = "RISORGIMENTO_CONFIG")]
+    pub config: Option<PathBuf>,
+}
+
+fn own_folder(base: Option<PathBuf>) -> PathBuf {
+    base.unwrap_or_default().join("risorgimento")
+}
+
+impl Places {
+    fn file(&self) -> PathBuf {
+        self.config.clone().unwrap_or_else(|| own_folder(dirs::config_dir()).join("settings.toml"))
+    }
+
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let path = self.file();
+        let absent = self.config.is_none() && !path.exists();
+        let source = if absent { Source::new("", "") } else { files::source(&path)? };
+        let file: File = source.parse()?;
+        let club = file.club().map_err(|flaw| source.locate(flaw))?;
+        // A relative path must not depend on the folder from which a mail server runs its pipe.
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let placed = |database: String| match database.contains(':') {
+            true => database,
+            false => folder.join(database).display().to_string(),
+        };
+        let database = self.db.clone().or(file.database.map(placed));
+        Ok(Settings {
+            database: database.unwrap_or_else(|| default_database().display().to_string()),
+            templates: file.templates.map(|templates| folder.join(templates)),
+            club,
+        })
+    }
+
+    pub fn init(&self) -> anyhow::Result<Output> {
+        let path = self.file();
+        ensure!(
+            !path.exists(),
+            "{} already exists; edit it, or name another file with --config",
+            path.display()
+        );
+        let database =
+            match self.db.clone().unwrap_or_else(|| default_database().display().to_string()) {
+                url if url.starts_with("postgres") => url,
+                file => crate::store::sqlite_path(&file).and_then(|path| Ok(sqlite_url(&path)?))?,
+            };
+        let text = include_str!("settings.toml")
+            .replace("\"DATABASE\"", &toml::Value::from(database).to_string());
+        let unwritten = || format!("cannot write {}", path.display());
+        let folder = std::path::absolute(&path)?.parent().map(Path::to_owned).unwrap_or_default();
+        std::fs::create_dir_all(&folder).with_context(unwritten)?;
+        // A temporary file is its owner's alone, as one that will hold passwords must be.
+        let mut file = tempfile::NamedTempFile::new_in(folder).with_context(unwritten)?;
+        file.write_all(text.as_bytes()).with_context(unwritten)?;
+        file.persist_noclobber(&path).with_context(unwritten)?;
+        let told = format!("Wrote {}. Edit it, then run `risorgimento doctor`.", path.display());
+        Ok(Output::new(told, json!({ "settings": path })))
+    }
+}
+
+fn default_database() -> PathBuf {
+    own_folder(dirs::data_dir()).join("games.db")
+}
+
+/// The value of an optional key, read by `parse`.
+fn read<T>(
+    key: &str,
+    typed: &Option<String>,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Result<Option<T>, Flaw> {
+    typed.as_deref().map(parse).transpose().map_err(|why| Flaw::new(key, why))
+}
+
+impl File {
+    fn club(&self) -> Result<Club, Flaw> {
+        let (usual, set) = (Terms::default(), &self.deadlines);
+        let terms = Terms {
+            per_turn: read("deadlines.per_turn", &set.per_turn, span)?.unwrap_or(usual.per_turn),
+            grace: read("deadlines.grace", &set.grace, span)?
+                .map_or(usual.grace, Option::unwrap_or_default),
+            away: read("deadlines.away", &set.away, span)?
+                .map_or(usual.away, Option::unwrap_or_default),
+            on_expiry: set.on_expiry,
+        };
+        let moderator = |(index, named): (usize, &NamedModerator)| {
+            let key = |key: &str| format!("moderators.{index}.{key}");
+            if named.name.contains('@') {
+                return Err(Flaw::new(
+                    key("name"),
+                    "a name goes into public records, so it cannot be an address",
+                ));
+            }
+            Ok(Moderator {
+                name: named.name.clone(),
+                mail: read(&key("mail"), &named.mail, Player::mail)?,
+                discord: read(&key("discord"), &named.discord, |id| {
+                    Player::parse(&format!("discord:{id}"))
+                })?,
+            })
+        };
+        let zone = |name: &str| {
+            TimeZone::get(name)
+                .map_err(|_| format!("\"{name}\" is not a time zone such as Europe/Rome"))
+        };
+        Ok(Club {
+            moderators: self
+                .moderators
+                .iter()
+                .enumerate()
+                .map(moderator)
+                .collect::<Result<_, _>>()?,
+            host: read("host", &self.host, Player::mail)?,
+            terms,
+            zone: read("zone", &self.zone, zone)?,
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Commands that look at games.
+
+use super::{Output, files};
+use crate::game::record::Entry;
+use crate::game::{Game, Record, Replay};
+use crate::referee::{Referee, Summary};
+use crate::registry;
+use crate::report::{self, Reading};
+use anyhow::Context;
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Show {
+    game: String,
+    /// See it as this side does [default: as a spectator]
+    #[arg(long = "as", value_name = "SIDE")]
+    side: Option<String>,
+    /// Why you look at the hand of a seat that is played elsewhere; it goes into the record
+    #[arg(long, default_value = "")]
+    reason: String,
+}
+
+pub async fn show(referee: &Referee, args: &Show) -> anyhow::Result<Output> {
+    let (letter, position) = referee.show(&args.game, args.side.as_deref(), &args.reason).await?;
+    Ok(Output::letter(&letter, position))
+}
+
+#[derive(clap::Args)]
+pub struct Map {
+    game: String,
+    /// A .png or .svg file
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Draw it as it stood after this many messages; 0 is the start
+    #[arg(long, value_name = "N")]
+    at: Option<usize>,
+}
+
+pub async fn map(referee: &Referee, args: &Map) -> anyhow::Result<Output> {
+    let canvas = files::Canvas::new(&args.output)?;
+    let game = match args.at {
+        Some(step) => earlier(&referee.record(&args.game).await?, step)?,
+        None => referee.game(&args.game).await?,
+    };
+    let picture = match (Reading { game: &game, reader: None }).sketch() {
+        Some(sketch) => sketch.draw(&*game.scenario)?,
+        None => registry::Sketch::set_up(&*game.scenario).draw(&*game.scenario)?,
+    };
+    canvas.write(&picture)?;
+    let text = format!("Wrote {}. {}", args.output.display(), picture.alt);
+    Ok(Output::new(text, json!({ "file": args.output, "alt": picture.alt })))
+}
+
+fn earlier(text: &str, step: usize) -> anyhow::Result<Game> {
+    let record = Record::read(text);
+    let moved = |entry: &Entry| {
+        matches!(entry, Entry::Started { .. } | Entry::Orders(_) | Entry::Rollback(_))
+    };
+    let steps: Vec<u32> =
+        (1..).zip(&record.lines).filter(|(_, line)| moved(&line.0.entry)).map(|(n, _)| n).collect();
+    let last = steps.len().saturating_sub(1);
+    let line =
+        steps.get(step).with_context(|| format!("there is no step {step}; the last is {last}"))?;
+    Ok(Replay::new(&record, registry::recorded, None)?.through(*line)?)
+}
+
+pub async fn log(referee: &Referee, game: &str) -> anyhow::Result<Output> {
+    let blocks = referee.log(game).await?;
+    let text = report::plain(&blocks, usize::MAX);
+    let lines: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
+    Ok(Output::blocks(&blocks, json!({ "log": lines })))
+}
+
+pub async fn games(referee: &Referee) -> anyhow::Result<Output> {
+    let games = referee.games().await?;
+    let row = |game: &Summary| {
+        let awaited = game.players.iter().filter(|(side, _)| game.waiting_for.contains(side));
+        let awaited: Vec<_> = awaited.map(|(side, player)| format!("{side} ({player})")).collect();
+        let state = match game.state.as_str() {
+            "playing" => format!("turn {}, waiting for {}", game.turn, awaited.join(" and ")),
+            "inviting" => format!("waiting for {} to join", awaited.join(" and ")),
+            other => other.to_owned(),
+        };
+        format!("{}  {}: {state}\n", game.game, game.title)
+    };
+    let text = match games.as_slice() {
+        [] => "There are no games yet. Start one with `risorgimento new SCENARIO`.".to_owned(),
+        games => games.iter().map(row).collect(),
+    };
+    Ok(Output::new(text, json!(games)))
+}
+
+#[derive(clap::Args)]
+pub struct Export {
+    game: String,
+}
+
+pub async fn export(referee: &Referee, args: &Export, as_json: bool) -> anyhow::Result<Output> {
+    let record = referee.record(&args.game).await?;
+    let lines = record.lines().filter(|_| as_json).map(serde_json::from_str::<Value>);
+    let lines = lines.collect::<Result<_, _>>()?;
+    Ok(Output::new(record, Value::Array(lines)))
+}

@@ -1,0 +1,99 @@
+//! Seats, codes, deadlines and moderation. Each request is one transaction on one game.
+
+mod clock;
+mod code;
+mod consent;
+mod deadlines;
+mod founding;
+mod message;
+mod moderation;
+mod moderators;
+mod news;
+mod outbox;
+mod player;
+mod sitting;
+mod submit;
+mod undo;
+mod viewing;
+
+pub use clock::{Expiry, Terms, span};
+pub use code::{Code, Issued, Purpose};
+pub use founding::{NewGame, NewSeat};
+pub use moderation::{Decree, Official, Ruling};
+pub use moderators::Moderator;
+pub use outbox::{Attachment, Courier, Parcel, Undelivered};
+pub use player::{Channel, Player};
+pub use submit::{Answer, Request, Sender, Verdict};
+pub use viewing::Summary;
+
+use crate::game::Scenario;
+use crate::report::Templates;
+use crate::store::Store;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use tokio::sync::watch;
+
+/// What the host has settled for every game.
+#[derive(Clone, Default)]
+pub struct Club {
+    pub moderators: Vec<Moderator>,
+    /// Where faults are reported, beside the log.
+    pub host: Option<Player>,
+    pub terms: Terms,
+    /// For readers whose own zone is not known; else UTC.
+    pub zone: Option<TimeZone>,
+}
+
+pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
+pub struct Referee {
+    store: Store,
+    pub templates: Templates,
+    pub club: Club,
+    clock: Clock,
+    /// By hash, since reading a scenario costs more than resolving a turn.
+    scenarios: quick_cache::sync::Cache<String, Arc<dyn Scenario>>,
+    /// Changes whenever this process commits something that others may be waiting for.
+    commits: watch::Sender<()>,
+    /// The links to the outside that are down, and why.
+    down: Mutex<BTreeMap<String, String>>,
+}
+
+/// A request that is at fault, as against a failure of the bot: its words are fit to show the asker.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Denied(pub String);
+
+impl Referee {
+    pub fn new(store: Store, templates: Templates, club: Club) -> Self {
+        Self {
+            store,
+            templates,
+            club,
+            clock: Arc::new(Timestamp::now),
+            scenarios: quick_cache::sync::Cache::new(64),
+            commits: watch::Sender::default(),
+            down: Mutex::default(),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        (self.clock)()
+    }
+
+    pub async fn close(&self) {
+        self.store.close().await;
+    }
+}
+
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,263 @@
+//! Letters leave only from here, after their transaction has committed.
+
+use super::code::random_signs;
+use super::news::Note;
+use super::sitting::find;
+use super::{Channel, Player, Referee};
+use crate::dice::Hash;
+use crate::report::{Letter, one_line};
+use crate::rules::Seat;
+use crate::store::{Queued, Tx};
+use futures_util::{StreamExt, stream};
+use jiff::Timestamp;
+use std::time::Duration;
+use tokio_util::sync::CancellationToken;
+
+/// A sender that dies holding a letter gives it up after this long; a live one renews its hold.
+const HOLD: Duration = Duration::from_secs(15);
+/// How often to look for letters that another process has queued, or whose back-off is over.
+const POLL: Duration = Duration::from_secs(1);
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(30 * 60);
+/// About five days of attempts.
+const MOST_ATTEMPTS: i64 = 250;
+const AT_ONCE: usize = 4;
+
+/// A letter with its picture drawn and its files fetched.
+pub struct Parcel {
+    /// The same on every attempt.
+    pub id: String,
+    pub queued_at: Timestamp,
+    pub to: Player,
+    pub letter: Letter,
+    /// A PNG, and the same in words.
+    pub map: Option<(Vec<u8>, String)>,
+    pub files: Vec<Attachment>,
+}
+
+pub struct Attachment {
+    pub name: String,
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub enum Undelivered {
+    /// This letter may go later; the server may have said when.
+    Later(String, Option<Duration>),
+    /// Nothing can go at present, so no deadline runs.
+    Down(String),
+    Never(String),
+}
+
+pub trait Courier: Sync {
+    const CHANNEL: Channel;
+
+    fn deliver(&self, parcel: &Parcel) -> impl Future<Output = Result<(), Undelivered>> + Send;
+}
+
+impl Referee {
+    /// Begins the transaction of an incoming message, unless it has been handled before.
+    pub(super) async fn receive(&self, id: &str) -> anyhow::Result<Option<Tx>> {
+        let mut tx = self.store.begin().await?;
+        let new = tx.first_sight(&Hash::of(id).to_string(), self.now().as_millisecond()).await?;
+        Ok(new.then_some(tx))
+    }
+
+    pub(super) async fn commit(&self, tx: Tx) -> anyhow::Result<()> {
+        tx.commit().await?;
+        self.commits.send_replace(());
+        Ok(())
+    }
+
+    pub(super) async fn enqueue(
+        &self,
+        tx: &mut Tx,
+        to: &Player,
+        letter: &Letter,
+    ) -> anyhow::Result<()> {
+        let now = self.now().as_millisecond();
+        let queued = Queued {
+            id: random_signs::<20>()?.to_lowercase(),
+            channel: to.channel.name().to_owned(),
+            address: to.address.clone(),
+            game: letter.game.clone().unwrap_or_default(),
+            letter: serde_json::to_string(letter)?,
+            queued_at: now,
+            due_at: now,
+            attempts: 0,
+            error: String::new(),
+        };
+        Ok(tx.enqueue(&queued).await?)
+    }
+
+    /// The letters not yet sent, without their text.
+    pub async fn waiting_letters(&self) -> anyhow::Result<Vec<Queued>> {
+        Ok(self.store.read().await?.waiting_letters().await?)
+    }
+
+    /// Makes the channel's failed letters due at once.
+    pub async fn retry_now(&self, channel: Channel) -> anyhow::Result<()> {
+        let mut tx = self.store.begin().await?;
+        tx.hasten_letters(channel.name()).await?;
+        self.commit(tx).await
+    }
+
+    /// Sends letters as they fall due, until told to stop. Those in hand are finished first.
+    pub async fn keep_sending(&self, courier: &impl Courier, stop: &CancellationToken) {
+        let mut commits = self.commits.subscribe();
+        while !stop.is_cancelled() {
+            match self.send_some(courier).await {
+                Ok(0) => {}
+                Ok(_) => continue,
+                Err(error) => tracing::error!("cannot work the outbox: {error:#}"),
+            }
+            stop.run_until_cancelled(tokio::time::timeout(POLL, commits.changed())).await;
+        }
+    }
+
+    /// Tries every letter that is due, once.
+    pub async fn send_due(&self, courier: &impl Courier) -> anyhow::Result<()> {
+        while self.send_some(courier).await? > 0 {}
+        Ok(())
+    }
+
+    async fn send_some<C: Courier>(&self, courier: &C) -> anyhow::Result<usize> {
+        let now = self.now().as_millisecond();
+        let due = self.store.read().await?.due_letters(C::CHANNEL.name(), now, 16).await?;
+        let count = due.len();
+        let sent: Vec<_> = stream::iter(due)
+            .map(|queued| self.send(courier, queued))
+            .buffer_unordered(AT_ONCE)
+            .collect()
+            .await;
+        sent.into_iter().collect::<anyhow::Result<()>>().map(|()| count)
+    }
+
+    async fn send<C: Courier>(&self, courier: &C, queued: Queued) -> anyhow::Result<()> {
+        let from_now = |wait: Duration| self.now().as_millisecond() + wait.as_millis() as i64;
+        let mut tx = self.store.begin().await?;
+        if !tx.claim_letter(&queued, from_now(HOLD)).await? {
+            return Ok(());
+        }
+        tx.commit().await?;
+
+        let to = Player { channel: C::CHANNEL, address: queued.address.clone() };
+        let attempt = async {
+            let letter = serde_json::from_str(&queued.letter)?;
+            let parcel = self.parcel(to.clone(), letter).await?;
+            let (id, queued_at) =
+                (queued.id.clone(), Timestamp::from_millisecond(queued.queued_at)?);
+            anyhow::Ok(courier.deliver(&Parcel { id, queued_at, ..parcel }).await)
+        };
+        let keep_hold = async {
+            loop {
+                tokio::time::sleep(HOLD / 3).await;
+                let mut tx = self.store.begin().await?;
+                tx.postpone_letter(&queued.id, from_now(HOLD), &queued.error).await?;
+                tx.commit().await?;
+            }
+        };
+        let outcome = tokio::select! { outcome = attempt => outcome, failed = keep_hold => failed };
+        let outcome =
+            outcome.unwrap_or_else(|error| Err(Undelivered::Later(format!("{error:#}"), None)));
+
+        let link = format!("sending by {}", C::CHANNEL.name());
+        self.link_is(
+            &link,
+            if let Err(Undelivered::Down(why)) = &outcome { Err(why.clone()) } else { Ok(()) },
+        );
+        let back_off = (Duration::from_secs(2) * 2u32.pow(queued.attempts.clamp(0, 16) as u32))
+            .min(LONGEST_BACK_OFF);
+        let mut tx = self.store.begin().await?;
+        let (why, wait) = match outcome {
+            Err(Undelivered::Down(why)) => (why, back_off),
+            Err(Undelivered::Later(why, wait)) if queued.attempts < MOST_ATTEMPTS => {
+                (why, wait.unwrap_or(back_off))
+            }
+            Err(Undelivered::Later(why, _) | Undelivered::Never(why)) => {
+                tx.drop_letter(&queued.id).await?;
+                return self.undeliverable(tx, &queued.game, &to, &why).await;
+            }
+            Ok(()) => {
+                tx.drop_letter(&queued.id).await?;
+                return Ok(tx.commit().await?);
+            }
+        };
+        tracing::warn!(
+            letter = queued.id,
+            game = queued.game,
+            "not sent, and will be tried again: {why}"
+        );
+        tx.postpone_letter(&queued.id, from_now(wait), &one_line(&why)).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Draws a letter's picture, off the threads that serve players, and fetches its files.
+    pub async fn parcel(&self, to: Player, letter: Letter) -> anyhow::Result<Parcel> {
+        let (mut map, mut files) = (None, Vec::new());
+        if let Some(game) =
+            letter.game.as_ref().filter(|_| letter.sketch.is_some() || letter.record.is_some())
+        {
+            let mut tx = self.store.read().await?;
+            let row = find(&mut tx, game).await?;
+            let scenario = self.scenario(&mut tx, &row).await?;
+            if let Some(through) = letter.record {
+                let bytes = tx.record(game, through).await?.into_bytes();
+                files.push(Attachment {
+                    name: format!("record-{game}.jsonl"),
+                    media_type: "application/jsonl",
+                    bytes,
+                });
+            }
+            drop(tx);
+            if let Some(sketch) = letter.sketch.clone() {
+                let draw = move || {
+                    sketch.draw(&*scenario).and_then(|picture| Ok((picture.png()?, picture.alt)))
+                };
+                // A report with no picture is still a whole report, and better than none.
+                let drawn =
+                    tokio::task::spawn_blocking(draw).await.map_err(anyhow::Error::new).flatten();
+                map = drawn
+                    .inspect_err(|error| tracing::error!(game, "cannot draw the map: {error:#}"))
+                    .ok();
+            }
+        }
+        Ok(Parcel { id: String::new(), queued_at: self.now(), to, letter, map, files })
+    }
+
+    /// Tells the opponent and the host that letters to `to` are failing, once until it is heard from again.
+    pub(super) async fn undeliverable(
+        &self,
+        tx: Tx,
+        game: &str,
+        to: &Player,
+        why: &str,
+    ) -> anyhow::Result<()> {
+        tracing::warn!(game, "a letter cannot be delivered: {why}");
+        if game.is_empty() {
+            return self.commit(tx).await;
+        }
+        let mut sitting = self.sit(tx, game).await?;
+        let venue = to.channel == Channel::Discord;
+        for seat in Seat::BOTH {
+            let occupant = &mut sitting.seats[seat];
+            let theirs = occupant.player == *to || (venue && occupant.player.channel == to.channel);
+            if !theirs || std::mem::replace(&mut occupant.details.bouncing, true) {
+                continue;
+            }
+            let side = sitting.side(seat);
+            sitting.notes = vec![if venue {
+                Note::VenueLost { why: one_line(why) }
+            } else {
+                Note::Bouncing { side }
+            }];
+        }
+        if let Some(note) = sitting.notes.first().cloned() {
+            sitting.tell_moderators(&note).await?;
+            sitting.watchers.retain(|watcher| watcher != to);
+            let lost = Seat::BOTH.into_iter().find(|seat| sitting.seats[*seat].player == *to);
+            sitting.announce(lost).await?;
+        }
+        sitting.commit().await
+    }
+}
