@@ -2,7 +2,7 @@
 
 use super::file::{BattleFile, SideFile, bounded, check_name, check_text};
 use super::numbers::{Numbers, NumbersFile};
-use super::{Edge, Piece, PieceId, Place, Railway, Side, Terrain, VERBS, muster};
+use super::{Edge, Piece, PieceId, Place, Position, Railway, Side, Terrain, VERBS, muster};
 use crate::hex::pointy::{HEXES, Hex, HexSet};
 use crate::orders::{COMMON_VERBS, Line, key};
 use crate::rules::Flaw;
@@ -93,6 +93,11 @@ impl Battlefield {
             }
         }
         muster::muster(&mut field, file)?;
+        let medals = Position::new(&field).medals;
+        if let Some(side) = Side::BOTH.into_iter().find(|s| medals[*s] >= field.armies[*s].target) {
+            let why = "this side would win at once, by the objectives that it starts on";
+            return Err(Flaw::new(format!("sides.{}.medals", side.id()), why));
+        }
         Ok(field)
     }
 

@@ -1,13 +1,33 @@
 //! The tactical game: the card-driven battles of Garibaldi's campaign of 1860.
 
+mod battle;
 mod battlefield;
 mod board;
+mod cards;
+mod choices;
+mod command;
 mod event;
+mod example;
+mod fight;
 mod file;
+mod fire;
+mod movement;
 mod muster;
+mod notation;
 mod numbers;
+mod order;
 mod piece;
 mod position;
+mod refusals;
+mod retreat;
+mod rule_set;
+mod situation;
+mod specials;
+#[cfg(test)]
+mod tests;
+mod train;
+mod victory;
+mod warship;
 
 pub use battlefield::{Army, Battlefield};
 pub use board::{Edge, Section, Side, Terrain};
@@ -18,12 +38,10 @@ pub use piece::{Arm, Face, Kind, Piece, PieceId, PieceSet, Whereabouts};
 pub use position::{FlagOrder, Marker, Played, Position, RetreatOrder};
 
 use crate::rules::{FileError, Source};
+use fight::View;
 use file::Scenario;
-
-const VERBS: &[&str] = &[
-    "play", "move", "attack", "build", "restore", "recall", "snipe", "unload", "retreat",
-    "standing", "done",
-];
+use notation::VERBS;
+use order::{Act, Named, Order};
 
 /// One battle, or a campaign of several.
 pub struct Tactical {
@@ -44,12 +62,8 @@ impl Tactical {
     pub fn field(&self, position: &Position) -> &Battlefield {
         &self.battles[position.battle]
     }
-}
 
-#[cfg(test)]
-#[test]
-fn the_campaign_loads() {
-    for id in ["garibaldi-1860.toml", "garibaldi-1860-train.toml"] {
-        assert_eq!(Tactical::load(&Source::bundled(id).unwrap()).unwrap().battles.len(), 4);
+    fn view<'a>(&'a self, position: &'a Position) -> View<'a> {
+        View { field: self.field(position), position }
     }
 }

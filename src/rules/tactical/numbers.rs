@@ -4,7 +4,8 @@ use super::{Arm, Kind, Terrain};
 use crate::dice::Card;
 use crate::orders::key;
 use crate::rules::Flaw;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 
@@ -25,10 +26,23 @@ impl TryFrom<i64> for Few {
     }
 }
 
+/// Reads a table's keys as text first, since only then can a fault beneath one be traced to its line.
+fn by_name<'de, D, K, V>(deserializer: D) -> Result<BTreeMap<K, V>, D::Error>
+where
+    D: Deserializer<'de>,
+    K: DeserializeOwned + Ord,
+    V: Deserialize<'de>,
+{
+    let entry = |(name, value): (String, V)| Ok((K::deserialize(name.into_deserializer())?, value));
+    BTreeMap::deserialize(deserializer)?.into_iter().map(entry).collect()
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NumbersFile {
+    #[serde(deserialize_with = "by_name")]
     units: BTreeMap<Kind, UnitRule>,
+    #[serde(deserialize_with = "by_name")]
     terrain: BTreeMap<Terrain, TerrainRule>,
     fieldworks: WorksRule,
     deck: BTreeMap<SmolStr, CardRule>,
@@ -58,7 +72,9 @@ pub struct TerrainRule {
     pub blocks_sight: bool,
     pub cover: Few,
     pub hindrance: Few,
+    #[serde(deserialize_with = "by_name")]
     pub fire: BTreeMap<Arm, Vec<Few>>,
+    #[serde(deserialize_with = "by_name")]
     pub fire_on_entry: BTreeMap<Arm, Vec<Few>>,
 }
 

@@ -115,6 +115,10 @@ impl PieceSet {
         new
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn len(self) -> u8 {
         self.0.count_ones() as u8
     }

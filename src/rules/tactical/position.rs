@@ -102,8 +102,8 @@ pub struct Command {
 pub struct Asked {
     pub piece: PieceId,
     pub flags: u8,
-    /// The attacker, if it means to take the ground.
-    pub advancing: Option<PieceId>,
+    /// The attacker and the hex, if it means to take the ground.
+    pub advance: Option<(PieceId, Hex)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -158,6 +158,11 @@ impl Position {
         position.held = Side::BOTH.map(|side| position.units[side] & field.armies[side].objectives);
         position.medals = position.held.map(|held| held.len() as u8);
         position
+    }
+
+    /// Who must decide next.
+    pub fn to_move(&self) -> Side {
+        self.asked.map_or(self.mover, |asked| self[asked.piece].side)
     }
 
     /// The pieces on the board, each with its hex.

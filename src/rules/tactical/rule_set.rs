@@ -1,0 +1,186 @@
+//! The tactical game as the referee sees it.
+
+use super::choices::Draft;
+use super::fight::Fight;
+use super::file::Scenario;
+use super::notation::{Notation, VERBS};
+use super::position::Hand;
+use super::refusals::VICTORY;
+use super::{Event, Order, Position, Side, Tactical};
+use crate::dice::Luck;
+use crate::orders::{Line, Name, Refusal, Words};
+use crate::rules::{
+    CaseOpening, Choice, FileError, Flaw, Heading, RuleSet, Seat, SideHeading, Source, Status,
+    Timing,
+};
+use serde_json::{Map, Value, json};
+
+impl RuleSet for Tactical {
+    const NAME: &'static str = "tactical";
+    const REVISION: u32 = 1;
+    const VERBS: &'static [&'static str] = VERBS;
+    const MANUAL: &'static str = include_str!("../../../docs/rules-tactical.md");
+
+    type Position = Position;
+    type Notation = Notation;
+    type Order = Order;
+    type Draft = Draft;
+    type Event = Event;
+
+    fn read(source: &Source) -> Result<Self, FileError> {
+        Self::load(source)
+    }
+
+    fn to_record(&self) -> Value {
+        json!(self.scenario)
+    }
+
+    fn from_record(scenario: Value) -> Result<Self, Flaw> {
+        let read = serde_path_to_error::deserialize::<_, Scenario>(scenario);
+        read.map_err(|error| Flaw::new(error.path().to_string(), error.inner().to_string()))?
+            .check()
+    }
+
+    fn heading(&self) -> Heading {
+        let only = self.battles.first().filter(|_| self.battles.len() == 1);
+        let side = |side: Side| SideHeading {
+            id: side.id(),
+            name: side.name().to_owned(),
+            briefing: only.map(|field| field.armies[side].briefing.clone()).unwrap_or_default(),
+        };
+        Heading {
+            title: self.title().to_owned(),
+            briefing: self.scenario.briefing.clone(),
+            sides: Side::BOTH.map(side),
+            score: "Medals",
+            turns: only.map(|field| 2 * field.turns),
+        }
+    }
+
+    fn open(&self, luck: &mut dyn Luck, events: &mut Vec<Event>) -> Position {
+        let mut position = Position::new(&self.battles[0]);
+        self.begin_battle(&mut position, luck, events);
+        position
+    }
+
+    /// A side whose hand the case leaves out may play any card.
+    fn open_case(&self, opening: &CaseOpening) -> Result<Position, Flaw> {
+        let field = &self.battles[0];
+        let mut position = Position::new(field);
+        position.mover = opening.to_move.map_or(field.first, Side::of);
+        position.turn = opening.turn.unwrap_or(1);
+        if !(1..=2 * field.turns).contains(&position.turn) {
+            return Err(Flaw::new(
+                "case.turn",
+                format!("the turns run from 1 to {}", 2 * field.turns),
+            ));
+        }
+        position.hands =
+            Side::BOTH.map(|side| Hand::from_elem(None, field.armies[side].hand.into()));
+        for (id, names) in &opening.hands {
+            let side = Side::BOTH.into_iter().find(|side| side.id() == id).ok_or_else(|| {
+                Flaw::new(format!("case.hands.{id}"), "the sides are bourbon and garibaldini")
+            })?;
+            let card = |(n, name): (usize, &String)| {
+                let key = Name::of(Line::new(1, name).words().until(&[])).key;
+                let unknown = || {
+                    Flaw::new(
+                        format!("case.hands.{id}.{n}"),
+                        format!("there is no card \"{name}\""),
+                    )
+                };
+                field.numbers.card_named(&key).map(Some).ok_or_else(unknown)
+            };
+            position.hands[side] = names.iter().enumerate().map(card).collect::<Result<_, _>>()?;
+        }
+        Ok(position)
+    }
+
+    fn status(&self, position: &Position) -> Status {
+        Status {
+            to_move: position.to_move().seat(),
+            answering: position.asked.is_some(),
+            turn: position.turn,
+            turns_begun: position.turns_begun,
+            score: position.totals().map(|medals| medals as i32),
+            outcome: position.outcome,
+        }
+    }
+
+    fn parse(words: &mut Words<'_>) -> Result<Notation, Refusal> {
+        Notation::parse(words)
+    }
+
+    fn timing(notation: &Notation) -> Timing {
+        notation.timing()
+    }
+
+    fn out_of_turn(&self, position: &Position, _: Seat) -> Refusal {
+        self.view(position).out_of_turn()
+    }
+
+    fn bind(&self, position: &Position, seat: Seat, notation: &Notation) -> Result<Order, Refusal> {
+        self.view(position).bind(Side::of(seat), notation)
+    }
+
+    fn apply(
+        &self,
+        position: &mut Position,
+        order: &Order,
+        luck: &mut dyn Luck,
+        events: &mut Vec<Event>,
+    ) -> Result<(), Refusal> {
+        if position.outcome.is_some() {
+            return Err(Refusal::new(VICTORY, "The game is over."));
+        }
+        let mut fight =
+            Fight { field: self.field(position), position, luck, events, decided: None };
+        fight.obey(order)?;
+        if let Some(decided) = fight.decided {
+            self.end_battle(position, decided, luck, events);
+        }
+        Ok(())
+    }
+
+    fn choices(&self, position: &Position, draft: &Draft, choices: &mut Vec<Choice<Self>>) {
+        self.view(position).choices(*draft, choices);
+    }
+
+    fn prompt(&self, position: &Position, draft: &Draft) -> String {
+        self.view(position).prompt(*draft)
+    }
+
+    fn caption(&self, position: &Position, choice: &Choice<Self>) -> String {
+        self.view(position).caption(choice)
+    }
+
+    fn write(&self, position: &Position, order: &Order) -> String {
+        self.view(position).write(order)
+    }
+
+    fn example(&self, position: &Position) -> Vec<String> {
+        super::example::example(self, position)
+    }
+
+    fn pass(&self, position: &Position) -> Vec<String> {
+        super::example::pass(self, position)
+    }
+
+    fn conceal(&self, position: &mut Position, reader: Option<Seat>) {
+        for side in Side::BOTH.into_iter().filter(|side| Some(side.seat()) != reader) {
+            position.hands[side].fill(None);
+        }
+    }
+
+    fn describe(&self, position: &Position, reader: Option<Seat>) -> Map<String, Value> {
+        self.public_keys(position, reader.map(Side::of))
+    }
+
+    fn situation(&self, position: &Position, reader: Option<Seat>) -> Value {
+        self.briefing(position, reader.map(Side::of))
+    }
+
+    fn glossary(&self) -> Value {
+        self.names()
+    }
+}
