@@ -6,6 +6,7 @@ use crate::game::{Board, Recent, Ruled, Scenario};
 use crate::orders::{key, nearest};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::operational::Operational;
+use crate::rules::tactical::Tactical;
 use crate::rules::{FileError, Flaw, Source};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use serde_json::Value;
 use std::any::Any;
 use std::sync::Arc;
 
-const RULE_SETS: &[Entry] = &[entry::<Operational>()];
+const RULE_SETS: &[Entry] = &[entry::<Operational>(), entry::<Tactical>()];
 
 struct Entry {
     name: &'static str,

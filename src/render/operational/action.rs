@@ -4,13 +4,16 @@ use super::crop::{Area, Cell};
 use super::livery;
 use crate::hex::flat::Hex;
 use crate::render::Scene;
-use crate::render::canvas::{Canvas, point};
+use crate::render::canvas::{Canvas, Point, point};
 use crate::render::colours::Livery;
 use crate::render::marks::Gait;
 use crate::rules::errata::Side;
 use crate::rules::operational::events::{Battle, Change};
 use crate::rules::operational::{Event, Operational, Position};
 use std::collections::BTreeMap;
+
+/// Arrows that run north or south keep clear of the hexes' numbers.
+const SWERVE: Point = point(-36, 0);
 
 pub struct Action<'a> {
     scenario: &'a Operational,
@@ -105,6 +108,9 @@ impl<'a> Action<'a> {
                     points.push(if panel.holds(from) { from.centre() } else { edge });
                 }
                 if panel.holds(to) {
+                    if panel.holds(from) && from.column == to.column {
+                        points.push(edge + SWERVE);
+                    }
                     points.push(to.centre());
                 } else if panel.holds(from) {
                     points.push(edge);
@@ -120,7 +126,8 @@ impl<'a> Action<'a> {
         for &(from, to) in &self.attacks {
             let (from, to) = (Cell::from(from), Cell::from(to));
             if panel.holds(from) && panel.holds(to) {
-                canvas.assault(from.centre(), to.centre(), 36.0);
+                let aside = if from.column == to.column { SWERVE } else { point(0, 0) };
+                canvas.assault(from.centre() + aside, to.centre() + aside, 36.0);
             }
         }
         for (&hex, &lost) in self.losses.iter().filter(|(hex, _)| panel.holds((**hex).into())) {

@@ -131,9 +131,9 @@ pub fn draw_names(canvas: &mut Canvas, theatre: &Theatre<'_>, panel: Area) {
             let Some((..BLOCKED, bank, far)) = banks.min() else { continue };
             let (bank, far) = (bank.centre(), far.centre());
             let (size, gap) = if river.great { (24, 14) } else { (18, 10) };
-            let (gap, upper, lower) =
-                if bank.y < far.y { (gap, bank, far) } else { (gap + size / 2, far, bank) };
-            let style = Type::new(Face::Italic, size).colour(WATER_NAME).within(78).halo(PAPER);
+            let (gap, room, upper, lower) =
+                if bank.y < far.y { (gap, 78, bank, far) } else { (gap + size / 2, 48, far, bank) };
+            let style = Type::new(Face::Italic, size).colour(WATER_NAME).within(room).halo(PAPER);
             let at = bank.midway(far).step(bank, gap as f32, 0.0);
             canvas.text(at, style.slanted(upper.bearing(lower) - 90), name);
         }
@@ -150,7 +150,7 @@ fn clutter(theatre: &Theatre<'_>, river: &River<'_>, bank: Cell, far: Cell) -> u
         (site.city || site.fortress, BLOCKED),
         (at_top && theatre.site(far).name.is_some_and(|name| name.len() > 8), BLOCKED),
         (theatre.railways.iter().any(|line| line.contains(&bank)), 20),
-        (at_top, 12),
+        (at_top, if river.name.is_some_and(|name| name.len() > 6) { BLOCKED } else { 12 }),
         (site.ground != Ground::Clear, 8),
         (!level, 3),
     ]
