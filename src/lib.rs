@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod cli;
+mod computer;
 mod dice;
 mod game;
 mod hex;

@@ -1,5 +1,6 @@
 //! The one list of rule sets. Nothing above it knows one game from another.
 
+use crate::computer::{Computer, Opponent, Seated};
 use crate::dice::Neutral;
 use crate::game::record::Created;
 use crate::game::{Board, Recent, Ruled, Scenario};
@@ -12,9 +13,10 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const RULE_SETS: &[Entry] = &[entry::<Operational>(), entry::<Tactical>()];
+const RULE_SETS: &[Entry] = &[with_computer::<Operational>(), entry::<Tactical>()];
 
 struct Entry {
     name: &'static str,
@@ -22,6 +24,13 @@ struct Entry {
     read: fn(&Source) -> Result<Arc<dyn Scenario>, FileError>,
     from_record: fn(Value) -> Result<Arc<dyn Scenario>, Flaw>,
     draw: fn(&dyn Scenario, &Sketch) -> anyhow::Result<Picture>,
+    computer: Option<ComputerEntry>,
+}
+
+struct ComputerEntry {
+    sides: [&'static str; 2],
+    foils: &'static [&'static str],
+    opponent: fn(&dyn Any) -> Option<Box<dyn Opponent>>,
 }
 
 const fn entry<R: Draw>() -> Entry {
@@ -31,7 +40,31 @@ const fn entry<R: Draw>() -> Entry {
         read: |source| R::read(source).map(Ruled::shared),
         from_record: |scenario| R::from_record(scenario).map(Ruled::shared),
         draw: draw::<R>,
+        computer: None,
     }
+}
+
+const fn with_computer<R: Draw + Computer>() -> Entry {
+    let computer = ComputerEntry {
+        sides: R::SIDES,
+        foils: R::FOILS,
+        opponent: |it| Some(Box::new(Seated(Arc::clone(&it.downcast_ref::<Ruled<R>>()?.rules)))),
+    };
+    Entry { computer: Some(computer), ..entry::<R>() }
+}
+
+/// The computer for this scenario, or why there is none.
+pub fn computer(scenario: &dyn Scenario) -> Result<Box<dyn Opponent>, String> {
+    let computer = find(scenario.rules())?.computer.as_ref();
+    computer.and_then(|computer| (computer.opponent)(scenario)).ok_or_else(|| {
+        format!("the computer cannot play {} games; each side needs a person", scenario.rules())
+    })
+}
+
+/// Each side that the computer can play, with its game's foils.
+pub fn computer_sides() -> BTreeMap<&'static str, &'static [&'static str]> {
+    let computers = RULE_SETS.iter().filter_map(|entry| entry.computer.as_ref());
+    computers.flat_map(|computer| computer.sides.map(|side| (side, computer.foils))).collect()
 }
 
 fn find(rules: &str) -> Result<&'static Entry, String> {

@@ -7,6 +7,7 @@ use crate::orders::{MOST_CHARACTERS, MOST_LINES};
 use crate::referee::{
     Expiry, NewGame, NewSeat, Player, Referee, Request, Sender, Terms, Verdict, span,
 };
+use crate::report::Block;
 use crate::rules::Seat;
 use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
@@ -89,6 +90,7 @@ pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
         watchers: Vec::new(),
     };
     let id = referee.new_game(new).await?;
+    referee.play_computers().await;
     let game = referee.game(&id).await?;
     let mut text = format!("Game {id}: {}\n", game.scenario.heading().title);
     for seat in Seat::BOTH {
@@ -135,7 +137,14 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
     let text = files::text(&file.unwrap_or_else(|| "-".into()), limit)?;
     let sender = Sender::Host { game: game.clone(), side: side.clone(), reason };
     let request = Request { check, ..Request::new(Hash::random()?.to_string(), sender, text) };
-    let answer = referee.submit(&request).await?;
+    let mut answer = referee.submit(&request).await?;
+    if answer.verdict == Verdict::Accepted
+        && let Some(reply) = referee.reply(&game, &side, answer.letter.step).await?
+    {
+        answer.letter.body.push(Block::Heading(reply.headline));
+        answer.letter.body.extend(reply.body);
+        answer.letter.sketch = reply.sketch;
+    }
     let game = referee.game(&game).await?;
     if let Some((canvas, sketch)) = canvas.zip(answer.letter.sketch.as_ref()) {
         canvas.write(&sketch.draw(&*game.scenario)?)?;

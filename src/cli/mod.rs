@@ -5,6 +5,7 @@ mod files;
 mod games;
 mod moderate;
 mod output;
+mod play;
 mod scenarios;
 mod serve;
 mod settings;
@@ -49,6 +50,8 @@ enum Command {
     Doctor,
     #[command(flatten)]
     Stored(Stored),
+    /// Play against the computer in the terminal
+    Play(play::Args),
     /// List, show and check scenarios
     #[command(subcommand)]
     Scenario(scenarios::Command),
@@ -118,6 +121,7 @@ fn dispatch(Cli { places, json, command }: Cli) -> anyhow::Result<Output> {
         Command::Init => places.init(),
         Command::Doctor => block_on(doctor::doctor(&places.settings()?)),
         Command::Stored(command) => block_on(stored(command, &places.settings()?, json)),
+        Command::Play(args) => block_on(play::play(&places, &args, json)),
         Command::Scenario(command) => scenarios::scenario(command),
         Command::Verify(args) => verify::verify(&templates(&places.settings()?)?, &args),
         Command::Table(command) => table::table(command),

@@ -73,6 +73,7 @@ pub async fn moderate(
     anyhow::ensure!(!reason.trim().is_empty(), "every act needs a --reason, for the record");
     let ruling = Ruling { game, decree, reason };
     let letter = referee.moderate(&Hash::random()?.to_string(), &Official::host(), &ruling).await?;
+    referee.play_computers().await;
     let mut letter = letter.unwrap_or_default();
     // The act and where it leaves the game stand above the picture; the rest is the usual report.
     letter.body.truncate(

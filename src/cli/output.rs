@@ -26,6 +26,10 @@ impl Output {
         Self::blocks(&[&[Block::Text(letter.headline.clone())], &*letter.body].concat(), json)
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Refused orders, a failed verification, or an unmet expectation.
     pub fn failed_if(self, failed: bool) -> Self {
         Self { status: u8::from(failed), ..self }

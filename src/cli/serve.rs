@@ -16,6 +16,7 @@ pub async fn serve(referee: &Arc<Referee>, _settings: &Settings) -> anyhow::Resu
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
     tasks.spawn(keep_time(Arc::clone(referee), stop.clone()));
+    tasks.spawn(keep_playing(Arc::clone(referee), stop.clone()));
     tracing::info!("serving");
 
     let mut outcome = tokio::select! {
@@ -37,6 +38,11 @@ async fn keep_time(referee: Arc<Referee>, stop: CancellationToken) -> anyhow::Re
         }
         stop.run_until_cancelled(tokio::time::sleep(HEARTBEAT)).await;
     }
+    Ok(())
+}
+
+async fn keep_playing(referee: Arc<Referee>, stop: CancellationToken) -> anyhow::Result<()> {
+    referee.keep_playing(&stop).await;
     Ok(())
 }
 

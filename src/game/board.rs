@@ -14,6 +14,8 @@ pub trait Board: Send + Sync {
     fn status(&self) -> Status;
     /// The rule set's own position as a spectator sees it, for drawing.
     fn public(&self) -> Value;
+    /// The same as the side on move sees it, which is all that the computer is given.
+    fn view(&self) -> Value;
     fn describe(&self, reader: Option<Seat>) -> Map<String, Value>;
     fn situation(&self, reader: Option<Seat>) -> Value;
     /// Orders that the side on move could send. They may name its cards.
@@ -106,6 +108,10 @@ impl<R: RuleSet> Board for Laid<R> {
 
     fn public(&self) -> Value {
         json!(self.seen_by(None))
+    }
+
+    fn view(&self) -> Value {
+        json!(self.seen_by(Some(self.status().to_move)))
     }
 
     fn describe(&self, reader: Option<Seat>) -> Map<String, Value> {

@@ -140,6 +140,9 @@ impl Sitting<'_> {
             ))
             .into());
         }
+        if player == Player::COMPUTER {
+            crate::registry::computer(&*self.game.scenario).map_err(Denied)?;
+        }
         let phrase = match phrase.map(public_text).transpose() {
             Err(why) => return Err(Denied(format!("that phrase will not do. {why}")).into()),
             _ if player.channel.is_remote() => None,

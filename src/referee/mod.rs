@@ -2,6 +2,7 @@
 
 mod clock;
 mod code;
+mod computer;
 mod consent;
 mod deadlines;
 mod founding;

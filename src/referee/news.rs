@@ -30,6 +30,7 @@ pub(super) enum Note {
     Bouncing { side: String },
     VenueLost { why: String },
     Stuck { side: String },
+    ComputerFailed { side: String },
 }
 
 impl Sitting<'_> {

@@ -103,6 +103,14 @@ impl Tx {
         due.bind(now).fetch_all(&mut *self.sql).await
     }
 
+    /// The games that wait for a seat on a channel whose players have no address.
+    pub async fn awaiting(&mut self, channel: &str) -> Result<Vec<String>> {
+        let games = query_scalar(
+            "SELECT game FROM seats WHERE channel = $1 AND address = '' AND awaited = 1",
+        );
+        games.bind(channel).fetch_all(&mut *self.sql).await
+    }
+
     /// Both seats of each game, the most lately played first.
     pub async fn list(&mut self, which: Which<'_>) -> Result<Vec<Listed>> {
         let listing = match which {

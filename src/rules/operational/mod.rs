@@ -2,7 +2,7 @@
 
 mod battle;
 mod binding;
-mod board;
+pub mod board;
 mod checks;
 mod choices;
 mod defeat;
@@ -14,7 +14,7 @@ mod losses;
 pub mod map;
 mod march;
 mod notation;
-mod order;
+pub mod order;
 pub mod position;
 mod rally;
 mod reorganize;
@@ -55,7 +55,7 @@ mod rule {
 }
 
 impl Operational {
-    fn board<'a>(&'a self, position: &'a Position) -> Board<'a> {
+    pub fn board<'a>(&'a self, position: &'a Position) -> Board<'a> {
         Board { game: self, position }
     }
 }

@@ -1,0 +1,90 @@
+//! The computer at one seat of one game.
+
+use super::{Computer, Thought};
+use crate::dice::{Drawn, Luck, Seeded, Throw};
+use crate::game::simulate::Strategy;
+use crate::orders::MOST_LINES;
+use serde_json::Value;
+use std::fmt::Arguments;
+use std::sync::Arc;
+
+pub trait Mind: Send {
+    /// The next message, from `Board::view`. It ends with the first order whose result the computer
+    /// must see before it goes on.
+    fn message(&mut self, view: Value) -> Result<String, String>;
+}
+
+pub(super) struct Thinker<R: Computer> {
+    rules: Arc<R>,
+    thought: Thought<R>,
+    /// The turn to which the plan belongs.
+    turns_begun: u32,
+}
+
+impl<R: Computer> Thinker<R> {
+    pub fn new(rules: &Arc<R>, whim: Seeded, foil: Option<&'static str>) -> Self {
+        let thought = Thought { plan: R::Plan::default(), whim, foil };
+        Self { rules: Arc::clone(rules), thought, turns_begun: 0 }
+    }
+
+    fn choose(&mut self, view: &R::Position) -> R::Order {
+        let turns_begun = self.rules.status(view).turns_begun;
+        if std::mem::replace(&mut self.turns_begun, turns_begun) != turns_begun {
+            self.thought.plan = R::Plan::default();
+        }
+        self.rules.choose(view, &mut self.thought)
+    }
+}
+
+impl<R: Computer> Mind for Thinker<R> {
+    fn message(&mut self, view: Value) -> Result<String, String> {
+        let mut view: R::Position = serde_json::from_value(view).map_err(|why| why.to_string())?;
+        let (before, mut lines) = (self.rules.status(&view), Vec::new());
+        loop {
+            let order = self.choose(&view);
+            let line = self.rules.write(&view, &order);
+            let mut luck = Suspense::default();
+            let applied = self.rules.apply(&mut view, &order, &mut luck, &mut Vec::new());
+            applied.map_err(|refusal| format!("its order is refused under {}", refusal.rule))?;
+            lines.push(line);
+            if luck.wanted || self.rules.status(&view) != before || lines.len() == MOST_LINES {
+                return Ok(lines.join("\n"));
+            }
+        }
+    }
+}
+
+impl<R: Computer> Strategy<R> for Thinker<R> {
+    fn order(
+        &mut self,
+        rules: &R,
+        position: &R::Position,
+        _: &mut Seeded,
+    ) -> Result<(R::Order, u64), String> {
+        let mut view = position.clone();
+        rules.conceal(&mut view, Some(rules.status(position).to_move));
+        Ok((self.choose(&view), 1))
+    }
+}
+
+/// Neutral luck that notes whether a die or a card was wanted.
+#[derive(Default)]
+struct Suspense {
+    wanted: bool,
+}
+
+impl Luck for Suspense {
+    fn throw(&mut self, _: usize, _: u32, _: Arguments<'_>) -> Option<Throw> {
+        self.wanted = true;
+        None
+    }
+
+    fn draw(&mut self) -> Drawn {
+        self.wanted = true;
+        Drawn::Blank
+    }
+
+    fn is_rehearsal(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,77 @@
+//! The computer for a scenario of any rule set.
+
+use super::Computer;
+use super::mind::{Mind, Thinker};
+use crate::dice::Seeded;
+use crate::game::simulate::{Idle, Playout, Random, Strategy, Tally, play};
+use crate::orders::key;
+use std::sync::Arc;
+
+/// How one side of a simulated game plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Random,
+    Computer,
+    Idle,
+    Foil(&'static str),
+}
+
+impl Style {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Computer => "computer",
+            Self::Idle => "idle",
+            Self::Foil(name) => name,
+        }
+    }
+
+    pub fn all(foils: &'static [&'static str]) -> impl Iterator<Item = Self> {
+        let usual = [Self::Random, Self::Computer, Self::Idle];
+        usual.into_iter().chain(foils.iter().copied().map(Self::Foil))
+    }
+}
+
+pub trait Opponent: Send + Sync {
+    fn mind(&self, whim: Seeded) -> Box<dyn Mind>;
+    /// A style by its name as a person would type it.
+    fn style(&self, typed: &str) -> Result<Style, String>;
+    fn strength(&self) -> [u32; 2];
+    /// The game of this number in the series of this seed.
+    fn play_out(&self, styles: [Style; 2], seed: u64, game: u64) -> Result<Playout, String>;
+}
+
+/// A rule set, as an `Opponent`.
+pub struct Seated<R>(pub Arc<R>);
+
+impl<R: Computer> Opponent for Seated<R> {
+    fn mind(&self, whim: Seeded) -> Box<dyn Mind> {
+        Box::new(Thinker::new(&self.0, whim, None))
+    }
+
+    fn style(&self, typed: &str) -> Result<Style, String> {
+        Style::all(R::FOILS).find(|style| style.name() == key(typed)).ok_or_else(|| {
+            let known: Vec<_> = Style::all(R::FOILS).map(Style::name).collect();
+            format!("\"{typed}\" is not one of {}", known.join(", "))
+        })
+    }
+
+    fn strength(&self) -> [u32; 2] {
+        self.0.strength()
+    }
+
+    fn play_out(&self, styles: [Style; 2], seed: u64, game: u64) -> Result<Playout, String> {
+        let strategy = |side: usize| -> Box<dyn Strategy<R>> {
+            let whim = || Seeded::new(!seed, game.wrapping_mul(2) + side as u64);
+            match styles[side] {
+                Style::Random => Box::new(Random::default()),
+                Style::Idle => Box::new(Idle),
+                Style::Computer => Box::new(Thinker::new(&self.0, whim(), None)),
+                Style::Foil(foil) => Box::new(Thinker::new(&self.0, whim(), Some(foil))),
+            }
+        };
+        let (rules, luck) = (&*self.0, &mut Seeded::new(seed, game));
+        let ([mut a, mut b], tally) = ([0, 1].map(strategy), Tally::of(R::SPECIAL_RULES));
+        play(rules, [&mut *a, &mut *b], luck, tally, |event, tally| rules.tally(event, tally))
+    }
+}
