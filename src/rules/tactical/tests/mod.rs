@@ -3,6 +3,7 @@
 mod files;
 mod orders;
 mod secrets;
+mod wording;
 
 use super::choices::Draft;
 use super::{Event, Order, Position, Tactical};

@@ -1,0 +1,76 @@
+use super::*;
+use crate::dice::Neutral;
+use crate::report::Templates;
+use serde_json::{Value, json};
+
+fn told(
+    templates: &Templates,
+    rules: &Tactical,
+    template: &str,
+    key: &str,
+    facts: Value,
+) -> String {
+    let sides = json!({ "bourbon": "Bourbons", "garibaldini": "Garibaldini" });
+    let context = json!({ key: facts, "names": rules.glossary(), "sides": sides });
+    templates.render(template, context).unwrap()
+}
+
+#[test]
+fn every_event_of_a_campaign_is_told_in_one_line() {
+    let (templates, rules) = (Templates::bundled(), bundled("garibaldi-1860-train"));
+    for event in wander(&rules, 9, usize::MAX, |_, _| {}) {
+        let text = told(&templates, &rules, "tactical/log.txt", "event", json!(event));
+        let lines = usize::from(!matches!(event, Event::TurnEnded { .. }));
+        assert_eq!(text.trim().lines().count(), lines, "{event:?}: {text}");
+        assert!(!text.contains("none") && !text.contains("None"), "{text}");
+    }
+}
+
+#[test]
+fn only_its_holder_is_told_a_hand() {
+    let templates = Templates::bundled();
+    sample(61, |rules, position, _| {
+        for reader in [Some(Seat::A), Some(Seat::B), None] {
+            let facts = rules.situation(position, reader);
+            let text = told(&templates, rules, "tactical/situation.txt", "situation", facts);
+            assert_eq!(text.contains("## Your cards"), reader.is_some(), "{text}");
+            for card in reader.iter().flat_map(|seat| position.hands[*seat].iter().flatten()) {
+                let name = rules.field(position).numbers.card_name(*card);
+                assert!(text.contains(&format!("\n- {name}")), "{name}: {text}");
+            }
+        }
+    });
+}
+
+/// The preview of an attack by infantry on f5 against f4, where the rest is as given.
+fn preview(target: &str, terrain: &str) -> String {
+    let text = format!(
+        "[[pieces]]\nside = \"bourbon\"\nkind = \"infantry\"\nat = \"f5\"\n\
+         [[pieces]]\nside = \"garibaldini\"\nat = \"f4\"\n{target}\n[terrain]\n{terrain}"
+    );
+    let rules =
+        Tactical::read(&Source::new("preview", format!("first = \"bourbon\"\n{text}"))).unwrap();
+    let mut events = Vec::new();
+    let mut position = rules.open(&mut Neutral, &mut events);
+    for text in ["play probe center", "attack f5 f4"] {
+        let order = read(&rules, &position, Seat::A, text).unwrap();
+        rules.apply(&mut position, &order, &mut Neutral, &mut events).unwrap();
+    }
+    told(&Templates::bundled(), &rules, "tactical/log.txt", "event", json!(events.last()))
+}
+
+#[test]
+fn a_preview_shows_the_dice_and_the_chances() {
+    let last_figure = "kind = \"infantry\"\nstrength = 1";
+    // Two dice: 1 - (3/6)², 1 - (5/6)², and with no retreat 1 - (2/6)².
+    for (target, terrain, words) in [
+        (last_figure, "town = [\"f4\"]", "with 2 dice: 4 at range 1, -2 for the town."),
+        (last_figure, "town = [\"f4\"]", "hit 75%, a flag 31%, elimination 75%"),
+        (last_figure, "town = [\"f4\"]\nrough = [\"g5\"]", "hit 75%, a flag 31%, elimination 89%"),
+        ("kind = \"cavalry\"", "town = [\"f4\"]", "hit 56%, a flag 31%, elimination 0%"),
+        ("kind = \"garibaldi\"", "", "hit 3%, a flag 31%, elimination 3%"),
+    ] {
+        let line = preview(target, terrain);
+        assert!(line.contains("would attack") && line.contains(words), "{line}");
+    }
+}
