@@ -39,7 +39,12 @@ impl<'a> View<'a> {
         })
     }
 
-    pub fn can_land(self, piece: &Piece, at: Hex) -> bool {
+    /// Whether `unload` as an order of its own is legal now.
+    pub fn may_land(self, command: &Command, piece: &Piece, at: Hex) -> bool {
+        self.can_land(piece, at) && self.may_move(command, piece).is_ok()
+    }
+
+    fn can_land(self, piece: &Piece, at: Hex) -> bool {
         piece.kind == Kind::Train
             && self.may_unload(piece, at)
             && !self.platform(piece, at).is_empty()
@@ -113,7 +118,7 @@ impl<'a> View<'a> {
                 choices.push(order(attack(true)));
             }
         }
-        if self.can_land(piece, from) && self.may_move(command, piece).is_ok() {
+        if self.may_land(command, piece, from) {
             choices.push(landing(from));
         }
         choices.extend(self.destinations(command, piece).iter().map(|to| {

@@ -152,6 +152,7 @@ pub enum Event {
         retreat: Option<RetreatOrder>,
         flags: Option<FlagOrder>,
         piece: Option<Who>,
+        at: Option<Hex>,
     },
     TurnEnded {
         side: Side,

@@ -222,11 +222,15 @@ impl View<'_> {
             .hopeless()
     }
 
-    pub fn write(self, order: &Order) -> String {
-        let piece = |named: Named| match self.named(named.hex(), false) == named {
+    /// A piece as an order names it: by its hex, unless it is a general with a unit.
+    pub fn spell(self, named: Named) -> String {
+        match self.named(named.hex(), false) == named {
             true => named.hex().to_string(),
             false => format!("general {}", named.hex()),
-        };
+        }
+    }
+
+    pub fn write(self, order: &Order) -> String {
         let hexes = |hexes: &[Hex]| hexes.iter().map(|hex| format!(" {hex}")).collect::<String>();
         match &order.act {
             Act::Play { card, section } => {
@@ -239,7 +243,7 @@ impl View<'_> {
             }
             Act::Move { piece: named, to, unload } => {
                 let verb = if unload.is_empty() { "" } else { " unload" };
-                format!("move {} {to}{verb}{}", piece(*named), hexes(unload))
+                format!("move {} {to}{verb}{}", self.spell(*named), hexes(unload))
             }
             Act::Attack { piece, targets, advance } => {
                 let targets: Vec<_> = targets.iter().map(|named| named.hex().to_string()).collect();
@@ -252,7 +256,7 @@ impl View<'_> {
             Act::Standing { rule, piece: only } => {
                 let words = StandingOrder::ALL.into_iter().filter(|(each, _)| each == rule);
                 let words: String = words.map(|(_, words)| words.join(" ")).collect();
-                let only = only.map(|(_, named)| format!(" for {}", piece(named)));
+                let only = only.map(|(_, named)| format!(" for {}", self.spell(named)));
                 format!("standing {words}{}", only.unwrap_or_default())
             }
             Act::Done => "done".to_owned(),

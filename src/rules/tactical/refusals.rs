@@ -4,7 +4,7 @@ use super::command::Bar;
 use super::fight::View;
 use super::fire::Miss;
 use super::position::{Asked, Command};
-use super::{Effect, Kind, Piece, Reason, Section, Whereabouts};
+use super::{Effect, Kind, Named, Piece, Reason, Section, Whereabouts};
 use crate::hex::pointy::{Hex, HexSet};
 use crate::orders::Refusal;
 use std::fmt::Display;
@@ -82,11 +82,8 @@ impl View<'_> {
         (piece, from): (&Piece, Hex),
     ) -> Refusal {
         let targets = self.targets(command, piece, from).map(|(_, at, _)| at).collect();
-        self.offer(
-            refusal.hint(format!("There is no target for {from}.")),
-            "It may attack",
-            targets,
-        )
+        let refusal = refusal.hint(format!("There is no target from {from}."));
+        self.offer(refusal, &format!("From {from} you may attack"), targets)
     }
 
     pub fn out_of_turn(self) -> Refusal {
@@ -137,7 +134,7 @@ impl View<'_> {
                 (A_TURN, "cannot move now: all moves come before all battles.")
             }
             Bar::BattlesAreOver => {
-                (A_TURN, "cannot battle now: the first second move ended all battles.")
+                (A_TURN, "cannot battle now: a second move has ended all battles.")
             }
             Bar::HasMoved if piece.kind.is_general() => {
                 (GENERALS, "has already moved this turn, alone or with a unit.")
@@ -156,13 +153,32 @@ impl View<'_> {
         self.offer_pieces(self.refuse(rule, piece, why), command)
     }
 
-    fn offer_pieces(self, refusal: Refusal, command: &Command) -> Refusal {
-        if let Some((task, ..)) = self.subjects(command).next() {
-            let hexes = self.subjects(command).map(|(_, _, at)| at).collect();
-            return self.offer(refusal, &format!("You may {} at", task.verb()), hexes);
+    /// Adds the pieces to which the card's own order may be given.
+    pub fn offer_subjects(self, refusal: Refusal, command: &Command) -> Refusal {
+        let orders =
+            self.subjects(command).map(|(task, _, at)| format!("\"{} {at}\"", task.verb()));
+        match either(orders) {
+            orders if orders.is_empty() => refusal,
+            orders => refusal.hint(format!("You may write {orders}.")),
         }
-        let ready = self.ready(command).map(|(_, at)| at).collect();
-        self.offer(refusal.hint("Nothing else can act this turn."), "You may still use", ready)
+    }
+
+    fn offer_pieces(self, refusal: Refusal, command: &Command) -> Refusal {
+        let able = |verb: &str, test: &dyn Fn(&Piece, Hex) -> bool| {
+            let pieces = self.ready(command).filter(|(piece, at)| test(piece, *at));
+            let hexes = either(pieces.map(|(piece, at)| self.spell(Named::Piece(piece.id, at))));
+            (!hexes.is_empty()).then(|| format!("{verb} {hexes}"))
+        };
+        let deeds = [
+            able("move", &|piece, _| !self.destinations(command, piece).is_empty()),
+            able("unload", &|piece, at| self.may_land(command, piece, at)),
+            able("attack with", &|piece, at| self.targets(command, piece, at).next().is_some()),
+        ];
+        let hint = match deeds.into_iter().flatten().collect::<Vec<_>>().join(", and ") {
+            deeds if deeds.is_empty() => "Nothing else can act this turn.".to_owned(),
+            deeds => format!("You may still {deeds}."),
+        };
+        self.offer_subjects(refusal.hint(hint), command)
     }
 
     pub fn missed(

@@ -200,8 +200,8 @@ impl Fight<'_> {
             let all = &mut self.position.standing[side];
             (all.retreat, all.flags) = (retreat.unwrap_or(all.retreat), flags.unwrap_or(all.flags));
         }
-        let piece = only.map(|id| self.who(id));
-        self.events.push(Event::StandingOrder { side, retreat, flags, piece });
+        let (piece, at) = (only.map(|id| self.who(id)), only.and_then(|id| self.position[id].at()));
+        self.events.push(Event::StandingOrder { side, retreat, flags, piece, at });
         let answers = retreat.is_some_and(|order| order != RetreatOrder::Ask)
             && side == self.position.to_move();
         if let Some(asked) =

@@ -2,7 +2,7 @@
 
 use super::fight::View;
 use super::position::Command;
-use super::{Effect, Kind, Piece, Position, Section, Side, Tactical};
+use super::{Effect, Kind, Named, Piece, Position, Section, Side, Tactical};
 use crate::dice::Card;
 use crate::hex::pointy::{Hex, HexSet};
 use serde_json::{Map, Value, json};
@@ -130,9 +130,9 @@ impl View<'_> {
                 .map(|(_, at, fire)| json!({ "at": at, "dice": fire.dice }));
             json!({
                 "piece": self.who(piece),
-                "at": at,
+                "named": self.spell(Named::Piece(piece.id, at)),
                 "moves": self.destinations(command, piece),
-                "unloads": self.can_land(piece, at) && self.may_move(command, piece).is_ok(),
+                "unloads": self.may_land(command, piece, at),
                 "targets": targets.collect::<Value>(),
             })
         };

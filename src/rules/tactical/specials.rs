@@ -107,10 +107,7 @@ impl Fight<'_> {
             let why = format!("\"{}\" is an order of the {} card alone.", task.verb(), task.card());
             return Err(Refusal::new(A_TURN, why));
         }
-        let others = |refusal| {
-            let hexes = view.subjects(&command).map(|(_, _, at)| at).collect();
-            view.offer(refusal, &format!("You may {} at", task.verb()), hexes)
-        };
+        let others = |refusal| view.offer_subjects(refusal, &command);
         let (&piece, at) = view.present(named).map_err(others)?;
         view.may_do(&command, task, &piece, at)
             .map_err(|why| others(view.refuse(A_TURN, &piece, why)))?;

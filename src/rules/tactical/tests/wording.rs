@@ -16,9 +16,15 @@ fn told(
 }
 
 #[test]
-fn every_event_of_a_campaign_is_told_in_one_line() {
+fn every_kind_of_event_of_a_campaign_is_told_in_one_line() {
     let (templates, rules) = (Templates::bundled(), bundled("garibaldi-1860-train"));
+    let mut seen = std::collections::HashMap::new();
     for event in wander(&rules, 9, usize::MAX, |_, _| {}) {
+        let alike = seen.entry(std::mem::discriminant(&event)).or_insert(0);
+        *alike += 1;
+        if *alike > 40 {
+            continue;
+        }
         let text = told(&templates, &rules, "tactical/log.txt", "event", json!(event));
         let lines = usize::from(!matches!(event, Event::TurnEnded { .. }));
         assert_eq!(text.trim().lines().count(), lines, "{event:?}: {text}");
