@@ -29,7 +29,7 @@ mod train;
 mod victory;
 mod warship;
 
-pub use battlefield::{Army, Battlefield};
+pub use battlefield::Battlefield;
 pub use board::{Edge, Section, Side, Terrain};
 pub use event::{Attack, Ending, Event, Fire, Modifier, Odds, Path, Reason, Roll, Who};
 pub use file::{Place, Railway};
@@ -55,7 +55,7 @@ impl Tactical {
     }
 
     pub fn title(&self) -> &str {
-        &self.scenario.title
+        Some(self.scenario.title.trim()).filter(|title| !title.is_empty()).unwrap_or("Untitled")
     }
 
     /// The battle being fought.

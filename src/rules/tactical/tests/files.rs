@@ -105,6 +105,11 @@ fn a_fault_in_a_scenario_is_told_with_its_line() {
 }
 
 #[test]
+fn a_scenario_with_no_title_is_still_called_something() {
+    assert_eq!(load("title = \" \"").unwrap().heading().title, "Untitled");
+}
+
+#[test]
 fn the_scenarios_in_the_manual_load() {
     let page = include_str!("../../../../docs/scenarios-tactical.md");
     let blocks = page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
