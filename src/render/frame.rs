@@ -123,6 +123,7 @@ impl Canvas {
             ("retreat", &|c, at| c.trail(&way(at - point(2, 0)), -2.0, side, Gait::Retreat)),
             ("attack", &|c, at| c.assault(at - point(40, 0), at + point(48, 0), 30.0)),
             ("loss", &|c, at| c.loss(at, 2)),
+            ("eliminated", &|c, at| c.grave(at, side)),
         ];
         let wanted = keys.iter().filter_map(|&(wanted, key)| wanted.then_some(key));
         let (keys, mut top): (Vec<_>, _) = (wanted.chain(action).collect(), corner.y);

@@ -9,7 +9,9 @@ use crate::render::colours::Livery;
 use crate::render::marks::Gait;
 use crate::rules::errata::Side;
 use crate::rules::operational::events::{Battle, Change};
+use crate::rules::operational::position::Force;
 use crate::rules::operational::{Event, Operational, Position};
+use smol_str::SmolStr;
 use std::collections::BTreeMap;
 
 /// Arrows that run north or south keep clear of the hexes' numbers.
@@ -21,6 +23,8 @@ pub struct Action<'a> {
     trails: Vec<(Livery, Gait, Vec<Hex>)>,
     attacks: Vec<(Hex, Hex)>,
     losses: BTreeMap<Hex, u32>,
+    /// Where a side lost all that it had there.
+    graves: BTreeMap<Hex, Side>,
 }
 
 impl<'a> Action<'a> {
@@ -32,12 +36,14 @@ impl<'a> Action<'a> {
             trails: Vec::new(),
             attacks: Vec::new(),
             losses: BTreeMap::new(),
+            graves: BTreeMap::new(),
         };
         scene.last_turn.iter().for_each(|event| action.add(event));
         // Two turns' battles together could not be told apart.
         if scene.this_turn.iter().any(|event| matches!(event, Event::Battle(_))) {
             action.attacks.clear();
             action.losses.clear();
+            action.graves.clear();
         }
         scene.this_turn.iter().for_each(|event| action.add(event));
         action
@@ -47,11 +53,8 @@ impl<'a> Action<'a> {
         match event {
             Event::March(march) => {
                 self.trails.push((livery(march.side), Gait::Advance, march.path.clone()));
-                self.lose(
-                    march.side,
-                    &march.losses,
-                    march.path.first().copied().unwrap_or(march.to),
-                );
+                let start = march.path.first().copied().unwrap_or(march.to);
+                self.lose(march.side, &march.losses, std::slice::from_ref(&march.force), start);
             }
             Event::Advance { side, from, to, .. } => {
                 self.trails.push((livery(*side), Gait::Advance, vec![*from, *to]))
@@ -61,11 +64,13 @@ impl<'a> Action<'a> {
             }
             Event::Battle(battle) => self.add_battle(battle),
             Event::Trapped { side, at, surrendered, losses, .. } => {
-                self.lose(*side, surrendered, *at);
-                self.lose(*side, losses, *at);
+                self.lose(*side, surrendered, &[], *at);
+                self.lose(*side, losses, &[], *at);
             }
-            Event::Supply(supply) => self.lose(supply.side, &supply.losses, supply.at),
-            Event::Siege { at, lost, .. } => self.mark(*at, *lost),
+            Event::Supply(supply) => {
+                self.lose(supply.side, &supply.losses, &supply.forces, supply.at)
+            }
+            Event::Siege { side, at, lost, .. } => self.mark(side.enemy(), *at, *lost),
             _ => {}
         }
     }
@@ -73,27 +78,40 @@ impl<'a> Action<'a> {
     fn add_battle(&mut self, battle: &Battle) {
         self.attacks.extend(battle.attackers.iter().map(|attacker| (attacker.from, battle.target)));
         let from = battle.attackers.first().map_or(battle.target, |attacker| attacker.from);
+        let attackers: Vec<_> =
+            battle.attackers.iter().map(|attacker| attacker.force.clone()).collect();
         for fire in &battle.fires {
-            let at = if fire.side == battle.side { battle.target } else { from };
-            self.lose(fire.side.enemy(), &fire.losses, at);
-            self.mark(battle.target, fire.fort_loss);
+            let (forces, at) = if fire.side == battle.side {
+                (&battle.defenders, battle.target)
+            } else {
+                (&attackers, from)
+            };
+            self.lose(fire.side.enemy(), &fire.losses, forces, at);
+            self.mark(fire.side.enemy(), battle.target, fire.fort_loss);
         }
     }
 
-    /// A loss goes with the unit that bore it, or stays where the unit `fell`.
-    fn lose(&mut self, side: Side, losses: &[Change], fell: Hex) {
+    /// A loss goes with the unit that bore it, or else with its `comrades`, or stays where it `fell`.
+    fn lose(&mut self, side: Side, losses: &[Change], comrades: &[SmolStr], fell: Hex) {
+        let forces = self.position.forces_of(side);
         for loss in losses {
-            let mut forces = self.position.forces_of(side);
-            let force = forces.find(|force| {
+            let has_it = |force: &&Force| {
                 force.units.iter().any(|unit| self.scenario.card(unit.id).id == loss.unit)
-            });
-            self.mark(force.map_or(fell, |force| force.at), loss.cf);
+            };
+            let force = forces
+                .clone()
+                .find(has_it)
+                .or_else(|| forces.clone().find(|force| comrades.contains(&force.id)));
+            self.mark(side, force.map_or(fell, |force| force.at), loss.cf);
         }
     }
 
-    fn mark(&mut self, at: Hex, lost: u32) {
-        if lost > 0 {
+    /// A loss is never pinned on the enemy who took the hex.
+    fn mark(&mut self, side: Side, at: Hex, lost: u32) {
+        if lost > 0 && self.position.occupant(at) == Some(side) {
             *self.losses.entry(at).or_default() += lost;
+        } else if lost > 0 {
+            self.graves.insert(at, side);
         }
     }
 
@@ -131,7 +149,18 @@ impl<'a> Action<'a> {
             }
         }
         for (&hex, &lost) in self.losses.iter().filter(|(hex, _)| panel.holds((**hex).into())) {
-            canvas.loss(Cell::from(hex).centre() + point(-46, 4), lost);
+            canvas.loss(self.beside(hex), lost);
         }
+        for (&hex, &side) in self.graves.iter().filter(|(hex, _)| panel.holds((**hex).into())) {
+            let aside =
+                if self.position.occupant(hex).is_some() { point(-43, -36) } else { point(0, 0) };
+            canvas.grave(Cell::from(hex).centre() + aside, livery(side));
+        }
+    }
+
+    /// Where a mark hides no force's name.
+    fn beside(&self, hex: Hex) -> Point {
+        let stacked = self.position.forces.iter().filter(|force| force.at == hex).count() > 1;
+        Cell::from(hex).centre() + if stacked { point(-43, -41) } else { point(-46, 4) }
     }
 }

@@ -1,5 +1,7 @@
 use super::crop::{Area, Cell, Span, panels};
 use crate::render::tests::{MARKUP, Played, assert_faithful, bundled, stamps, words, written};
+use crate::rules::errata::Side;
+use crate::rules::operational::events::Change;
 use crate::rules::operational::{Event, Operational};
 use proptest::prelude::*;
 
@@ -98,6 +100,27 @@ fn marches_and_attacks_are_drawn_over_an_unchanged_backdrop() {
         seen = [seen[0] + drawn[0], seen[1] + drawn[1]];
     }
     assert!(seen[0] > 0 && seen[1] > 0);
+}
+
+#[test]
+fn the_loss_of_a_destroyed_force_is_not_pinned_on_the_enemy_who_took_its_hex() {
+    let rules = scenario((4, 4), &["0101".into(), "0404".into()], "");
+    let mut game = Played::new(&rules, 0);
+    let marks = |game: &Played<Operational>| {
+        let overlay = game.picture(&rules, None).overlay;
+        ["burst", "cross"].map(|art| stamps(&overlay, art))
+    };
+    let loss = |unit: &str| Event::Trapped {
+        side: Side::Italian,
+        at: "0101".parse().unwrap(),
+        surrendered: vec![Change { unit: unit.into(), cf: 2, now: 0 }],
+        percent: 0,
+        losses: Vec::new(),
+    };
+    game.last_turn = vec![loss("u1")];
+    assert_eq!(marks(&game), [1, 0]);
+    game.position.forces.retain(|force| force.side == Side::Austrian);
+    assert_eq!(marks(&game), [0, 1]);
 }
 
 #[test]

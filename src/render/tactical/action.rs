@@ -56,10 +56,12 @@ impl<'a> Action<'a> {
                     canvas.assault(centre(attack.from), centre(attack.at), 36.0)
                 }
                 // A loss goes with the piece that bore it.
-                Event::Lost { piece, at, lost, .. } => {
-                    let now =
-                        self.position.pieces.get(piece.id.index()).and_then(|piece| piece.at());
-                    *losses.entry(now.unwrap_or(*at)).or_default() += u32::from(*lost);
+                Event::Lost { piece, lost, .. } => {
+                    if let Some(now) =
+                        self.position.pieces.get(piece.id.index()).and_then(|piece| piece.at())
+                    {
+                        *losses.entry(now).or_default() += u32::from(*lost);
+                    }
                 }
                 _ => {}
             }
@@ -75,7 +77,7 @@ impl<'a> Action<'a> {
             }
         }
         for (hex, lost) in losses {
-            canvas.loss(centre(hex) + point(-44, -40), lost);
+            canvas.loss(centre(hex) + point(-45, -35), lost);
         }
     }
 }

@@ -55,7 +55,6 @@ pub fn draw(
         (field.railway.destination.is_some(), ("destination", &|c, at| c.stamp("station", at))),
         (objectives, ("medal to win", &|c, at| c.medal(at + point(4, 5), GARIBALDINI, false))),
         (objectives, ("held", &|c, at| c.medal(at + point(4, 5), GARIBALDINI, true))),
-        (true, ("eliminated", &|c, at| c.grave(at, GARIBALDINI))),
     ];
     canvas.legend(&keys, GARIBALDINI, point(0, top), width)
 }
