@@ -36,7 +36,8 @@ impl Counter<'_> {
     pub fn draw(&self, canvas: &mut Canvas, at: Point) {
         let (ink, at) = (self.ink(), at + point(0, -1));
         canvas.raised_plate(at, point(68, 50), self.side, self.coat());
-        canvas.text(at + point(0, -4), Type::bold(22).colour(ink).within(62), self.name);
+        let size = if self.name.chars().count() > 7 { 16 } else { 22 };
+        canvas.text(at + point(0, -4), Type::bold(size).colour(ink).within(62), self.name);
         canvas.arm(at + point(-18, 11), self.cavalry, ink, 0.9);
         canvas.text(
             at + point(13, 20),

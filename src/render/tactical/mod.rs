@@ -41,6 +41,7 @@ impl Draw for Tactical {
         action.draw_trails(&mut overlay);
         pieces::draw(&mut overlay, field, position);
         action.draw_battles(&mut overlay);
+        pieces::draw_badges(&mut overlay, field, position);
         put!(overlay, "</g>");
 
         let foot = top + size.y + BAND + 40;

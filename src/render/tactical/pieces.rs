@@ -24,12 +24,7 @@ pub fn draw(canvas: &mut Canvas, field: &Battlefield, position: &Position) {
                 canvas.general(at + point(0, 8), piece.kind, livery(piece.side));
             }
             Kind::General | Kind::Garibaldi => {}
-            _ => {
-                draw_unit(canvas, field, piece, hex, "");
-                if let Some(general) = position.leader(piece) {
-                    canvas.general(centre(hex) + point(-42, 10), general.kind, livery(piece.side));
-                }
-            }
+            _ => draw_unit(canvas, field, piece, hex, ""),
         }
         if piece.kind == Kind::Warship {
             let out =
@@ -45,6 +40,15 @@ pub fn draw(canvas: &mut Canvas, field: &Battlefield, position: &Position) {
                 );
             }
         }
+    }
+}
+
+/// What must show even over an arrow: generals with their units, markers and medals.
+pub fn draw_badges(canvas: &mut Canvas, field: &Battlefield, position: &Position) {
+    for (general, hex) in
+        position.on_board().filter_map(|(unit, hex)| Some((position.leader(unit)?, hex)))
+    {
+        canvas.general(centre(hex) + point(-42, 10), general.kind, livery(general.side));
     }
     for hex in position.markers.iter().filter_map(|marker| position[marker.target].at()) {
         canvas.stamp("marker", centre(hex) + point(44, 14));
