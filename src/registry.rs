@@ -7,6 +7,7 @@ use crate::game::{Board, Recent, Ruled, Scenario};
 use crate::orders::{key, nearest};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::operational::Operational;
+use crate::rules::tabletop::Tabletop;
 use crate::rules::tactical::Tactical;
 use crate::rules::{FileError, Flaw, Source};
 use anyhow::Context;
@@ -16,7 +17,8 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const RULE_SETS: &[Entry] = &[with_computer::<Operational>(), entry::<Tactical>()];
+const RULE_SETS: &[Entry] =
+    &[with_computer::<Operational>(), entry::<Tactical>(), entry::<Tabletop>()];
 
 struct Entry {
     name: &'static str,

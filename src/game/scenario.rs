@@ -4,7 +4,8 @@ use super::board::{Board, Laid};
 use super::simulate::{Playout, play_out};
 use crate::dice::{Luck, Seeded};
 use crate::orders::{key, nearest};
-use crate::rules::{CaseOpening, Flaw, Heading, Outcome, RuleSet, Seat};
+use crate::rules::{CaseOpening, Chance, Flaw, Heading, Outcome, RuleSet, Seat};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::any::Any;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub trait Scenario: Any + Send + Sync {
     fn heading(&self) -> &Heading;
     fn glossary(&self) -> &Value;
     fn to_record(&self) -> Value;
+    fn chances(&self, event: &Value) -> Vec<Chance>;
     fn open(&self, luck: &mut dyn Luck) -> (Box<dyn Board>, Vec<Value>);
     fn open_case(&self, opening: &CaseOpening) -> Result<Box<dyn Board>, Flaw>;
     /// The board that `Board::save` wrote.
@@ -98,6 +100,10 @@ impl<R: RuleSet> Scenario for Ruled<R> {
 
     fn to_record(&self) -> Value {
         self.rules.to_record()
+    }
+
+    fn chances(&self, event: &Value) -> Vec<Chance> {
+        R::Event::deserialize(event).map(|event| self.rules.chances(&event)).unwrap_or_default()
     }
 
     fn open(&self, luck: &mut dyn Luck) -> (Box<dyn Board>, Vec<Value>) {

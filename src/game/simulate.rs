@@ -39,7 +39,9 @@ impl<R: RuleSet> Strategy<R> for Random<R> {
         for decisions in 1..ENDLESS {
             choices.clear();
             rules.choices(position, &draft, choices);
-            if choices.is_empty() {
+            if choices.is_empty() && rules.status(position).turns_begun == 1 && decisions == 1 {
+                return Err(format!("{} games list no orders, so only people can play", R::NAME));
+            } else if choices.is_empty() {
                 return Err("there is no legal choice to pick".to_owned());
             }
             match choices.swap_remove(luck.below(choices.len())) {

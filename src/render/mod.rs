@@ -10,6 +10,7 @@ mod operational;
 mod palette;
 mod picture;
 mod raster;
+mod tabletop;
 mod tactical;
 #[cfg(test)]
 mod tests;

@@ -99,6 +99,13 @@ pub enum MarchResult {
     Rail,
 }
 
+impl MarchResult {
+    /// Whether the force does just what it was told.
+    pub fn obeys(self) -> bool {
+        matches!(self, Self::March | Self::Forced | Self::Rail)
+    }
+}
+
 /// What a Staff Operation marker adds to a march die.
 pub const STAFF_BONUS: i32 = 3;
 /// The percentage that a forced march costs, and that demoralized units lose out of supply.

@@ -3,12 +3,15 @@
 //! An order is read without a board (`parse`), tied to pieces on the rehearsal's board (`bind`), and
 //! then carried out twice (`apply`): on the rehearsal's board with no dice, and on the real one.
 
+mod chance;
 pub mod errata;
 pub mod operational;
 mod seat;
 pub mod source;
+pub mod tabletop;
 pub mod tactical;
 
+pub use chance::{Chance, Measure, Stake};
 pub use seat::{Outcome, Seat};
 pub use source::{FileError, Flaw, Source};
 
@@ -111,6 +114,10 @@ pub trait RuleSet: Sized + Send + Sync + 'static {
     fn situation(&self, position: &Self::Position, reader: Option<Seat>) -> Value;
     /// The names that the game's `log.txt` template needs beside an event.
     fn glossary(&self) -> Value;
+    /// Whose each throw in this event was, and what each face would have scored.
+    fn chances(&self, _event: &Self::Event) -> Vec<Chance> {
+        Vec::new()
+    }
 }
 
 pub enum Choice<R: RuleSet> {

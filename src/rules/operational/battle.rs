@@ -249,10 +249,7 @@ impl Play<'_> {
         let purpose = format_args!("{} fire in the battle for {target}", side.id());
         let roll = if cf > 0 { Roll::throw(self.luck, &modifiers, purpose) } else { None };
         let numbers = &self.game.house.battle;
-        let share = |roll: &Roll| {
-            numbers.shares[(roll.total.max(1) as usize).min(numbers.shares.len()) - 1].into()
-        };
-        let percent = roll.as_ref().map_or(0, share);
+        let percent = roll.as_ref().map_or(0, |roll| numbers.share(roll.total));
         let hits = errata::loss(cf, percent);
         let losses = self.lose(engagement.group(side.enemy()), hits, |_| true);
         let spare = (hits - losses::total(&losses)).min(numbers.fort_loss.into());

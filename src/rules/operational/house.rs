@@ -85,6 +85,13 @@ pub struct WillNumbers {
     pub high_from: u8,
 }
 
+impl BattleNumbers {
+    /// The percentage under this modified die.
+    pub fn share(&self, total: i32) -> u32 {
+        self.shares[(total.max(1) as usize).min(self.shares.len()) - 1].into()
+    }
+}
+
 impl House {
     pub(super) fn check(&self) -> Result<(), Flaw> {
         let Self { terrain, march, battle, will, .. } = self;

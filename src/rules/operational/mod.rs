@@ -11,6 +11,7 @@ mod example;
 pub mod file;
 mod house;
 mod losses;
+mod luck;
 pub mod map;
 mod march;
 mod notation;
@@ -32,8 +33,8 @@ pub use scenario::Operational;
 
 use super::errata::Side;
 use super::{
-    CaseOpening, Choice, FileError, Flaw, Heading, RuleSet, Seat, SideHeading, Source, Status,
-    Timing,
+    CaseOpening, Chance, Choice, FileError, Flaw, Heading, RuleSet, Seat, SideHeading, Source,
+    Status, Timing,
 };
 use crate::dice::{Luck, Neutral};
 use crate::orders::{Refusal, Words};
@@ -190,6 +191,10 @@ impl RuleSet for Operational {
 
     fn glossary(&self) -> Value {
         self.names()
+    }
+
+    fn chances(&self, event: &Event) -> Vec<Chance> {
+        luck::chances(self, event)
     }
 }
 

@@ -11,6 +11,7 @@ mod example;
 mod fight;
 mod file;
 mod fire;
+mod luck;
 mod movement;
 mod muster;
 mod notation;

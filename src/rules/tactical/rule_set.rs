@@ -10,8 +10,8 @@ use super::{Event, Order, Position, Side, Tactical};
 use crate::dice::Luck;
 use crate::orders::{Line, Name, Refusal, Words};
 use crate::rules::{
-    CaseOpening, Choice, FileError, Flaw, Heading, RuleSet, Seat, SideHeading, Source, Status,
-    Timing,
+    CaseOpening, Chance, Choice, FileError, Flaw, Heading, RuleSet, Seat, SideHeading, Source,
+    Status, Timing,
 };
 use serde_json::{Map, Value, json};
 
@@ -182,5 +182,9 @@ impl RuleSet for Tactical {
 
     fn glossary(&self) -> Value {
         self.names()
+    }
+
+    fn chances(&self, event: &Event) -> Vec<Chance> {
+        super::luck::chances(event)
     }
 }
