@@ -2,12 +2,12 @@
 
 use super::{Output, files};
 use crate::dice::Hash;
-use crate::game::{self, Record, record};
+use crate::game::{self, Record, Replay, record};
 use crate::registry;
 use crate::report::Templates;
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +16,9 @@ pub struct Args {
     /// Require this seal, from a report that you hold, to be in the record
     #[arg(long, value_name = "HASH")]
     pub seal: Option<String>,
+    /// Also write the record's replay page to this file
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
@@ -25,6 +28,11 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
     let seal = args.seal.as_ref().map(seal).transpose()?;
     let text = files::text(&args.file, record::MOST_BYTES)?;
     let record = Record::read(&text);
+    if let Some(path) =
+        args.html.as_ref().filter(|_| Replay::new(&record, registry::recorded, None).is_ok())
+    {
+        write_page(templates, &text, path)?;
+    }
     let verdict = game::verify(&record, registry::recorded, seal);
     let result = match &verdict {
         Ok(verified) => json!({
@@ -36,9 +44,17 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
             "sealed_at": verified.sealed_at,
             "result": verified.game.progress.ending,
             "cards_on_trust": verified.cards_on_trust,
+            "luck": verified.game.scenario.by_side(|seat| &verified.luck[seat]),
             "interventions": verified.interventions.iter().map(|(line, _)| line).collect::<Vec<_>>(),
         }),
         Err(wrong) => json!({ "valid": false, "line": wrong.line, "why": wrong.why }),
     };
     Ok(Output::letter(&templates.verdict(&verdict)?, result).failed_if(verdict.is_err()))
+}
+
+/// The ending keeps a slip from writing the page over the record, and lets a browser open it.
+pub fn write_page(templates: &Templates, record: &str, path: &Path) -> anyhow::Result<()> {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ensure!(ending == "html" || ending == "htm", "{} must end in .html", path.display());
+    files::write(path, templates.page(record)?)
 }

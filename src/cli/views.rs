@@ -94,10 +94,18 @@ pub async fn games(referee: &Referee) -> anyhow::Result<Output> {
 #[derive(clap::Args)]
 pub struct Export {
     game: String,
+    /// Write the replay page to this file, in place of printing the record
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 pub async fn export(referee: &Referee, args: &Export, as_json: bool) -> anyhow::Result<Output> {
     let record = referee.record(&args.game).await?;
+    if let Some(path) = &args.html {
+        super::verify::write_page(&referee.templates, &record, path)?;
+        let text = format!("Wrote {}. Open it in any web browser.", path.display());
+        return Ok(Output::new(text, json!({ "file": path })));
+    }
     let lines = record.lines().filter(|_| as_json).map(serde_json::from_str::<Value>);
     let lines = lines.collect::<Result<_, _>>()?;
     Ok(Output::new(record, Value::Array(lines)))

@@ -2,8 +2,10 @@
 
 mod board;
 pub mod case;
+mod fortune;
 mod history;
 mod hosting;
+mod odds;
 mod reading;
 pub mod record;
 mod replay;
@@ -14,6 +16,7 @@ mod table;
 mod verify;
 
 pub use board::{Board, Menu};
+pub use fortune::{Fortune, Score, fortunes};
 pub use history::{Game, Recent};
 pub use hosting::{Accepted, Hosting, RESERVE, Rejected};
 pub use reading::{Record, Wrong};

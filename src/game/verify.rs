@@ -1,7 +1,7 @@
 //! The verdict on a whole record.
 
 use super::record::{Entry, RecordLine};
-use super::{Game, Record, Replay, Shelf, Wrong};
+use super::{Fortune, Game, Record, Replay, Shelf, Wrong, fortunes};
 use crate::dice::Hash;
 
 pub struct Verified<'a> {
@@ -13,6 +13,7 @@ pub struct Verified<'a> {
     pub interventions: Vec<(u32, &'a RecordLine)>,
     /// The line that has the seal, if one was given.
     pub sealed_at: Option<u32>,
+    pub luck: [Fortune; 2],
 }
 
 pub fn verify<'a>(
@@ -40,5 +41,6 @@ pub fn verify<'a>(
         return Err(Wrong { line: game.progress.lines, why: why.to_owned() });
     }
     let cards_on_trust = game.progress.dice.drawn > 0 && game.progress.ending.is_none();
-    Ok(Verified { game, throws, cards_on_trust, interventions, sealed_at })
+    let luck = fortunes(&*game.scenario, record.lines.iter().map(|(line, _)| line));
+    Ok(Verified { game, throws, cards_on_trust, interventions, sealed_at, luck })
 }

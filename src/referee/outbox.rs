@@ -5,6 +5,8 @@ use super::news::Note;
 use super::sitting::find;
 use super::{Channel, Player, Referee};
 use crate::dice::Hash;
+use crate::game::Record;
+use crate::game::record::Entry;
 use crate::report::{Letter, one_line};
 use crate::rules::Seat;
 use crate::store::{Queued, Tx};
@@ -201,15 +203,14 @@ impl Referee {
             let mut tx = self.store.read().await?;
             let row = find(&mut tx, game).await?;
             let scenario = self.scenario(&mut tx, &row).await?;
-            if let Some(through) = letter.record {
-                let bytes = tx.record(game, through).await?.into_bytes();
-                files.push(Attachment {
-                    name: format!("record-{game}.jsonl"),
-                    media_type: "application/jsonl",
-                    bytes,
-                });
-            }
+            let record = match letter.record {
+                Some(through) => Some(tx.record(game, through).await?),
+                None => None,
+            };
             drop(tx);
+            if let Some(record) = record {
+                files = self.evidence(game, record, letter.page).await;
+            }
             if let Some(sketch) = letter.sketch.clone() {
                 let draw = move || {
                     sketch.draw(&*scenario).and_then(|picture| Ok((picture.png()?, picture.alt)))
@@ -223,6 +224,27 @@ impl Referee {
             }
         }
         Ok(Parcel { id: String::new(), queued_at: self.now(), to, letter, map, files })
+    }
+
+    /// The record, and its replay page if that was asked for or the game has ended.
+    async fn evidence(&self, game: &str, record: String, asked: bool) -> Vec<Attachment> {
+        let (name, bytes) = (format!("record-{game}.jsonl"), record.clone().into_bytes());
+        let mut files = vec![Attachment { name, media_type: "application/jsonl", bytes }];
+        let last = Record::read(record.lines().next_back().unwrap_or_default());
+        if asked || last.lines.iter().any(|(line, _)| matches!(line.entry, Entry::Ended { .. })) {
+            let templates = self.templates.clone();
+            let made = tokio::task::spawn_blocking(move || templates.page(&record)).await;
+            match made.map_err(anyhow::Error::new).flatten() {
+                Ok(page) => files.push(Attachment {
+                    name: format!("replay-{game}.html"),
+                    media_type: "text/html; charset=utf-8",
+                    bytes: page.into_bytes(),
+                }),
+                // The page can be made again from the record, so the letter goes without it.
+                Err(error) => tracing::error!(game, "cannot make the replay page: {error:#}"),
+            }
+        }
+        files
     }
 
     /// Tells the opponent and the host that letters to `to` are failing, once until it is heard from again.
@@ -259,5 +281,27 @@ impl Referee {
             sitting.announce(lost).await?;
         }
         sitting.commit().await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::referee::Club;
+    use crate::referee::testing::{Clubroom, players};
+
+    #[tokio::test]
+    async fn the_replay_page_goes_with_the_last_report_and_with_one_that_asks_for_it() {
+        let room = Clubroom::new(Club::default()).await;
+        let game = room.begin(crate::registry::bundled("tabletop-1848").unwrap()).await;
+        let endings = async |letter: Letter| -> Vec<String> {
+            let files = room.referee.parcel(players()[0].clone(), letter).await.unwrap().files;
+            files.iter().map(|file| file.name.rsplit('.').take(1).collect()).collect()
+        };
+        let receipt = room.send(&game, Seat::A, "roll 2d6").await.letter;
+        let last = room.send(&game, Seat::A, "resign").await.letter;
+        assert_eq!(endings(receipt.clone()).await, ["jsonl"]);
+        assert_eq!(endings(Letter { page: true, ..receipt }).await, ["jsonl", "html"]);
+        assert_eq!(endings(last).await, ["jsonl", "html"]);
     }
 }

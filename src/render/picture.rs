@@ -68,7 +68,7 @@ impl Picture {
     }
 
     /// A whole SVG file that shows `layers`.
-    pub(super) fn document(&self, layers: &[&str]) -> String {
+    pub fn document(&self, layers: &[&str]) -> String {
         let Self { width, height, view, art, .. } = self;
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{view}" preserveAspectRatio="xMidYMid slice" font-family="{SANS_FAMILY}" font-weight="700" text-anchor="middle" fill="{INK}"><defs>{art}</defs>{}</svg>"#,

@@ -36,6 +36,8 @@ pub struct Letter {
     pub sketch: Option<Sketch>,
     /// The record goes with the letter, up to this line.
     pub record: Option<u32>,
+    /// So does its replay page, as it does with any record that has ended.
+    pub page: bool,
     /// The reader's order code, where the channel uses one.
     pub code: Option<String>,
     /// Lines for the channel to put in a ready reply.

@@ -4,7 +4,9 @@ mod blocks;
 mod letter;
 mod log;
 mod lookup;
+mod luck;
 mod manual;
+mod page;
 mod templates;
 mod verdict;
 

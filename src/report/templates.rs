@@ -11,6 +11,7 @@ use std::path::Path;
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
+#[derive(Clone)]
 pub struct Templates {
     environment: Environment<'static>,
 }

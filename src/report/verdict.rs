@@ -17,6 +17,7 @@ impl Templates {
             "throws": verified.throws,
             "cards": verified.game.progress.dice.drawn > 0,
             "cards_on_trust": verified.cards_on_trust,
+            "luck": self.luck(&*verified.game.scenario, &verified.luck)?,
             "sealed_at": verified.sealed_at,
             "interventions": verified.interventions.iter().map(told).collect::<Vec<_>>(),
         });

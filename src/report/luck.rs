@@ -1,0 +1,145 @@
+//! Each side's luck in plain words, and the figures for its charts.
+
+use super::Templates;
+use crate::game::{Fortune, Scenario, Score};
+use crate::rules::Seat;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+/// The most columns in the chart of what fair dice would score.
+const COLUMNS: u64 = 48;
+
+/// Past this, a chance is told only as less than one in so many.
+const RAREST: f64 = 1e6;
+
+/// How a score compares with fair dice.
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Judgement {
+    /// No die could have changed it.
+    Certain,
+    Par,
+    /// `one_in` is missing beyond `RAREST`.
+    Low {
+        one_in: Option<u64>,
+    },
+    High {
+        one_in: Option<u64>,
+    },
+    Unknown,
+}
+
+impl Judgement {
+    fn of(at_most: Option<f64>, at_least: Option<f64>) -> Self {
+        let Some((at_most, at_least)) = at_most.zip(at_least) else { return Self::Unknown };
+        let tail = at_most.min(at_least);
+        let one_in = (tail * RAREST >= 1.0).then(|| roughly(1.0 / tail));
+        match one_in {
+            _ if tail > 1.0 - 1e-9 => Self::Certain,
+            Some(..=2) => Self::Par,
+            _ if at_most < at_least => Self::Low { one_in },
+            _ => Self::High { one_in },
+        }
+    }
+}
+
+/// To two figures at most.
+fn roughly(number: f64) -> u64 {
+    let unit = 10u64.pow((number as u64).max(10).ilog10() - 1);
+    (number / unit as f64).round() as u64 * unit
+}
+
+/// What fair dice would score, as columns of height up to 1, with the one that holds the real score.
+fn chart(score: &Score) -> Option<Value> {
+    let odds = score.odds.as_ref()?;
+    let peak = odds.totals().map(|(_, chance)| chance).fold(0.0, f64::max);
+    let likely = odds.totals().filter(|(_, chance)| *chance > peak / 500.0);
+    let (least, most) = likely
+        .fold((score.scored, score.scored), |(a, b), (total, _)| (total.min(a), total.max(b)));
+    let span = (most - least + 1).div_ceil(COLUMNS);
+    let column = |total: u64| ((total - least) / span) as usize;
+    let mut heights = vec![0.0; column(most) + 1];
+    for (total, chance) in odds.totals().filter(|(total, _)| (least..=most).contains(total)) {
+        heights[column(total)] += chance;
+    }
+    let tallest = heights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    let heights: Vec<_> = heights.iter().map(|it| (it / tallest * 100.0).round() / 100.0).collect();
+    let real = column(score.scored);
+    (least < most)
+        .then(|| json!({ "least": least, "most": most, "heights": heights, "real": real }))
+}
+
+impl Templates {
+    /// For `letters/verified.txt` and the replay page; nothing until a die has been thrown.
+    pub(super) fn luck(
+        &self,
+        scenario: &dyn Scenario,
+        fortunes: &[Fortune; 2],
+    ) -> anyhow::Result<Option<Value>> {
+        let dice = |fortune: &Fortune| fortune.faces.iter().sum::<u64>();
+        if fortunes.iter().all(|fortune| dice(fortune) == 0 && fortune.other_dice == 0) {
+            return Ok(None);
+        }
+        let sentences = |name: &str, facts: Value| {
+            let text = self.render(name, facts)?;
+            anyhow::Ok(
+                text.lines().map(str::to_owned).filter(|it| !it.is_empty()).collect::<Vec<_>>(),
+            )
+        };
+        let told = |score: &Score| {
+            let judgement = Judgement::of(score.at_most, score.at_least);
+            let facts = json!({ "score": score, "judgement": judgement });
+            let words = sentences("luck/score.txt", facts)?.join(" ");
+            anyhow::Ok(json!({ "words": words, "scored": score.scored, "chart": chart(score) }))
+        };
+        let side = |seat: Seat| {
+            let (fortune, name) = (&fortunes[seat], &scenario.heading().sides[seat].name);
+            let facts =
+                json!({ "name": name, "dice": dice(fortune), "others": fortune.other_dice });
+            anyhow::Ok(json!({
+                "name": name,
+                "words": sentences("luck/side.txt", facts)?.join(" "),
+                "dice": dice(fortune),
+                "faces": fortune.faces,
+                "scores": fortune.scores.iter().map(told).collect::<anyhow::Result<Vec<_>>>()?,
+            }))
+        };
+        let notes = sentences("luck/notes.txt", json!({ "rules": scenario.rules() }))?;
+        Ok(Some(json!({ "sides": [side(Seat::A)?, side(Seat::B)?], "notes": notes })))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Measure;
+
+    fn told(dice: usize, at_most: f64, at_least: f64) -> String {
+        let (at_most, at_least) = (Some(at_most), Some(at_least));
+        let measure = Measure::Hits;
+        let score =
+            Score { measure, dice, scored: 3, expected: 4.5, at_most, at_least, odds: None };
+        let facts = json!({ "score": score, "judgement": Judgement::of(at_most, at_least) });
+        crate::report::one_line(&Templates::bundled().render("luck/score.txt", facts).unwrap())
+    }
+
+    #[test]
+    fn a_chance_is_told_as_one_game_in_so_many() {
+        for (at_most, at_least, words) in [
+            (0.254, 0.9, "About one game in four is this unlucky"),
+            (0.999, 0.00437, "About one game in 230 is this lucky"),
+            (0.0, 1.0, "Fewer than one game in a million is this unlucky"),
+            (0.45, 0.7, "That is about par."),
+            (1.0, 1.0, "No die could have changed that."),
+        ] {
+            let told = told(90, at_most, at_least);
+            assert!(told.starts_with("Hits: 3 scored, 4.5 expected, from 90 dice."), "{told}");
+            assert!(told.contains(words) && !told.contains("so few"), "{told}");
+        }
+    }
+
+    #[test]
+    fn a_handful_of_dice_is_said_to_prove_little() {
+        assert!(told(9, 0.254, 0.9).contains("With so few dice"));
+    }
+}

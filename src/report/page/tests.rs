@@ -1,0 +1,84 @@
+use crate::dice::{Chain, Hash, Secrets, Seeded};
+use crate::game::record::{Entry, Via};
+use crate::game::{Game, Record, fortunes};
+use crate::report::Templates;
+use crate::rules::{Measure, Seat};
+use crate::{orders, registry};
+use jiff::Timestamp;
+use serde_json::Value;
+
+/// The record of a game played at random, one order to a message, which is as long as a record gets.
+fn played(id: &str, most_messages: usize) -> String {
+    let secrets = Secrets { chain: Chain::ending_in(Hash::of(id)), deck: Hash::of("deck") };
+    let (scenario, now) = (registry::bundled(id).unwrap(), Timestamp::UNIX_EPOCH);
+    let (mut game, created) = Game::create(scenario, "test", &secrets, now);
+    let (mut hosting, mut whim) = (game.host(&secrets, now), Seeded::new(1, 0));
+    hosting.start(["one".into(), "two".into()]).unwrap();
+    for _ in 0..most_messages {
+        let table = hosting.game.table.as_ref().unwrap();
+        let Some(seat) = table.to_move() else { break };
+        let mut path = Vec::new();
+        let order = loop {
+            let items = table.board.menu(&path).unwrap().items;
+            let going_on = |it: &usize| items[*it].order.as_deref() != Some("done");
+            let choices: Vec<_> = (0..items.len()).filter(going_on).collect();
+            let picked = if choices.is_empty() { 0 } else { choices[whim.below(choices.len())] };
+            match &items[picked].order {
+                Some(order) => break order.clone(),
+                None => path.push(picked),
+            }
+        };
+        let lines = orders::lines(&order).unwrap();
+        assert!(hosting.orders(seat, &lines, Via::Mail).is_ok(), "{order}");
+    }
+    let lines = created.lines.iter().chain(&hosting.written.lines);
+    lines.map(|(_, text)| format!("{text}\n")).collect()
+}
+
+/// The hits in an event, as the rules themselves counted them, with the side that scored them.
+fn hits(event: &Value) -> Vec<(&Value, u64)> {
+    let count = |of: &Value| of["hits"].as_u64().unwrap();
+    match event["event"].as_str().unwrap() {
+        "battle" => {
+            event["fires"].as_array().unwrap().iter().map(|it| (&it["side"], count(it))).collect()
+        }
+        "siege" => vec![(&event["side"], event["lost"].as_u64().unwrap())],
+        "attacked" => vec![(&event["piece"]["side"], count(event))],
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn the_luck_figures_count_every_die_and_the_hits_that_the_rules_gave() {
+    for id in ["custoza-1848", "milazzo"] {
+        let (scenario, text) = (registry::bundled(id).unwrap(), played(id, 300));
+        let record = Record::read(&text);
+        let lines = || record.lines.iter().map(|(line, _)| line);
+        let fortunes = fortunes(&*scenario, lines());
+        let dice: usize = lines().flat_map(|line| &line.throws).map(|it| it.values.len()).sum();
+        assert_eq!(fortunes.iter().flat_map(|it| it.faces).sum::<u64>(), dice as u64, "{id}");
+        for seat in Seat::BOTH {
+            let hits = lines().map(|line| &line.entry).flat_map(Entry::events).flat_map(hits);
+            let hits: u64 = hits.filter(|(by, _)| *by == scenario.side(seat)).map(|it| it.1).sum();
+            let score = &fortunes[seat].scores[0];
+            assert_eq!((score.measure, score.scored), (Measure::Hits, hits), "{id}");
+            assert!(hits > 0, "{id}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "draws thousands of maps; .ci/replay-page runs it"]
+fn the_page_of_a_whole_campaign_stays_under_five_megabytes() {
+    for id in ["lombardy-1848", "venetia-1866", "garibaldi-1860"] {
+        let record = played(id, usize::MAX);
+        let page = Templates::bundled().page(&record).unwrap();
+        let lines = record.lines().count();
+        println!(
+            "{id}: {lines} lines, a record of {} bytes, a page of {}",
+            record.len(),
+            page.len()
+        );
+        assert!(page.len() < 5_000_000, "{id}");
+    }
+}

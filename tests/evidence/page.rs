@@ -1,0 +1,39 @@
+//! The file itself. What its script does is tested in a browser, under `tests/browser`.
+
+use crate::club::Club;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use std::fs;
+
+#[test]
+fn the_page_holds_the_exact_record_and_is_the_same_whoever_makes_it() {
+    let club = Club::playing("tabletop-1848");
+    club.order("austrian", "march for Forlì </script>");
+    club.export();
+    club.run(&["export", &club.game, "--html", "hosts.html"]);
+    club.run(&["verify", "record.jsonl", "--html", "own.html"]);
+    let page = fs::read_to_string(club.path("hosts.html")).unwrap();
+    assert!(page == fs::read_to_string(club.path("own.html")).unwrap());
+
+    let (_, rest) = page.split_once(r#"<script id="record" type="text/plain">"#).unwrap();
+    let embedded = BASE64_STANDARD.decode(rest.split('<').next().unwrap()).unwrap();
+    assert_eq!(embedded, fs::read(club.path("record.jsonl")).unwrap());
+}
+
+#[test]
+fn a_file_that_is_no_record_fails_to_verify_and_gets_no_page() {
+    let club = Club::playing("tabletop-1848");
+    fs::write(club.path("letter.txt"), "Dear moderator").unwrap();
+    let output = club.attempt(&["verify", "letter.txt", "--html", "page.html"]);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(!club.path("page.html").exists());
+}
+
+#[test]
+fn the_page_is_never_written_over_the_record() {
+    let club = Club::playing("tabletop-1848");
+    club.export();
+    let output = club.attempt(&["verify", "record.jsonl", "--html", "record.jsonl"]);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("must end in .html"));
+    club.run(&["verify", "record.jsonl"]);
+}
