@@ -3,8 +3,10 @@
 use super::Output;
 use super::settings::Settings;
 use crate::referee::Referee;
+use crate::store::sqlite_path;
 use jiff::SignedDuration;
 use serde_json::json;
+use std::path::Path;
 
 /// What was tried, and either what was found or what is wrong and its fix.
 pub type Finding = (&'static str, Result<String, String>);
@@ -21,6 +23,41 @@ pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
             Err(format!("{error:#}. Check `database` and `templates` in the settings, and who may read them.")),
         )),
     }
+    findings.extend(settings.file.iter().filter_map(|file| privacy("settings", file)));
+    findings.extend(
+        sqlite_path(&settings.database).ok().and_then(|file| privacy("database file", &file)),
+    );
+    Ok(told(&findings))
+}
+
+/// Sends nothing and logs in nowhere, so it may run every minute.
+pub async fn health(settings: &Settings) -> anyhow::Result<Output> {
+    let referee = super::referee(settings).await?;
+    let serve = serving(&referee).await?.unwrap_or(Err("it has never run here".to_owned()));
+    referee.close().await;
+    Ok(told(&[("serve", serve)]))
+}
+
+#[cfg(unix)]
+fn privacy(what: &'static str, file: &Path) -> Option<Finding> {
+    use std::os::unix::fs::PermissionsExt;
+    let shared = file.metadata().ok()?.permissions().mode() & 0o077 != 0;
+    let file = file.display();
+    Some((
+        what,
+        match shared {
+            true => Err(format!("others on this machine can read {file}. Run `chmod 600` on it.")),
+            false => Ok(format!("only its owner can read {file}")),
+        },
+    ))
+}
+
+#[cfg(not(unix))]
+fn privacy(_: &'static str, _: &Path) -> Option<Finding> {
+    None
+}
+
+fn told(findings: &[Finding]) -> Output {
     let told = |(what, found): &Finding| match found {
         Ok(found) => format!("ok      {what}: {found}\n"),
         Err(fault) => format!("FAILED  {what}: {fault}\n"),
@@ -29,7 +66,7 @@ pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
         json!({ "check": what, "ok": found.is_ok(), "detail": found.as_ref().unwrap_or_else(|fault| fault) })
     });
     let output = Output::new(findings.iter().map(told).collect::<String>(), listed.collect());
-    Ok(output.faulty_if(findings.iter().any(|(_, found)| found.is_err())))
+    output.faulty_if(findings.iter().any(|(_, found)| found.is_err()))
 }
 
 async fn running(referee: &Referee) -> anyhow::Result<Vec<Finding>> {
@@ -55,21 +92,20 @@ async fn running(referee: &Referee) -> anyhow::Result<Vec<Finding>> {
             stuck.error
         )),
     };
-    let silent =
-        |at: jiff::Timestamp| referee.now().duration_since(at) > SignedDuration::from_mins(2);
-    let serve = match referee.health().await? {
-        None => Ok("it has never run here; deadlines run only while it does".to_owned()),
-        Some(health) if silent(health.at) => {
-            Err(format!("it has not run since {:.0}. Start `risorgimento serve`.", health.at))
-        }
-        Some(health) => match health.down.first_key_value() {
-            Some((link, why)) => Err(format!("it is running, but {link} is down: {why}")),
-            None => Ok("it is running, and its channels are up".to_owned()),
-        },
-    };
+    let never = || Ok("it has never run here; deadlines run only while it does".to_owned());
     Ok(vec![
         ("database", Ok(format!("{} games, {open} of them open", games.len()))),
         ("outbox", outbox),
-        ("serve", serve),
+        ("serve", serving(referee).await?.unwrap_or_else(never)),
     ])
+}
+
+async fn serving(referee: &Referee) -> anyhow::Result<Option<Result<String, String>>> {
+    Ok(referee.health().await?.map(|health| match health.down.first_key_value() {
+        _ if referee.now().duration_since(health.at) > SignedDuration::from_mins(2) => {
+            Err(format!("it has not run since {:.0}. Start `risorgimento serve`.", health.at))
+        }
+        Some((link, why)) => Err(format!("it is running, but {link} is down: {why}")),
+        None => Ok("it is running, and its channels are up".to_owned()),
+    }))
 }

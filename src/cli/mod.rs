@@ -1,5 +1,6 @@
 //! The command line.
 
+mod backup;
 mod doctor;
 mod files;
 mod games;
@@ -17,7 +18,7 @@ mod views;
 use crate::referee::Referee;
 use crate::report::Templates;
 use crate::store::Store;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use output::Output;
 use serde_json::json;
 use settings::Settings;
@@ -47,7 +48,11 @@ enum Command {
     /// Write a commented settings file
     Init,
     /// Test the settings, and name the fix for each failure
-    Doctor,
+    Doctor {
+        /// Only ask whether `serve` is alive and its channels are up, as a health check does
+        #[arg(long)]
+        health: bool,
+    },
     #[command(flatten)]
     Stored(Stored),
     /// Play against the computer in the terminal
@@ -66,6 +71,8 @@ enum Command {
     Simulate(simulate::Args),
     /// Write the built-in templates into a folder, to reword or translate
     Templates { folder: PathBuf },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The commands that use the database.
@@ -89,28 +96,33 @@ enum Stored {
     Export(views::Export),
     /// Pause, resume, extend, replace, roll back, forfeit or adjourn
     Moderate(moderate::Args),
+    /// Copy the database, even while the bot runs
+    Backup { file: PathBuf },
+    /// Return to a backup without using any die twice
+    Restore(backup::Restore),
 }
 
 /// Runs the `risorgimento` program with this process's arguments.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let as_json = cli.json;
-    start_log(if matches!(cli.command, Command::Stored(Stored::Serve)) {
-        Level::INFO
-    } else {
-        Level::WARN
-    });
+    let serving = matches!(cli.command, Command::Stored(Stored::Serve));
+    start_log(if serving { Level::INFO } else { Level::WARN }, as_json);
     let output = dispatch(cli).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        Output::new("", json!({ "error": format!("{error:#}") })).faulty_if(true)
+        let error = crate::store::explain(&error);
+        eprintln!("error: {error}");
+        Output::new("", json!({ "error": error })).faulty_if(true)
     });
     output.print(as_json)
 }
 
 /// Only this program's own lines: a library's might hold a password or a message.
-fn start_log(level: Level) {
+fn start_log(level: Level, as_json: bool) {
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
-    let lines = lines.with_ansi(std::io::stderr().is_terminal());
+    let lines = match as_json {
+        true => lines.json().flatten_event(true).boxed(),
+        false => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
+    };
     let own = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
     // It fails only if the caller has set up a log already.
     tracing_subscriber::registry().with(lines).with(own).try_init().ok();
@@ -119,13 +131,15 @@ fn start_log(level: Level) {
 fn dispatch(Cli { places, json, command }: Cli) -> anyhow::Result<Output> {
     match command {
         Command::Init => places.init(),
-        Command::Doctor => block_on(doctor::doctor(&places.settings()?)),
+        Command::Doctor { health: true } => block_on(doctor::health(&places.settings()?)),
+        Command::Doctor { health: false } => block_on(doctor::doctor(&places.settings()?)),
         Command::Stored(command) => block_on(stored(command, &places.settings()?, json)),
         Command::Play(args) => block_on(play::play(&places, &args, json)),
         Command::Scenario(command) => scenarios::scenario(command),
         Command::Verify(args) => verify::verify(&templates(&places.settings()?)?, &args),
         Command::Table(command) => table::table(command),
         Command::Rule { case } => scenarios::rule(&Templates::bundled(), &case),
+        Command::Completions { shell } => Ok(completions(shell)),
         Command::Simulate(args) => simulate::simulate(&args),
         Command::Templates { folder } => files::write_templates(&folder),
     }
@@ -140,12 +154,21 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
         Stored::Show(args) => views::show(&referee, &args).await,
         Stored::Map(args) => views::map(&referee, &args).await,
         Stored::Log { game } => views::log(&referee, &game).await,
+        Stored::Backup { file } => backup::backup(&referee, &settings.database, &file).await,
+        Stored::Restore(args) => backup::restore(&referee, &args, templates(settings)?).await,
         Stored::Games => views::games(&referee).await,
         Stored::Export(args) => views::export(&referee, &args, as_json).await,
         Stored::Moderate(args) => moderate::moderate(&referee, args).await,
     };
     referee.close().await;
     output
+}
+
+fn completions(shell: clap_complete::Shell) -> Output {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+    let script = String::from_utf8_lossy(&script);
+    Output::new(script.clone(), json!({ "script": script }))
 }
 
 fn block_on(command: impl Future<Output = anyhow::Result<Output>>) -> anyhow::Result<Output> {

@@ -40,6 +40,8 @@ struct NamedModerator {
 }
 
 pub struct Settings {
+    /// Where they were read, if anywhere.
+    pub file: Option<PathBuf>,
     pub database: String,
     pub templates: Option<PathBuf>,
     pub club: Club,
@@ -85,6 +87,7 @@ impl Places {
         };
         let database = self.db.clone().or(file.database.map(placed));
         Ok(Settings {
+            file: (!absent).then(|| path.clone()),
             database: database.unwrap_or_else(|| default_database().display().to_string()),
             templates: file.templates.map(|templates| folder.join(templates)),
             club,

@@ -113,13 +113,20 @@ impl Game {
         self.table.as_ref().map_or_else(unstarted, |table| table.position(reader))
     }
 
+    /// Whether the record could stop here: one message may write several lines, which belong together.
+    pub fn is_at_rest(&self) -> bool {
+        self.table.as_ref().is_none_or(|table| {
+            table.resumable().is_none() && table.ending() == self.progress.ending
+        })
+    }
+
     pub(super) fn sealed(&mut self, line: &str) {
         self.progress.lines += 1;
         self.progress.seal = Hash::of(line);
     }
 
     pub(super) fn open(&mut self, phrases: &[String; 2], links: Links<'_>) -> Stepped<Vec<Value>> {
-        self.progress.dice = Dice::new(salt([&phrases[0], &phrases[1]]));
+        self.progress.dice.salt = salt([&phrases[0], &phrases[1]]);
         self.progress.phrases = Some(phrases.clone());
         let mut luck = Committed::new(&mut self.progress.dice, links);
         let (board, events) = self.scenario.open(&mut luck);

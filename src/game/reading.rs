@@ -30,6 +30,11 @@ impl<'a> Record<'a> {
         Self { lines, unreadable: None }
     }
 
+    /// Whether one of the two is the beginning of the other.
+    pub fn agrees_with(&self, other: &Record<'_>) -> bool {
+        self.lines.iter().zip(&other.lines).all(|((_, own), (_, other))| own == other)
+    }
+
     pub fn created(&self) -> Result<&Created, Wrong> {
         let wrong = |why: &str| Wrong { line: 1, why: why.to_owned() };
         match self.lines.first().map(|(line, _)| &line.entry) {

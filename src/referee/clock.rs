@@ -94,6 +94,8 @@ struct Running {
 pub(super) struct GameClock {
     pub terms: Terms,
     running: Option<Running>,
+    /// The clock of the decision before, which a free take-back returns to.
+    before: Option<Running>,
     away_until: [Timestamp; 2],
     away_used: [SignedDuration; 2],
 }
@@ -122,12 +124,20 @@ impl GameClock {
     /// Starts the clock afresh if another decision is now awaited.
     pub fn follow(&mut self, timed: Option<Timed>, now: Timestamp) {
         if self.running.as_ref().map(|running| running.timed) != timed {
+            self.before = self.running.take();
             self.running = timed.zip(self.terms.per_turn).map(|(timed, per_turn)| Running {
                 timed,
                 due: after(now.max(self.away_until[timed.0]), per_turn),
                 next: Some(Alarm::Reminder),
                 settled: now,
             });
+        }
+    }
+
+    /// Otherwise ending a turn and taking it back would buy a whole turn's time.
+    pub fn take_back(&mut self, timed: Option<Timed>) {
+        if let Some(before) = self.before.take_if(|before| Some(before.timed) == timed) {
+            self.running = Some(before);
         }
     }
 

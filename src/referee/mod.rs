@@ -12,6 +12,7 @@ mod moderators;
 mod news;
 mod outbox;
 mod player;
+mod restore;
 mod sitting;
 mod submit;
 mod undo;
@@ -24,6 +25,7 @@ pub use moderation::{Decree, Official, Ruling};
 pub use moderators::Moderator;
 pub use outbox::{Attachment, Courier, Parcel, Undelivered};
 pub use player::{Channel, Player};
+pub use restore::Restored;
 pub use submit::{Answer, Request, Sender, Verdict};
 pub use viewing::Summary;
 

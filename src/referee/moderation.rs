@@ -188,10 +188,7 @@ impl Sitting<'_> {
             .take_while(|(line, _)| !matches!(line.entry, Entry::Started { .. }));
         let (first, last) = (before.count() as u32 + 1, self.game.progress.lines - 1);
         let to = line.unwrap_or(latest - 1);
-        // Between an answer and the held orders that it frees, the game does not rest.
-        let resumes = matches!(record.lines.get(to as usize), Some((line, _))
-            if matches!(&line.entry, Entry::Orders(orders) if orders.key.is_some() || orders.text.is_empty()));
-        if !(first..=last).contains(&to) || resumes {
+        if !(first..=last).contains(&to) || !self.as_it_stood(&record, to)?.is_at_rest() {
             let why = format!(
                 "a rollback returns to a line from {first} to {last} after which the game waited for a player"
             );

@@ -48,9 +48,13 @@ impl Sitting<'_> {
         mut facts: Value,
     ) -> anyhow::Result<Letter> {
         let (clock, zone) = (&self.conduct.clock, self.zone(reader));
-        let told = |time: Timestamp| {
-            time.to_zoned_datetime(zone.clone()).strftime("%A %-d %B, %H:%M %Z").to_string()
+        let form = if zone.iana_name().is_some() {
+            "%A %-d %B, %H:%M %Z"
+        } else {
+            "%A %-d %B, %H:%M UTC%:z"
         };
+        let told =
+            |time: Timestamp| time.to_zoned_datetime(zone.clone()).strftime(form).to_string();
         let running = self.conduct.pause.is_none();
         let asked = self.conduct.proposals.iter().filter(|(by, _)| reader == Some(by.other()));
         facts["conduct"] = json!({

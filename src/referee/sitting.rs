@@ -1,6 +1,6 @@
 //! One game, taken out of the store for the length of one transaction.
 
-use super::clock::GameClock;
+use super::clock::{GameClock, Timed};
 use super::code::as_issued;
 use super::consent::Proposal;
 use super::news::Note;
@@ -185,11 +185,14 @@ impl Sitting<'_> {
         self.referee.enqueue(&mut self.tx, player, &letter).await
     }
 
-    /// Keeps the clock on whoever must now decide. The computer is not timed.
+    /// The decision that the clock should be on. The computer is not timed.
+    pub fn timed(&self) -> Option<Timed> {
+        let seat = self.to_move().filter(|seat| self.seats[*seat].player != Player::COMPUTER)?;
+        Some((seat, self.game.table.as_ref()?.board.status().turns_begun))
+    }
+
     pub fn wind_clock(&mut self) {
-        let timed = self.to_move().filter(|seat| self.seats[*seat].player != Player::COMPUTER);
-        let turn = self.game.table.as_ref().map(|table| table.board.status().turns_begun);
-        self.conduct.clock.follow(timed.zip(turn), self.now);
+        self.conduct.clock.follow(self.timed(), self.now);
     }
 
     /// Stores the record's new lines, the position, the seats and the queued letters, all or none.

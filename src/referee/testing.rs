@@ -28,10 +28,23 @@ pub fn words(letter: &Letter) -> String {
     crate::report::one_line(&format!("{} {}", letter.headline, plain(&letter.body, usize::MAX)))
 }
 
+/// CI runs these tests a second time, on a PostgreSQL server of its own.
+async fn new_database(server: &str) -> String {
+    use sqlx::{AssertSqlSafe, Connection, PgConnection};
+    let name = format!("test_{}", code::random_signs::<12>().unwrap().to_lowercase());
+    let mut sql = PgConnection::connect(&format!("{server}/postgres")).await.unwrap();
+    sqlx::query(AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut sql).await.unwrap();
+    format!("{server}/{name}")
+}
+
 impl Clubroom {
     pub async fn new(club: Club) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(folder.path().join("games.db").to_str().unwrap()).await.unwrap();
+        let store = match std::env::var("RISORGIMENTO_TEST_POSTGRES") {
+            Ok(server) => Store::open(&new_database(&server).await).await,
+            Err(_) => Store::open_file(&folder.path().join("games.db")).await,
+        };
+        let store = store.unwrap();
         let time = Arc::new(Mutex::new("2030-06-03T12:00:00Z".parse().unwrap()));
         let clock = Arc::clone(&time);
         let referee = Referee::new(store, Templates::bundled(), club)

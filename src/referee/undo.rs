@@ -50,7 +50,9 @@ impl Sitting<'_> {
         if only_theirs
             && self.as_it_stood(&record, to)?.progress.dice.drawn == self.game.progress.dice.drawn
         {
-            return Ok(Ok(Some(self.take_back(seat, to, false).await?)));
+            let codes = self.take_back(seat, to, false).await?;
+            self.conduct.clock.take_back(self.timed());
+            return Ok(Ok(Some(codes)));
         }
         self.propose(seat, Proposal::Undo(to), alone).await
     }
@@ -81,7 +83,7 @@ impl Sitting<'_> {
         Ok(FollowUp::NewCodes(Seat::BOTH.into()))
     }
 
-    fn as_it_stood(&self, record: &Record<'_>, line: u32) -> anyhow::Result<Game> {
+    pub fn as_it_stood(&self, record: &Record<'_>, line: u32) -> anyhow::Result<Game> {
         Ok(Replay::new(record, registry::recorded, Some(self.secrets.deck))?.through(line)?)
     }
 }

@@ -14,6 +14,8 @@ static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 #[derive(Clone)]
 pub struct Templates {
     environment: Environment<'static>,
+    /// The built-in wording, behind a club's own: a slip in that must not cost a player their turn.
+    fallback: Option<Box<Self>>,
 }
 
 impl Templates {
@@ -24,12 +26,12 @@ impl Templates {
         environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         environment.add_filter("one_line", |text: &str| one_line(text));
         environment.set_loader(|name| Ok(source(name).map(str::to_owned)));
-        Self { environment }
+        Self { environment, fallback: None }
     }
 
     /// Each file in `folder` replaces the built-in template of the same path.
     pub fn overridden(folder: &Path) -> anyhow::Result<Self> {
-        let mut templates = Self::bundled();
+        let mut templates = Self { fallback: Some(Box::new(Self::bundled())), ..Self::bundled() };
         templates.take_from(folder, "")?;
         Ok(templates)
     }
@@ -71,9 +73,21 @@ impl Templates {
 
     /// A template whose name ends in `.html` escapes what it is given.
     pub fn render(&self, name: &str, context: impl Serialize) -> anyhow::Result<String> {
-        let template = self.environment.get_template(name);
-        let text = template.and_then(|template| template.render(Serde(context)));
-        text.with_context(|| format!("the template {name} failed"))
+        self.render_value(name, Serde(context).into())
+    }
+
+    fn render_value(&self, name: &str, context: minijinja::Value) -> anyhow::Result<String> {
+        let text = self
+            .environment
+            .get_template(name)
+            .and_then(|template| template.render(context.clone()));
+        match (text, &self.fallback) {
+            (Err(error), Some(bundled)) => {
+                tracing::error!("the template {name} failed, so the built-in one is used: {error}");
+                bundled.render_value(name, context)
+            }
+            (text, _) => text.with_context(|| format!("the template {name} failed")),
+        }
     }
 
     pub fn blocks(&self, name: &str, context: impl Serialize) -> anyhow::Result<Vec<Block>> {

@@ -37,6 +37,13 @@ impl Tx {
         live.bind(address).fetch_all(&mut *self.sql).await
     }
 
+    /// After a restore, nobody can tell which codes have been seen or which letters have gone.
+    pub async fn forget_codes_and_letters(&mut self) -> Result<()> {
+        query("UPDATE codes SET live = 0").execute(&mut *self.sql).await?;
+        query("DELETE FROM outbox").execute(&mut *self.sql).await?;
+        Ok(())
+    }
+
     /// Says whether the code was live until now.
     pub async fn retire_code(&mut self, code: &str) -> Result<bool> {
         let retired = query("UPDATE codes SET live = 0 WHERE code = $1 AND live = 1");

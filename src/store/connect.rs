@@ -42,24 +42,22 @@ pub fn sqlite_path(url: &str) -> anyhow::Result<PathBuf> {
 impl Store {
     /// `url` is a `sqlite:` or `postgres:` URL, or the path of a SQLite file, which is made if need be.
     pub async fn open(url: &str) -> anyhow::Result<Self> {
-        sqlx::any::install_default_drivers();
-        let options = AnyPoolOptions::new().acquire_timeout(Duration::from_secs(20));
         if !url.starts_with("postgres:") && !url.starts_with("postgresql:") {
-            return Self::open_file(options, &sqlite_path(url)?).await;
+            return Self::open_file(&sqlite_path(url)?).await;
         }
         // The URL may hold a password, so no error repeats it.
-        let pool = options.max_connections(10).connect(url).await;
+        let pool = pool_options().max_connections(10).connect(url).await;
         let pool = pool.context("cannot reach the PostgreSQL database")?;
         migrate(&pool).await?;
         Ok(Self { pool, writer: None })
     }
 
-    async fn open_file(options: AnyPoolOptions, path: &Path) -> anyhow::Result<Self> {
+    pub async fn open_file(path: &Path) -> anyhow::Result<Self> {
         let unopened = || format!("cannot open the database {}", path.display());
         let owned = path.to_owned();
         let _only_opener =
             tokio::task::spawn_blocking(|| prepare(owned)).await?.with_context(unopened)?;
-        let pool = options
+        let pool = pool_options()
             .max_connections(4)
             .after_connect(|sql, _| Box::pin(async { sql.execute(PRAGMAS).await.map(drop) }))
             .connect(&sqlite_url(path)?)
@@ -68,6 +66,11 @@ impl Store {
         migrate(&pool).await.with_context(unopened)?;
         Ok(Self { pool, writer: Some(Arc::default()) })
     }
+}
+
+fn pool_options() -> AnyPoolOptions {
+    sqlx::any::install_default_drivers();
+    AnyPoolOptions::new().acquire_timeout(Duration::from_secs(20))
 }
 
 /// Makes the file for its owner alone, and locks out other openers: SQLite's migrations take no lock.

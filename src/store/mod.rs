@@ -2,6 +2,7 @@
 
 mod codes;
 mod connect;
+mod copy;
 mod games;
 mod marks;
 mod outbox;
@@ -52,4 +53,17 @@ impl Tx {
     pub async fn commit(self) -> Result<()> {
         self.sql.commit().await
     }
+}
+
+/// An error with its causes, and where a host should look if the database is among them.
+pub fn explain(error: &anyhow::Error) -> String {
+    let mut told = String::new();
+    for cause in error.chain() {
+        told += &format!("{}{cause}", if told.is_empty() { "" } else { ": " });
+        // Its own words already hold those of its causes.
+        if cause.is::<sqlx::Error>() {
+            return told + ". Is the disk full? Is the database there, and its server up?";
+        }
+    }
+    told
 }

@@ -1,0 +1,151 @@
+//! Games begin on Monday 3 June 2030 at noon UTC.
+
+use super::*;
+
+async fn on_expiry(on_expiry: Expiry) -> (Clubroom, String) {
+    begun_on(Terms { on_expiry, ..Terms::default() }).await
+}
+
+async fn due(room: &Clubroom, game: &str) -> String {
+    room.referee.review(game).await.unwrap().due.map(|due| due.to_string()).unwrap_or_default()
+}
+
+#[tokio::test]
+async fn a_slow_player_is_reminded_then_warned_and_then_the_moderator_is_told_once() {
+    let (room, game) = begun().await;
+    let austrian = &players()[A];
+    room.pass_hours(47).await;
+    assert!(room.letters().await.is_empty());
+    room.pass_hours(1).await;
+    has(&room.told(austrian).await, "A reminder: your move is due by Thursday 6 June, 12:00 UTC");
+    room.pass_hours(24).await;
+    has(&room.told(austrian).await, "If it has not come by Friday 7 June, 00:00 UTC");
+    room.pass_hours(12).await;
+    has(&room.told(&secretary()).await, "The Austrians have run out of time");
+    room.pass_hours(500).await;
+    assert!(room.letters().await.is_empty());
+    room.accepted(&game, A, "done").await;
+}
+
+#[tokio::test]
+async fn an_expired_turn_is_passed_or_forfeited_as_the_game_was_set_up() {
+    let (room, game) = on_expiry(Expiry::Pass).await;
+    room.pass_hours(84).await;
+    assert_eq!(room.position(&game).await["to_move"], "italian");
+    has(&room.verified(&game).await, "\"via\":\"deadline\"");
+
+    let (room, game) = on_expiry(Expiry::Forfeit).await;
+    room.pass_hours(83).await;
+    assert!(room.position(&game).await["winner"].is_null());
+    room.pass_hours(1).await;
+    has(&room.told(&players()[B]).await, "The Italians win by forfeit");
+    room.verified(&game).await;
+}
+
+#[tokio::test]
+async fn part_of_a_turn_buys_no_time_and_a_game_may_have_no_deadline() {
+    let (room, game) = begun().await;
+    room.pass_hours(24).await;
+    room.accepted(&game, A, DETACH).await;
+    assert_eq!(due(&room, &game).await, "2030-06-06T12:00:00Z");
+    room.accepted(&game, A, "done").await;
+    assert_eq!(due(&room, &game).await, "2030-06-07T12:00:00Z");
+
+    let (room, _) = begun_on(Terms { per_turn: None, ..Terms::default() }).await;
+    room.pass_hours(5000).await;
+    assert!(room.letters().await.is_empty());
+}
+
+#[tokio::test]
+async fn ending_a_turn_and_taking_it_back_buys_no_time() {
+    let (room, game) = begun().await;
+    room.pass_hours(70).await;
+    room.accepted(&game, A, "done").await;
+    room.accepted(&game, A, "undo").await;
+    assert_eq!(due(&room, &game).await, "2030-06-06T12:00:00Z");
+}
+
+#[tokio::test]
+async fn the_bots_downtime_and_a_dead_channel_count_against_nobody() {
+    let (room, game) = on_expiry(Expiry::Forfeit).await;
+    room.skip(SignedDuration::from_hours(240));
+    room.referee.tick().await.unwrap();
+    assert_eq!(due(&room, &game).await, "2030-06-16T12:00:00Z");
+
+    room.referee.link_is("imap", Err("no answer".into()));
+    for _ in 0..10 {
+        room.skip(SignedDuration::from_mins(3));
+        room.referee.tick().await.unwrap();
+    }
+    room.referee.link_is("imap", Ok(()));
+    room.referee.tick().await.unwrap();
+    assert_eq!(due(&room, &game).await, "2030-06-16T12:30:00Z");
+    assert!(room.letters().await.is_empty());
+}
+
+#[tokio::test]
+async fn a_bouncing_mailbox_is_reported_and_stops_its_clock_until_the_player_writes() {
+    let (room, game) = on_expiry(Expiry::Forfeit).await;
+    let tx = room.referee.store.begin().await.unwrap();
+    room.referee.undeliverable(tx, &game, &players()[A], "mailbox full").await.unwrap();
+    let mut readers: Vec<_> = room.letters().await.into_iter().map(|(to, _)| to).collect();
+    readers.sort();
+    assert_eq!(readers, [players()[B].address.clone(), secretary().address]);
+
+    room.pass_hours(240).await;
+    room.pass_hours(24).await;
+    room.accepted(&game, A, "status").await;
+    assert_eq!(due(&room, &game).await, "2030-06-17T12:00:00Z");
+}
+
+#[tokio::test]
+async fn an_absence_stops_the_clock_within_the_allowance() {
+    let (room, game) = begun().await;
+    room.accepted(&game, B, "Away until June 10th.").await;
+    has(&room.told(&players()[A]).await, "The Italians are away until Monday 10 June, 23:59 UTC");
+    room.accepted(&game, A, "away until 2030-06-04").await;
+    assert_eq!(due(&room, &game).await, "2030-06-07T23:59:00Z");
+    room.accepted(&game, A, "done").await;
+    assert_eq!(due(&room, &game).await, "2030-06-13T23:59:00Z");
+
+    has(&room.refused(&game, B, "away until 10 July").await, "20 days of absence left");
+    has(&room.refused(&game, B, "away until 07/06/2030").await, "only one way");
+    has(&room.refused(&game, B, "away until 1 June 2030").await, "has passed");
+}
+
+#[tokio::test]
+async fn a_pause_needs_both_players_and_gives_its_time_back() {
+    let (room, game) = begun().await;
+    room.accepted(&game, B, "pause").await;
+    has(&room.told(&players()[A]).await, "send \"agree pause\"");
+    room.accepted(&game, A, "agree pause").await;
+    has(&room.refused(&game, A, MARCH).await, "paused");
+    room.letters().await;
+    room.pass_hours(240).await;
+    assert!(room.letters().await.is_empty());
+    room.accepted(&game, A, "resume").await;
+    assert_eq!(due(&room, &game).await, "2030-06-16T12:00:00Z");
+    room.verified(&game).await;
+}
+
+#[tokio::test]
+async fn times_are_told_in_the_readers_own_zone() {
+    let (room, game) = begun().await;
+    let sender = Sender::Code { code: room.code(&game, A).await, from: players()[A].clone() };
+    let request = Request { offset: Some(-5 * 3600), ..Request::new("1", sender, "status") };
+    has(&words(&room.referee.submit(&request).await.unwrap().letter), "6 June, 07:00 UTC-05:00");
+    has(&room.accepted(&game, A, "zone rome").await, "6 June, 14:00 CEST");
+    has(&room.accepted(&game, B, "status").await, "6 June, 12:00 UTC");
+    has(&room.refused(&game, A, "zone GMT+1").await, "not a time zone");
+}
+
+#[test]
+fn a_length_of_time_is_read_as_people_write_it() {
+    for typed in ["3 days", "3d", "72 Hours", "72h."] {
+        assert_eq!(span(typed), Ok(Some(SignedDuration::from_hours(72))), "{typed}");
+    }
+    assert_eq!(span("None"), Ok(None));
+    for typed in ["3", "-2d", "soon", "400 days", ""] {
+        assert!(span(typed).is_err(), "{typed}");
+    }
+}

@@ -1,0 +1,88 @@
+use super::*;
+
+/// Fails as `fault` says, and keeps the id, address and headline of every attempt.
+#[derive(Default)]
+struct Postman {
+    fault: Option<fn(&Parcel) -> Option<Undelivered>>,
+    attempts: Mutex<Vec<(String, String, String)>>,
+}
+
+impl Courier for Postman {
+    const CHANNEL: Channel = Channel::Mail;
+
+    async fn deliver(&self, parcel: &Parcel) -> Result<(), Undelivered> {
+        let attempt = (parcel.id.clone(), parcel.to.address.clone(), words(&parcel.letter));
+        self.attempts.lock().unwrap().push(attempt);
+        tokio::task::yield_now().await;
+        self.fault.and_then(|fault| fault(parcel)).map_or(Ok(()), Err)
+    }
+}
+
+impl Postman {
+    fn failing(fault: fn(&Parcel) -> Option<Undelivered>) -> Self {
+        Self { fault: Some(fault), ..Self::default() }
+    }
+
+    async fn round(self, room: &Clubroom) -> Vec<(String, String, String)> {
+        room.referee.send_due(&self).await.unwrap();
+        self.attempts.into_inner().unwrap()
+    }
+}
+
+#[tokio::test]
+async fn a_failed_letter_keeps_its_id_and_its_place_and_is_purged_once_sent() {
+    let (room, game) = begun().await;
+    for talk in ["say first", "say second"] {
+        room.accepted(&game, A, talk).await;
+    }
+    let failed = Postman::failing(|_| Some(Undelivered::Down("refused".into()))).round(&room).await;
+    assert_eq!(failed.len(), 2);
+    assert!(Postman::default().round(&room).await.is_empty(), "it should back off");
+
+    room.skip(SignedDuration::from_mins(1));
+    let sent = Postman::default().round(&room).await;
+    assert!(failed.iter().all(|attempt| sent.contains(attempt)));
+    let to_b: Vec<_> = sent.iter().filter(|(_, to, _)| *to == players()[B].address).collect();
+    has(&to_b[0].2, "first");
+    has(&to_b[1].2, "second");
+    assert!(room.referee.waiting_letters().await.unwrap().is_empty());
+}
+
+#[tokio::test]
+async fn two_senders_share_the_letters_and_send_none_twice() {
+    let (room, game) = begun().await;
+    for _ in 0..5 {
+        room.accepted(&game, A, "say hello").await;
+    }
+    let (one, other) =
+        tokio::join!(Postman::default().round(&room), Postman::default().round(&room));
+    let ids: std::collections::BTreeSet<_> = one.iter().chain(&other).map(|(id, ..)| id).collect();
+    assert_eq!((ids.len(), one.len() + other.len()), (10, 10));
+}
+
+#[tokio::test]
+async fn a_letter_that_can_never_go_is_reported_once_and_blocks_nobody() {
+    let (room, game) = begun().await;
+    room.accepted(&game, A, "say one").await;
+    room.accepted(&game, A, "say two").await;
+    let unknown = |parcel: &Parcel| {
+        (parcel.to == players()[B]).then(|| Undelivered::Never("no such user".into()))
+    };
+    let attempts = Postman::failing(unknown).round(&room).await;
+    let warned = attempts.iter().filter(|(.., words)| words.contains("is not arriving"));
+    assert_eq!(warned.count(), 2, "the opponent and the moderator");
+    assert!(room.referee.waiting_letters().await.unwrap().is_empty());
+}
+
+#[tokio::test]
+async fn a_report_goes_with_its_map_and_the_record_as_it_then_stood() {
+    let (room, game) = begun().await;
+    let receipt = room.send(&game, A, MARCH).await.letter;
+    let record = room.verified(&game).await;
+    room.accepted(&game, A, "done").await;
+    let parcel = room.referee.parcel(players()[A].clone(), receipt).await.unwrap();
+    assert_eq!(parcel.files[0].bytes, record.as_bytes());
+    let (png, alt) = parcel.map.unwrap();
+    assert!(png.starts_with(b"\x89PNG"));
+    has(&alt, "Austrians to move");
+}
