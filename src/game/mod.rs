@@ -24,3 +24,6 @@ pub use replay::{Replay, Shelf};
 pub use scenario::{Ruled, Scenario};
 pub use table::{Preview, Table};
 pub use verify::{Verified, verify};
+
+#[cfg(test)]
+mod tests;

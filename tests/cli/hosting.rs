@@ -1,0 +1,111 @@
+//! The database, as a host meets it.
+
+use crate::support::{Home, finish, fixture};
+
+#[cfg(unix)]
+#[test]
+fn the_database_its_backups_and_the_settings_are_their_owners_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let mut home = Home::new();
+    home.environment.push(("RISORGIMENTO_CONFIG", "bot.toml".into()));
+    home.run(&["init", "--db", "games.db"]).expect(0, "");
+    home.new_game("custoza-1848", &[]);
+    home.run(&["backup", "copy"]).expect(0, "");
+    for file in ["bot.toml", "games.db", "copy"] {
+        assert_eq!(
+            home.path(file).metadata().unwrap().permissions().mode() & 0o777,
+            0o600,
+            "{file}"
+        );
+    }
+    std::fs::set_permissions(home.path("games.db"), PermissionsExt::from_mode(0o644)).unwrap();
+    home.run(&["doctor"]).expect(2, "chmod 600");
+}
+
+#[test]
+fn a_restore_keeps_what_it_replaces_and_refuses_what_is_no_backup() {
+    let mut home = Home::new();
+    home.environment.push(("RISORGIMENTO_DB", "sqlite:games.db".into()));
+    let game = home.new_game(&fixture("goito.toml"), &[]);
+    home.run(&["backup", "games.db"]).expect(2, "the database itself");
+    home.run(&["backup", "monday"]).expect(0, "");
+    home.order(&game, "austrian", "march I to Goito staff").expect(0, "");
+    let record = home.verified(&game);
+    for (junk, told) in [("", "holds no game"), (record.as_str(), "cannot be restored")] {
+        home.write("junk", junk);
+        home.run(&["restore", "junk"]).expect(2, told);
+    }
+    assert_eq!(home.verified(&game), record);
+
+    let restored = home.run(&["restore", "monday", "--json"]).json();
+    home.order(&game, "austrian", "march I to Goito").expect(0, "Throw 1001");
+    let aside = restored["replaced"].as_str().unwrap();
+    assert_eq!(home.run(&["export", &game, "--db", aside]).out, record);
+
+    home.write("record.jsonl", &record);
+    home.run(&["restore", "monday", "--record", "record.jsonl", "--db", "new.db"])
+        .expect(0, "caught up 1 lines");
+}
+
+#[test]
+fn racing_commands_wait_their_turn_from_the_first_opening_of_the_database() {
+    let home = Home::new();
+    let scenario = fixture("goito.toml");
+    let games: Vec<String> = std::thread::scope(|threads| {
+        let made: Vec<_> =
+            (0..6).map(|_| threads.spawn(|| home.new_game(&scenario, &[]))).collect();
+        made.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    let game = &games[0];
+    let mut statuses: Vec<i32> = std::thread::scope(|threads| {
+        let order = || home.order(game, "austrian", "march I to Goito staff").status;
+        let ordered: Vec<_> = (0..8).map(|_| threads.spawn(order)).collect();
+        ordered.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    statuses.sort_unstable();
+    assert_eq!(
+        statuses,
+        [0, 1, 1, 1, 1, 1, 1, 1],
+        "one marches, and the rest are told that it has"
+    );
+    assert_eq!(home.verified(game).lines().count(), 3);
+}
+
+/// A limit on the size of files stands in for the full disk.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_gives_an_error_shows_no_die_and_then_the_game_goes_on() {
+    let home = Home::new();
+    let game = home.new_game("venetia-1866", &[]);
+    let before = home.verified(&game);
+    let mut cramped = home.program("/bin/sh");
+    cramped.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 70; exec \"$@\"",
+        "sh",
+        env!("CARGO_BIN_EXE_risorgimento"),
+    ]);
+    cramped.args(["order", &game, "--as", "austrian"]);
+    let failed = finish(cramped, b"march V to Custoza; done");
+    assert_eq!(failed.expect(2, "Is the disk full?").out, "");
+    assert_eq!(home.verified(&game), before);
+    home.order(&game, "austrian", "done").expect(0, "");
+}
+
+#[test]
+fn a_database_that_cannot_be_used_is_named_without_its_password() {
+    let home = Home::new();
+    home.write(
+        "notes.txt",
+        "These are not games, though the file is long enough to be taken for some.",
+    );
+    home.run(&["games", "--db", "notes.txt"]).expect(2, "cannot open the database notes.txt");
+    home.run(&["games", "--db", "sqlite::memory:"]).expect(2, "would forget");
+    assert!(
+        !home
+            .run(&["games", "--db", "mysql://bot:hunter2@x/games"])
+            .expect(2, "mysql")
+            .err
+            .contains("hunter2")
+    );
+}

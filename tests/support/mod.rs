@@ -1,0 +1,128 @@
+//! The built program, in a folder of its own with nothing of the real user's in reach.
+
+// Each test program uses its own part of this.
+#![allow(dead_code)]
+
+use serde_json::Value;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub struct Home {
+    folder: tempfile::TempDir,
+    /// Settings from the environment, for every command.
+    pub environment: Vec<(&'static str, String)>,
+}
+
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    /// Requires this exit status, and these words on either stream, however they were wrapped.
+    #[track_caller]
+    pub fn expect(&self, status: i32, words: &str) -> &Self {
+        let all = format!("{} {}", self.out, self.err);
+        assert_eq!(self.status, status, "{all}");
+        let flat = all.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(flat.contains(words), "\"{words}\" is not in: {all}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|_| panic!("not JSON: {} {}", self.out, self.err))
+    }
+}
+
+pub fn fixture(name: &str) -> String {
+    format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+impl Home {
+    pub fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), environment: Vec::new() }
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Any program, run in this folder with this environment alone.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.folder.path())
+            .env_clear()
+            .env("HOME", self.folder.path())
+            .env("TZ", "UTC");
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_risorgimento"));
+        command.args(args);
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Ran {
+        self.pipe(args, "")
+    }
+
+    pub fn pipe(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
+        finish(self.command(args), input.as_ref())
+    }
+
+    /// The id of a new game.
+    pub fn new_game(&self, scenario: &str, args: &[&str]) -> String {
+        let made = self.run(&[&["new", scenario, "--json"], args].concat());
+        made.expect(0, "").json()["game"].as_str().unwrap().to_owned()
+    }
+
+    pub fn order(&self, game: &str, side: &str, orders: &str) -> Ran {
+        self.pipe(&["order", game, "--as", side], orders)
+    }
+
+    pub fn position(&self, game: &str) -> Value {
+        self.run(&["show", game, "--json"]).json()
+    }
+
+    /// The game's record, which must verify.
+    #[track_caller]
+    pub fn verified(&self, game: &str) -> String {
+        let record = self.run(&["export", game]).out;
+        self.pipe(&["verify", "-"], &record).expect(0, "This record verifies");
+        record
+    }
+}
+
+pub fn finish(mut command: Command, input: &[u8]) -> Ran {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // A command that refuses early closes its input unread.
+    child.stdin.take().unwrap().write_all(input).ok();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran {
+        status: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
