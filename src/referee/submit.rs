@@ -111,7 +111,7 @@ impl Sitting<'_> {
         seat.ok_or_else(|| Denied("you are not playing in this game".to_owned()))
     }
 
-    async fn hear(
+    pub(super) async fn hear(
         &mut self,
         seat: Seat,
         channel: Channel,

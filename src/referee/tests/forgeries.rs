@@ -13,7 +13,7 @@ async fn played() -> Vec<Value> {
     room.verified(&game).await.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn rehashed(lines: &[Value]) -> String {
+pub fn rehashed(lines: &[Value]) -> String {
     let (mut text, mut prev) = (String::new(), None);
     for mut line in lines.iter().cloned() {
         if let Some(prev) = prev {
@@ -25,7 +25,7 @@ fn rehashed(lines: &[Value]) -> String {
     text
 }
 
-fn verdict(text: &str, seal: Option<Hash>) -> Result<u32, Wrong> {
+pub fn verdict(text: &str, seal: Option<Hash>) -> Result<u32, Wrong> {
     verify(&Record::read(text), registry::recorded, seal)
         .map(|verified| verified.game.progress.lines)
 }

@@ -1,3 +1,4 @@
+mod cards;
 mod deadlines;
 mod forgeries;
 mod moderation;

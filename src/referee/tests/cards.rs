@@ -1,0 +1,227 @@
+//! Hidden hands, and messages that stop for the defender's choice.
+
+use super::forgeries::{rehashed, verdict};
+use super::*;
+use crate::dice::Seeded;
+use crate::game::{Game, Record, verify};
+use serde_json::{Value, json};
+
+/// A battle in which the Garibaldini, seat B, move first.
+async fn battle(terms: Terms, house_rules: &str) -> (Clubroom, String) {
+    let file = format!("{}\n{house_rules}", include_str!("../../../tests/fixtures/flags.toml"));
+    let room = Clubroom::new(Club { terms, ..Club::default() }).await;
+    let game = room.begin(registry::read(&Source::new("flags.toml", file)).unwrap()).await;
+    (room, game)
+}
+
+impl Clubroom {
+    /// The side on move sends the example in its report.
+    async fn play_example(&self, game: &str) {
+        let table = self.referee.game(game).await.unwrap().table.unwrap();
+        self.accepted(game, table.to_move().unwrap(), &table.board.example().join("\n")).await;
+    }
+
+    async fn hand(&self, game: &str, seat: Seat) -> Vec<String> {
+        serde_json::from_value(
+            self.referee.game(game).await.unwrap().position(Some(seat))["hand"].take(),
+        )
+        .unwrap()
+    }
+
+    /// All that `reader` and a spectator would be sent for each of `messages`, with nothing committed.
+    async fn seen(&self, id: &str, game: &Game, reader: Seat, messages: &[String]) -> Vec<Value> {
+        let mut seen = Vec::new();
+        for text in messages {
+            let mut sitting =
+                self.referee.sit(self.referee.store.begin().await.unwrap(), id).await.unwrap();
+            sitting.game = game.clone();
+            let sender =
+                Sender::Host { game: String::new(), side: String::new(), reason: String::new() };
+            let answer =
+                sitting.hear(reader, Channel::Mail, &Request::new("", sender, text)).await.unwrap();
+            let lines: Vec<_> =
+                sitting.written.lines.iter().map(|(_, text)| text.clone()).collect();
+            seen.push(json!([
+                answer.letter,
+                sitting.report(None, false).unwrap(),
+                lines,
+                sitting.game.position(Some(reader))
+            ]));
+        }
+        seen
+    }
+}
+
+#[tokio::test]
+async fn swapping_the_hidden_cards_changes_nothing_that_the_opponent_or_a_spectator_sees() {
+    let room = Clubroom::new(Club::default()).await;
+    let id = room.begin(registry::bundled("palermo").unwrap()).await;
+    let mut whim = Seeded::new(3, 0);
+    for _ in 0..6 {
+        let game = room.referee.game(&id).await.unwrap();
+        let table = game.table.as_ref().unwrap();
+        for reader in Seat::BOTH {
+            let mut saved: Value = serde_json::from_str(&game.save()).unwrap();
+            for card in
+                saved["table"][0][0]["hands"][reader.other() as usize].as_array_mut().unwrap()
+            {
+                *card = json!(whim.below(20));
+            }
+            let swapped = Game::load(Arc::clone(&game.scenario), &saved.to_string()).unwrap();
+            assert_ne!(swapped.position(Some(reader.other())), game.position(Some(reader.other())));
+
+            let (example, theirs) =
+                (table.board.example().join("\n"), room.hand(&id, reader.other()).await);
+            let messages = [
+                "status; log".into(),
+                format!("play {}", theirs[0]),
+                format!("check\n{example}"),
+                example,
+            ];
+            assert_eq!(
+                room.seen(&id, &game, reader, &messages).await,
+                room.seen(&id, &swapped, reader, &messages).await
+            );
+        }
+        room.play_example(&id).await;
+    }
+}
+
+#[tokio::test]
+async fn cards_are_taken_on_trust_until_the_end_and_then_a_card_never_dealt_is_caught() {
+    let (room, id) = battle(Terms::default(), "").await;
+    let hand = room.hand(&id, B).await;
+    let [held, absent] = [true, false].map(|wanted| {
+        let plain = ["skirmish", "probe", "attack"]
+            .map(|kind| ["left", "center", "right"].map(|at| format!("{kind} {at}")));
+        plain.into_iter().flatten().find(|card| hand.contains(card) == wanted).unwrap()
+    });
+    has(&room.refused(&id, B, &format!("play {absent}")).await, "hand");
+
+    // A host deals a player the card of their choice.
+    let mut sitting =
+        room.referee.sit(room.referee.store.begin().await.unwrap(), &id).await.unwrap();
+    let mut saved: Value = serde_json::from_str(&sitting.game.save()).unwrap();
+    saved["table"][0][0]["hands"][1][hand.iter().position(|card| *card == held).unwrap()] =
+        Value::Null;
+    sitting.game = Game::load(Arc::clone(&sitting.game.scenario), &saved.to_string()).unwrap();
+    sitting.commit().await.unwrap();
+    room.accepted(&id, B, &format!("play {absent}; done")).await;
+
+    let running = room.verified(&id).await;
+    assert!(verify(&Record::read(&running), registry::recorded, None).unwrap().cards_on_trust);
+    room.accepted(&id, A, "resign").await;
+    let wrong = verdict(&room.referee.record(&id).await.unwrap(), None).unwrap_err();
+    assert_eq!(wrong.line, 3);
+    has(&wrong.why, &absent);
+}
+
+#[tokio::test]
+async fn a_drawn_card_needs_consent_to_take_back_and_the_deck_is_then_shuffled_anew() {
+    let (room, id) = battle(Terms::default(), "").await;
+    let dealt = room.hand(&id, B).await;
+    let pass = room.referee.game(&id).await.unwrap().table.unwrap().board.pass().join("\n");
+    let mut drawn = std::collections::BTreeSet::new();
+    for _ in 0..5 {
+        room.accepted(&id, B, &pass).await;
+        drawn.insert(room.hand(&id, B).await);
+        has(&room.accepted(&id, B, "undo").await, "consent");
+        room.accepted(&id, A, "agree undo").await;
+        assert_eq!(room.hand(&id, B).await, dealt);
+    }
+    assert!(drawn.len() > 1, "the same card was drawn each time");
+    room.play_example(&id).await;
+    room.accepted(&id, A, "resign").await;
+    room.verified(&id).await;
+}
+
+#[tokio::test]
+async fn the_host_cannot_see_a_hand_unseen_by_any_road() {
+    let (room, id) = battle(Terms::default(), "").await;
+    assert!(room.referee.show(&id, None, "").await.unwrap().1.get("hand").is_none());
+    assert!(room.letters().await.is_empty());
+
+    room.referee.show(&id, Some("bourbon"), "").await.unwrap();
+    has(&room.told(&players()[B]).await, "The hand of the Bourbons is looked at");
+    for text in ["status", "check; play rally", "play nothing", "zone UTC; status"] {
+        let sender =
+            Sender::Host { game: id.clone(), side: "garibaldini".into(), reason: String::new() };
+        room.referee.submit(&Request::new(fresh_id(), sender, text)).await.unwrap();
+        has(&room.told(&players()[B]).await, "command line");
+    }
+    room.verified(&id).await;
+}
+
+#[tokio::test]
+async fn a_deadline_plays_a_card_for_an_absent_player() {
+    let (room, id) = battle(Terms { on_expiry: Expiry::Pass, ..Terms::default() }, "").await;
+    room.pass_hours(84).await;
+    assert_eq!(room.position(&id).await["to_move"], "bourbon");
+    room.verified(&id).await;
+}
+
+const REST: &str = "try attack l5 l4\ndone";
+
+/// The Garibaldini attack until a flag stops their message, with `REST` still to run.
+async fn stopped(terms: Terms) -> (Clubroom, String) {
+    let deck: toml::Table = Source::bundled("rules/tactical.toml").unwrap().parse().unwrap();
+    let copies =
+        |card: &String| format!("\"{card}\".copies = {}\n", if card == "forward" { 12 } else { 0 });
+    let deck: String = deck["deck"].as_table().unwrap().keys().map(copies).collect();
+    let (room, id) = battle(terms, &format!("[house.deck]\n{deck}")).await;
+    room.accepted(&id, A, "standing retreat ask").await;
+    for _ in 0..20 {
+        room.letters().await;
+        room.accepted(&id, B, &format!("play forward\nattack f7 f4\n{REST}")).await;
+        if room.referee.game(&id).await.unwrap().table.unwrap().board.status().answering {
+            return (room, id);
+        }
+        room.accepted(&id, A, "play forward; done").await;
+    }
+    panic!("no flag in twenty turns");
+}
+
+#[tokio::test]
+async fn held_orders_stay_hidden_until_the_defender_has_chosen_and_cannot_be_changed() {
+    let (room, id) = stopped(Terms::default()).await;
+    let told = room.told(&players()[A]).await;
+    has(&told, "You have a choice to make");
+    let record = room.verified(&id).await;
+    assert!(!told.contains("l5 l4") && !record.lines().last().unwrap().contains("l5"));
+    room.refused(&id, B, "done").await;
+
+    let answer = room.referee.game(&id).await.unwrap().table.unwrap().board.pass().join("\n");
+    has(&room.accepted(&id, A, &format!("{answer}\ndone")).await, "Your move: the Bourbons");
+    let mut lines: Vec<Value> =
+        room.verified(&id).await.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let resumed = lines.last_mut().unwrap();
+    assert_eq!((&resumed["side"], &resumed["text"]), (&json!("garibaldini"), &json!(REST)));
+    resumed["text"] = json!("done");
+    resumed["events"].as_array_mut().unwrap().remove(0);
+    has(&verdict(&rehashed(&lines), None).unwrap_err().why, "not the orders that were held");
+}
+
+#[tokio::test]
+async fn a_standing_order_or_the_deadline_answers_for_the_defender() {
+    let (room, id) = stopped(Terms::default()).await;
+    has(&room.accepted(&id, A, "standing retreat cover").await, "Your move: the Bourbons");
+    let by_cover = room.position(&id).await;
+
+    let (room, id) = stopped(Terms { on_expiry: Expiry::Pass, ..Terms::default() }).await;
+    room.pass_hours(84).await;
+    assert_eq!(room.position(&id).await, by_cover);
+    room.verified(&id).await;
+}
+
+#[tokio::test]
+async fn a_rollback_into_a_stopped_message_gives_the_attacker_the_rest_of_the_turn_again() {
+    let (room, id) = stopped(Terms::default()).await;
+    room.accepted(&id, A, "standing retreat cover").await;
+    let lines = room.verified(&id).await.lines().count() as u32;
+    assert!(room.decree(&id, Decree::Rollback(Some(lines - 1))).await.is_err());
+    room.decree(&id, Decree::Rollback(None)).await.unwrap();
+    room.accepted(&id, A, "standing retreat far").await;
+    room.accepted(&id, B, "done").await;
+    room.accepted(&id, A, "resign").await;
+    room.verified(&id).await;
+}
