@@ -4,10 +4,14 @@ use super::Block;
 use crate::orders::{Refusal, key, nearest};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
+/// What is the same in every game. The referee's refusals cite its headings.
+const PLAYING: &str = include_str!("../../docs/players.md");
+
 /// The section that `asked` names, by its number or a word of its heading.
 pub fn topic(manual: &str, asked: &str) -> Result<Vec<Block>, Refusal> {
+    let sections = [manual, PLAYING].into_iter().flat_map(|page| page.split("\n## ").skip(1));
     let sections: Vec<(&str, &str)> =
-        manual.split("\n## ").skip(1).filter_map(|section| section.split_once('\n')).collect();
+        sections.filter_map(|section| section.split_once('\n')).collect();
     let wanted = key(asked);
     let has = |heading: &str| {
         heading.split(' ').any(|word| key(word) == wanted)
@@ -99,6 +103,13 @@ mod tests {
     fn a_table_is_told_row_by_row() {
         let told = crate::report::plain(&topic(MANUAL, "march").unwrap(), 72);
         assert_eq!(told, "5. March\n========\nThrow one die.\n\n- Die | 1\n- Normal | N\n");
+    }
+
+    #[test]
+    fn each_rule_that_the_referee_cites_is_a_topic() {
+        for rule in ["Joining", "Orders", "Deadlines", "Undo", "Consent", "Limits"] {
+            assert_eq!(topic(MANUAL, rule).unwrap()[0], Block::Heading(rule.into()));
+        }
     }
 
     #[test]
