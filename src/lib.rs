@@ -6,6 +6,7 @@ mod computer;
 mod dice;
 mod game;
 mod hex;
+mod mail;
 mod orders;
 mod referee;
 mod registry;

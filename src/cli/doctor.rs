@@ -16,6 +16,8 @@ pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
     match super::referee(settings).await {
         Ok(referee) => {
             findings.extend(running(&referee).await?);
+            let referee = std::sync::Arc::new(referee);
+            findings.extend(super::mail::office(&referee, settings).check_up().await?);
             referee.close().await;
         }
         Err(error) => findings.push((

@@ -1,9 +1,11 @@
 //! The command line.
 
 mod backup;
+mod demo;
 mod doctor;
 mod files;
 mod games;
+mod mail;
 mod moderate;
 mod output;
 mod play;
@@ -45,6 +47,8 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Play a short game by mail, with no set-up, and verify it
+    Demo(demo::Args),
     /// Write a commented settings file
     Init,
     /// Test the settings, and name the fix for each failure
@@ -57,6 +61,9 @@ enum Command {
     Stored(Stored),
     /// Play against the computer in the terminal
     Play(play::Args),
+    /// Take in a message, see how one would be read, or retry the outbox
+    #[command(subcommand)]
+    Mail(mail::Command),
     /// List, show and check scenarios
     #[command(subcommand)]
     Scenario(scenarios::Command),
@@ -130,6 +137,8 @@ fn start_log(level: Level, as_json: bool) {
 
 fn dispatch(Cli { places, json, command }: Cli) -> anyhow::Result<Output> {
     match command {
+        Command::Demo(args) => block_on(demo::demo(&args)),
+        Command::Mail(command) => mail::mail(command, &places),
         Command::Init => places.init(),
         Command::Doctor { health: true } => block_on(doctor::health(&places.settings()?)),
         Command::Doctor { health: false } => block_on(doctor::doctor(&places.settings()?)),
@@ -147,6 +156,10 @@ fn dispatch(Cli { places, json, command }: Cli) -> anyhow::Result<Output> {
 
 async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::Result<Output> {
     let referee = Arc::new(referee(settings).await?);
+    let writes_letters = matches!(
+        command,
+        Stored::New(_) | Stored::Order(_) | Stored::Show(_) | Stored::Moderate(_)
+    );
     let output = match command {
         Stored::Serve => serve::serve(&referee, settings).await,
         Stored::New(args) => games::new(&referee, &args).await,
@@ -160,6 +173,9 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
         Stored::Export(args) => views::export(&referee, &args, as_json).await,
         Stored::Moderate(args) => moderate::moderate(&referee, args).await,
     };
+    if writes_letters {
+        mail::send_queued(&referee, settings).await;
+    }
     referee.close().await;
     output
 }

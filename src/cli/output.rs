@@ -40,6 +40,10 @@ impl Output {
         Self { status: 2 * u8::from(faulty), ..self }
     }
 
+    pub fn with_status(self, status: u8) -> Self {
+        Self { status, ..self }
+    }
+
     pub fn print(self, as_json: bool) -> ExitCode {
         let mut text = if as_json { self.json.to_string() } else { self.text };
         if !text.is_empty() && !text.ends_with('\n') {

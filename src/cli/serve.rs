@@ -11,12 +11,13 @@ use tokio_util::sync::CancellationToken;
 
 const HEARTBEAT: Duration = Duration::from_secs(30);
 
-pub async fn serve(referee: &Arc<Referee>, _settings: &Settings) -> anyhow::Result<Output> {
+pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Result<Output> {
     let stop = CancellationToken::new();
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
     tasks.spawn(keep_time(Arc::clone(referee), stop.clone()));
     tasks.spawn(keep_playing(Arc::clone(referee), stop.clone()));
+    tasks.spawn(super::mail::office(referee, settings).serve(stop.clone()));
     tracing::info!("serving");
 
     let mut outcome = tokio::select! {

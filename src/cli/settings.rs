@@ -1,6 +1,7 @@
 //! The host's settings file.
 
 use super::{Output, files};
+use crate::mail::{MailFile, MailSettings};
 use crate::referee::{Club, Expiry, Moderator, Player, Terms, span};
 use crate::rules::{Flaw, Source};
 use crate::store::sqlite_url;
@@ -20,6 +21,7 @@ struct File {
     zone: Option<String>,
     deadlines: Deadlines,
     moderators: Vec<NamedModerator>,
+    mail: MailFile,
 }
 
 #[derive(Default, Deserialize)]
@@ -45,6 +47,7 @@ pub struct Settings {
     pub database: String,
     pub templates: Option<PathBuf>,
     pub club: Club,
+    pub mail: MailSettings,
 }
 
 /// Where the settings and the database are, as the command line or the environment says.
@@ -86,9 +89,13 @@ impl Places {
             false => folder.join(database).display().to_string(),
         };
         let database = self.db.clone().or(file.database.map(placed));
+        let database = database.unwrap_or_else(|| default_database().display().to_string());
+        let beside = crate::store::sqlite_path(&database).unwrap_or_else(|_| default_database());
+        let mail = file.mail.settle(folder, beside.parent().unwrap_or(Path::new("")));
         Ok(Settings {
             file: (!absent).then(|| path.clone()),
-            database: database.unwrap_or_else(|| default_database().display().to_string()),
+            database,
+            mail: mail.map_err(|flaw| source.locate(flaw))?,
             templates: file.templates.map(|templates| folder.join(templates)),
             club,
         })

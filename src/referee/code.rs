@@ -73,8 +73,15 @@ impl fmt::Debug for Code {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "for", rename_all = "snake_case")]
 pub enum Purpose {
-    Seat { game: String, seat: Seat },
+    Seat {
+        game: String,
+        seat: Seat,
+    },
     Moderator,
+    /// To confirm a game that was asked for by mail.
+    NewGame(super::enrolment::Challenge),
+    /// To undo a `stop`.
+    Resume,
 }
 
 #[derive(Clone, Debug)]

@@ -1,10 +1,12 @@
 //! Seats, codes, deadlines and moderation. Each request is one transaction on one game.
 
+mod allowance;
 mod clock;
 mod code;
 mod computer;
 mod consent;
 mod deadlines;
+mod enrolment;
 mod founding;
 mod message;
 mod moderation;
@@ -12,7 +14,9 @@ mod moderators;
 mod news;
 mod outbox;
 mod player;
+mod postbag;
 mod restore;
+mod returns;
 mod sitting;
 mod submit;
 mod undo;
@@ -25,7 +29,9 @@ pub use moderation::{Decree, Official, Ruling};
 pub use moderators::Moderator;
 pub use outbox::{Attachment, Courier, Parcel, Undelivered};
 pub use player::{Channel, Player};
+pub use postbag::Post;
 pub use restore::Restored;
+pub use returns::Postmark;
 pub use submit::{Answer, Request, Sender, Verdict};
 pub use viewing::Summary;
 

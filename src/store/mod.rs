@@ -6,6 +6,7 @@ mod copy;
 mod games;
 mod marks;
 mod outbox;
+mod tallies;
 
 pub use codes::CodeRow;
 pub use connect::{sqlite_path, sqlite_url};

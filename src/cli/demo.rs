@@ -1,0 +1,228 @@
+//! `demo`: two players who know only what their mail tells them, and a referee with a database of its own.
+
+use super::{Output, files};
+use crate::game::{self, Record};
+use crate::mail::{MailSettings, PostOffice, Received};
+use crate::referee::{
+    Channel, Club, Courier, NewGame, NewSeat, Parcel, Player, Referee, Terms, Undelivered,
+};
+use crate::registry;
+use crate::report::Templates;
+use crate::rules::Seat;
+use crate::store::Store;
+use anyhow::{Context, ensure};
+use regex::Regex;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tokio::sync::Mutex;
+
+/// A short scenario of each rule set that has a map, and its folder within the demo's.
+const GAMES: &[(&str, &str)] = &[("custoza-1848", ""), ("calatafimi", "calatafimi")];
+const PHRASES: [&str; 2] = ["the bells of Verona at dusk", "a red shirt on a grey mule"];
+/// After this many moves the side on move resigns, to keep the demo short.
+const MOST_MOVES: usize = 24;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to put the mail, the maps and the record
+    #[arg(long, value_name = "DIR", default_value = "risorgimento-demo")]
+    out: PathBuf,
+}
+
+pub async fn demo(args: &Args) -> anyhow::Result<Output> {
+    let scratch = tempfile::tempdir()?;
+    let store = Store::open(&scratch.path().join("games.db").display().to_string()).await?;
+    let referee = Arc::new(Referee::new(store, Templates::bundled(), Club::default()));
+    let office = PostOffice::new(Arc::clone(&referee), MailSettings::offline(scratch.path()));
+    let (mut told, mut games) = (String::new(), Vec::new());
+    for (scenario, folder) in GAMES {
+        let folder = if folder.is_empty() { args.out.clone() } else { args.out.join(folder) };
+        clear(&folder).with_context(|| format!("cannot use the folder {}", folder.display()))?;
+        let tray = Tray { office: &office, letters: Mutex::default() };
+        let mut table = Table {
+            referee: &referee,
+            tray,
+            folder,
+            files: 0,
+            latest: [None, None],
+            last_map: None,
+        };
+        let (story, facts) = table.play(scenario).await?;
+        told += &story;
+        games.push(facts);
+    }
+    referee.close().await;
+    told +=
+        "Open the .eml files in any mail program, in order, to follow a game as its players did.";
+    Ok(Output::new(told, json!({ "out": args.out, "games": games })))
+}
+
+/// Removes what an earlier demo wrote, and nothing else.
+fn clear(folder: &Path) -> anyhow::Result<()> {
+    let ours = Regex::new(r"^[0-9]{3}-(to|from)-[a-z-]+\.(eml|png)$")?;
+    std::fs::create_dir_all(folder)?;
+    for entry in std::fs::read_dir(folder)? {
+        let entry = entry?;
+        if ours.is_match(&entry.file_name().to_string_lossy()) {
+            std::fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// Takes letters as they would go to a server.
+struct Tray<'a> {
+    office: &'a PostOffice,
+    letters: Mutex<Vec<Vec<u8>>>,
+}
+
+impl Courier for Tray<'_> {
+    const CHANNEL: Channel = Channel::Mail;
+
+    async fn deliver(&self, parcel: &Parcel) -> Result<(), Undelivered> {
+        let message = self.office.compose(parcel).await;
+        let message = message.map_err(|error| Undelivered::Never(format!("{error:#}")))?;
+        self.letters.lock().await.push(message.formatted());
+        Ok(())
+    }
+}
+
+struct Table<'a> {
+    referee: &'a Referee,
+    tray: Tray<'a>,
+    folder: PathBuf,
+    files: usize,
+    /// Each player's newest letter.
+    latest: [Option<Received>; 2],
+    last_map: Option<PathBuf>,
+}
+
+impl Table<'_> {
+    async fn play(&mut self, id: &str) -> anyhow::Result<(String, Value)> {
+        let scenario = registry::bundled(id)?;
+        let address = |seat| format!("{}@example.org", scenario.side(seat));
+        let players =
+            Seat::BOTH.map(|seat| Player { channel: Channel::Mail, address: address(seat) });
+        let seats = players.clone().map(NewSeat::from);
+        let new = NewGame {
+            scenario,
+            seats,
+            terms: Terms::default(),
+            scope: String::new(),
+            watchers: Vec::new(),
+        };
+        let game = self.referee.new_game(new).await?;
+        let invitation = self.collect(&players, Seat::BOTH[0]).await?;
+        for (seat, phrase) in Seat::BOTH.into_iter().zip(PHRASES) {
+            self.send(&players, seat, &format!("join {phrase}"), "accepted").await?;
+        }
+        let mut sights = vec![("an invitation", invitation)];
+        for moves in 0..=MOST_MOVES {
+            let example =
+                |seat: Seat| Some((seat, self.latest[seat].as_ref()?.example().join("\n")));
+            let on_move =
+                Seat::BOTH.into_iter().filter_map(example).find(|(_, orders)| !orders.is_empty());
+            let Some((seat, orders)) = on_move else { break };
+            if moves == 0 {
+                let preview =
+                    self.send(&players, seat, &format!("check\n{orders}"), "previewed").await?;
+                let refusal = self.send(&players, seat, &with_a_slip(&orders), "refused").await?;
+                sights.extend([("a preview", preview), ("a refusal", refusal)]);
+            }
+            let orders = if moves == MOST_MOVES { "resign" } else { &orders };
+            let receipt = self.send(&players, seat, orders, "accepted").await?;
+            sights.extend((moves == 1).then_some(("a turn's report", receipt)));
+        }
+        sights.extend(self.last_map.take().map(|map| ("the last map", map)));
+        self.conclude(&game, &sights).await
+    }
+
+    /// Mails a block in reply to the player's newest letter, and returns the file of the answer.
+    async fn send(
+        &mut self,
+        players: &[Player; 2],
+        seat: Seat,
+        orders: &str,
+        expected: &str,
+    ) -> anyhow::Result<PathBuf> {
+        let letter = self.latest[seat].as_ref().context("a player has had no mail")?;
+        let id = format!("{}.{}", crate::dice::Hash::random()?, players[seat].address);
+        let reply = letter.answer(orders, &id)?;
+        files::write(&self.next_file("from", &players[seat]), &reply)?;
+        let outcome = self.tray.office.receive(&reply, false).await?;
+        ensure!(
+            outcome.ends_with(expected),
+            "\"{orders}\" should have been {expected}, but {outcome}"
+        );
+        self.collect(players, seat).await
+    }
+
+    /// Files the outbox's letters, and returns the file of the last to `seat`.
+    async fn collect(&mut self, players: &[Player; 2], seat: Seat) -> anyhow::Result<PathBuf> {
+        self.referee.send_due(&self.tray).await?;
+        let mut answer = None;
+        for raw in std::mem::take(self.tray.letters.get_mut()) {
+            let letter = Received::open(&raw)?;
+            let reader = if letter.to == players[seat].address { seat } else { seat.other() };
+            let path = self.next_file("to", &players[reader]);
+            files::write(&path, raw)?;
+            if let Some(png) = letter.map.as_ref().filter(|_| reader == seat) {
+                files::write(self.last_map.insert(path.with_extension("png")), png)?;
+            }
+            self.latest[reader] = Some(letter);
+            answer = answer.filter(|_| reader != seat).or((reader == seat).then_some(path));
+        }
+        answer.context("a message was not answered")
+    }
+
+    fn next_file(&mut self, way: &str, player: &Player) -> PathBuf {
+        self.files += 1;
+        let side = player.address.split('@').next().unwrap_or_default();
+        self.folder.join(format!("{:03}-{way}-{side}.eml", self.files))
+    }
+
+    async fn conclude(
+        &self,
+        id: &str,
+        sights: &[(&str, PathBuf)],
+    ) -> anyhow::Result<(String, Value)> {
+        let (game, path) = (self.referee.game(id).await?, self.folder.join("record.jsonl"));
+        files::write(&path, self.referee.record(id).await?)?;
+        let (written, seal) = (std::fs::read_to_string(&path)?, game.progress.seal);
+        let record = Record::read(&written);
+        let verified = game::verify(&record, registry::recorded, Some(seal))?;
+        let page = self.folder.join("replay.html");
+        files::write(&page, self.referee.templates.page(&written)?)?;
+        let ending = game.progress.ending.as_ref().context("the game did not end")?;
+        let heading = game.scenario.heading();
+        let result = match ending.winner.as_ref().and_then(|side| game.scenario.seat(side).ok()) {
+            Some(seat) => format!("the {} won", heading.sides[seat].name),
+            None => "it was drawn".to_owned(),
+        };
+        let mut told =
+            format!("{}: played in {} mails, and {result}.\n", heading.title, self.files);
+        told.extend(
+            sights
+                .iter()
+                .chain(&[("the replay page", page)])
+                .map(|(what, path)| format!("  {what:<16} {}\n", path.display())),
+        );
+        told += &format!(
+            "  The record verifies, with all {} throws. To check it yourself:\n    risorgimento verify {}\n\n",
+            verified.throws,
+            path.display()
+        );
+        Ok((
+            told,
+            json!({ "game": id, "record": path, "verified": true, "seal": seal, "result": ending }),
+        ))
+    }
+}
+
+/// The orders with two letters of their first verb swapped, as a thumb would.
+fn with_a_slip(orders: &str) -> String {
+    let mut signs: Vec<char> = orders.chars().collect();
+    signs.get_mut(1..3).into_iter().for_each(<[char]>::reverse);
+    signs.into_iter().collect()
+}

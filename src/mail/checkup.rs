@@ -1,0 +1,69 @@
+//! The mail part of `doctor`: log in to each server, and send the bot a message from itself.
+
+use super::PostOffice;
+use super::imap::in_time;
+use super::settings::Server;
+use crate::dice::Hash;
+use crate::referee::Undelivered;
+use anyhow::bail;
+use std::time::Duration;
+
+/// How many seconds the message has to come round.
+const ROUND_TRIP: u32 = 45;
+
+impl PostOffice {
+    /// What was tried, and either what was found or what is wrong and its fix.
+    pub async fn check_up(&self) -> anyhow::Result<Vec<(&'static str, Result<String, String>)>> {
+        let probe = Hash::random()?.to_string();
+        let sent = match &self.settings.smtp {
+            Some(server) => self.send_probe(server, &probe).await,
+            None => Ok(format!(
+                "no server is set; letters are written to {}",
+                self.settings.folder.display()
+            )),
+        };
+        let awaited = (self.settings.smtp.is_some() && sent.is_ok()).then_some(probe.as_str());
+        let read = match &self.settings.imap {
+            Some(server) => self.find_probe(server, awaited).await,
+            None => Ok("no server is set; mail comes in only through `mail deliver`".to_owned()),
+        };
+        let told = |found: anyhow::Result<String>| found.map_err(|error| format!("{error:#}."));
+        Ok(vec![("smtp", told(sent)), ("imap", told(read))])
+    }
+
+    async fn send_probe(&self, server: &Server, probe: &str) -> anyhow::Result<String> {
+        let own = &self.settings.address;
+        let message =
+            self.automatic_mail(own.clone(), probe).subject("A test by risorgimento doctor");
+        let message =
+            message.body("The bot sent this to itself. It may be deleted.\n".to_owned())?;
+        let sent = self.send_by_smtp(server, &message).await;
+        self.idle_connections.close().await;
+        match sent {
+            Ok(()) => Ok(format!("{server} took a message to {}", own.email)),
+            Err(Undelivered::Down(why)) => bail!(why),
+            Err(Undelivered::Later(why, _) | Undelivered::Never(why)) => {
+                bail!("{why}. Check that `address` is a mailbox that exists")
+            }
+        }
+    }
+
+    async fn find_probe(&self, server: &Server, probe: Option<&str>) -> anyhow::Result<String> {
+        let (mut session, _) = self.open_imap(server).await?;
+        let opened = format!("logged in to {server} and opened {}", server.mailbox);
+        let Some(probe) = probe else { return Ok(opened) };
+        let search =
+            format!("HEADER Message-ID \"{probe}@{}\"", self.settings.address.email.domain());
+        for _ in 0..ROUND_TRIP {
+            in_time(session.noop()).await?;
+            if !in_time(session.uid_search(&search)).await?.is_empty() {
+                return Ok(format!("{opened}, where that message arrived"));
+            }
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+        bail!(
+            "{opened}, but that message had not arrived after {ROUND_TRIP} seconds. \
+             Check that `address` delivers to this mailbox, and look in its spam folder"
+        )
+    }
+}

@@ -1,0 +1,275 @@
+//! Reading the bot's mailbox.
+//!
+//! Our place in it is a UID, and never the "seen" flag, which a host who looks at the mailbox would
+//! set. The place may lag or be lost, since a message that is read twice acts once.
+
+use super::login::PATIENCE;
+use super::settings::{Login, Security, Server};
+use super::{MOST_BYTES, PostOffice};
+use anyhow::{Context, anyhow, bail};
+use async_imap::types::{Flag, UnsolicitedResponse};
+use async_imap::{Authenticator, Client};
+use futures_util::TryStreamExt;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::TcpStream;
+use tokio_rustls::TlsConnector;
+use tokio_rustls::client::TlsStream;
+use tokio_rustls::rustls::{self, ClientConfig, RootCertStore};
+use tokio_util::either::Either;
+use tokio_util::sync::CancellationToken;
+
+type Stream = Either<TlsStream<TcpStream>, TcpStream>;
+pub(super) type Session = async_imap::Session<Stream>;
+
+const LINK: &str = "imap";
+/// Short enough to notice a connection that a router has forgotten.
+const IDLE: Duration = Duration::from_secs(4 * 60);
+/// For a server with no IDLE.
+const POLL: Duration = Duration::from_secs(30);
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(2 * 60);
+const COMMAND: Duration = Duration::from_secs(180);
+const BATCH: usize = 50;
+const MOST_FETCHES: u32 = 3;
+
+pub(super) async fn in_time<T>(
+    command: impl Future<Output = async_imap::error::Result<T>>,
+) -> anyhow::Result<T> {
+    Ok(tokio::time::timeout(COMMAND, command).await.context("the server stopped answering")??)
+}
+
+struct Bearer(String);
+
+impl Authenticator for Bearer {
+    type Response = String;
+
+    /// A second challenge is the server's reason for refusing, and wants an empty answer.
+    fn process(&mut self, _challenge: &[u8]) -> String {
+        std::mem::take(&mut self.0)
+    }
+}
+
+struct Reader<'a> {
+    office: &'a PostOffice,
+    server: &'a Server,
+    stop: &'a CancellationToken,
+    back_off: Duration,
+    /// The message that the server last failed to give, and how often.
+    withheld: (u32, u32),
+}
+
+impl PostOffice {
+    pub(super) async fn keep_reading(&self, stop: &CancellationToken) {
+        let Some(server) = &self.settings.imap else { return };
+        let mut reader =
+            Reader { office: self, server, stop, back_off: Duration::ZERO, withheld: (0, 0) };
+        while let Err(error) = reader.session().await {
+            if reader.back_off.is_zero() {
+                // Providers end sessions as a matter of course, so one failure is not yet an outage.
+                tracing::info!("connecting to {server} again: {error:#}");
+            } else {
+                self.referee.link_is(LINK, Err(format!("{error:#}")));
+            }
+            reader.back_off =
+                (reader.back_off * 2).clamp(Duration::from_millis(250), LONGEST_BACK_OFF);
+            stop.run_until_cancelled(tokio::time::sleep(reader.back_off)).await;
+        }
+    }
+
+    /// Logs in and selects the mailbox, whose UIDVALIDITY is returned.
+    pub(super) async fn open_imap(&self, server: &Server) -> anyhow::Result<(Session, u32)> {
+        let tls = self.tls_connector()?;
+        let client = tokio::time::timeout(PATIENCE, connect(server, tls)).await;
+        let client = client.unwrap_or_else(|_| Err(anyhow!("no answer")));
+        let client = client.map_err(|error| server.unreachable(format!("{error:#}")))?;
+        let session = match &server.login {
+            Login::Anonymous => bail!(
+                "there is no password for {server}. Set `password` under [mail], or RISORGIMENTO_MAIL_PASSWORD"
+            ),
+            Login::Password(password) => {
+                in_time(async {
+                    client.login(&server.user, password).await.map_err(|(why, _)| why)
+                })
+                .await
+            }
+            Login::OAuth(oauth) => {
+                let token = self.access_token(oauth).await?;
+                let bearer = Bearer(format!("user={}\x01auth=Bearer {token}\x01\x01", server.user));
+                in_time(async {
+                    client.authenticate("XOAUTH2", bearer).await.map_err(|(why, _)| why)
+                })
+                .await
+            }
+        };
+        if session.is_err() {
+            self.keyring.forget().await;
+        }
+        let mut session = session.map_err(|error| server.turned_away(error))?;
+        let mailbox = in_time(session.select(&server.mailbox)).await.map_err(|error| {
+            anyhow!("cannot open \"{}\" on {server} ({error}). Check `mailbox`", server.mailbox)
+        })?;
+        Ok((session, mailbox.uid_validity.context("the server gave no UIDVALIDITY")?))
+    }
+
+    fn tls_connector(&self) -> anyhow::Result<TlsConnector> {
+        let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+        for root in self.private_roots()? {
+            roots.add(root)?;
+        }
+        #[expect(deprecated, reason = "ring is the one provider that every dependency shares")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let config = ClientConfig::builder_with_provider(provider);
+        let config = config.with_safe_default_protocol_versions()?.with_root_certificates(roots);
+        Ok(Arc::new(config.with_no_client_auth()).into())
+    }
+}
+
+async fn connect(server: &Server, tls: TlsConnector) -> anyhow::Result<Client<Stream>> {
+    let mut socket = TcpStream::connect((server.host.as_str(), server.port)).await?;
+    socket.set_nodelay(true)?;
+    if server.security == Security::StartTls {
+        let mut plain = Client::new(socket);
+        plain.read_response().await?.context("no answer")?;
+        plain.run_command_and_check_ok("STARTTLS", None).await.context("STARTTLS was refused")?;
+        socket = plain.into_inner();
+    }
+    let mut client = Client::new(match server.security {
+        Security::None => Either::Right(socket),
+        _ => Either::Left(tls.connect(server.host.clone().try_into()?, socket).await?),
+    });
+    if server.security != Security::StartTls {
+        client.read_response().await?.context("no answer")?;
+    }
+    Ok(client)
+}
+
+impl Reader<'_> {
+    /// One connection's life. It ends well only when told to stop.
+    async fn session(&mut self) -> anyhow::Result<()> {
+        let Some(opened) = self.stop.run_until_cancelled(self.office.open_imap(self.server)).await
+        else {
+            return Ok(());
+        };
+        let (mut session, validity) = opened?;
+        let can_idle = in_time(session.capabilities()).await?.has_str("IDLE");
+        let news = session.unsolicited_responses.clone();
+        let has_news = || {
+            let heard = std::iter::from_fn(|| news.try_recv().ok());
+            heard.filter(|heard| matches!(heard, UnsolicitedResponse::Exists(_))).count() > 0
+        };
+        tracing::info!("reading {} on {}", self.server.mailbox, self.server);
+        while !self.stop.is_cancelled() {
+            has_news();
+            if self.catch_up(&mut session, validity).await? {
+                continue;
+            }
+            self.office.referee.link_is(LINK, Ok(()));
+            if can_idle {
+                let mut idle = session.idle();
+                in_time(idle.init()).await?;
+                // Mail that came during the search has been announced already.
+                if !has_news() {
+                    let (wait, _uninterrupted) = idle.wait();
+                    self.back_off = Duration::ZERO;
+                    match self.stop.run_until_cancelled(tokio::time::timeout(IDLE, wait)).await {
+                        None => return Ok(()),
+                        Some(Ok(Err(error))) => return Err(error.into()),
+                        Some(_) => {}
+                    }
+                }
+                let done = tokio::time::timeout(PATIENCE, idle.done()).await;
+                session = done.context("the server stopped answering")??;
+            } else {
+                self.back_off = Duration::ZERO;
+                self.stop.run_until_cancelled(tokio::time::sleep(POLL)).await;
+                in_time(session.noop()).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Handles the messages past our place, and says whether there were any.
+    async fn catch_up(&mut self, session: &mut Session, validity: u32) -> anyhow::Result<bool> {
+        let Server { host, user, mailbox, .. } = self.server;
+        let referee = &self.office.referee;
+        let name = format!("place in {mailbox} of {user} at {host}");
+        let place =
+            referee.mail_mark(&name).await?.and_then(|place| serde_json::from_str(&place).ok());
+        let mut place =
+            place.filter(|place: &Place| place.validity == validity).unwrap_or_default();
+        if place.validity != validity {
+            let found = in_time(session.uid_search("UID *")).await?;
+            place = Place {
+                validity,
+                found_through: found.into_iter().max().unwrap_or(0),
+                read_through: 0,
+            };
+        }
+        // Of what was there before us, mail that is both old and read is nobody's orders.
+        let mut search = format!("UID {}:*", place.read_through.saturating_add(1));
+        if place.read_through < place.found_through {
+            let month_ago = referee.now() - jiff::SignedDuration::from_hours(30 * 24);
+            search += &format!(" OR UNSEEN SINCE {}", month_ago.strftime("%d-%b-%Y"));
+        }
+        // `n:*` finds the last message even if its UID is below n.
+        let found = in_time(session.uid_search(search)).await?.into_iter();
+        let mut uids: Vec<u32> = found.filter(|uid| *uid > place.read_through).collect();
+        uids.sort_unstable();
+        for batch in uids.chunks(BATCH) {
+            let mut handled = Vec::new();
+            for &uid in batch.iter().take_while(|_| !self.stop.is_cancelled()) {
+                if self.take(session, uid, uid <= place.found_through).await? {
+                    handled.push(uid.to_string());
+                }
+                place.read_through = uid;
+            }
+            referee.set_mail_mark(&name, Some(&serde_json::to_string(&place)?)).await?;
+            if !handled.is_empty() {
+                let mark = format!("UID STORE {} +FLAGS.SILENT (\\Seen)", handled.join(","));
+                in_time(session.run_command_and_check_ok(mark)).await?;
+            }
+        }
+        Ok(!uids.is_empty())
+    }
+
+    /// Says whether the message was handled. One that the server will not give is in the end left unread.
+    async fn take(
+        &mut self,
+        session: &mut Session,
+        uid: u32,
+        found_there: bool,
+    ) -> anyhow::Result<bool> {
+        let failures = if self.withheld.0 == uid { self.withheld.1 } else { 0 };
+        if failures >= MOST_FETCHES {
+            let place = format!("{} on {}, as UID {uid}", self.server.mailbox, self.server);
+            self.office
+                .referee
+                .report_set_aside(&place, None, "the server would not give it")
+                .await?;
+            return Ok(false);
+        }
+        let wanted = format!("(FLAGS BODY.PEEK[]<0.{}>)", MOST_BYTES + 1);
+        let fetch = async {
+            session.uid_fetch(uid.to_string(), wanted).await?.try_collect::<Vec<_>>().await
+        };
+        let fetched = in_time(fetch).await;
+        let message = fetched.iter().flatten().find_map(|message| Some((message, message.body()?)));
+        let Some((message, raw)) = message else {
+            self.withheld = (uid, failures + 1);
+            return Err(fetched
+                .err()
+                .unwrap_or_else(|| anyhow!("the server did not give message {uid}")));
+        };
+        let old = found_there && message.flags().any(|flag| flag == Flag::Seen);
+        self.office.receive(raw, old).await?;
+        Ok(true)
+    }
+}
+
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Place {
+    validity: u32,
+    /// The last UID that the mailbox held when we first saw it with this validity.
+    found_through: u32,
+    read_through: u32,
+}

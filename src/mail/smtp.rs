@@ -1,0 +1,129 @@
+//! Sending by SMTP. The step at which a server refuses tells whether the fault is ours or the reader's.
+
+use super::PostOffice;
+use super::login::PATIENCE;
+use super::settings::{Login, Security, Server};
+use crate::referee::Undelivered;
+use crate::report::one_line;
+use lettre::Message;
+use lettre::transport::smtp::Error;
+use lettre::transport::smtp::authentication::{Credentials, Mechanism};
+use lettre::transport::smtp::client::{AsyncSmtpConnection, Certificate, TlsParameters};
+use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
+use lettre::transport::smtp::extension::{ClientId, MailParameter};
+use std::time::Duration;
+use tokio::sync::Mutex;
+use tokio::time::timeout;
+
+/// How long a server has to take one message.
+const TRANSFER: Duration = Duration::from_secs(180);
+const BRIEFLY: Duration = Duration::from_secs(3);
+
+/// Connections kept between letters, since providers limit how often one may log in.
+#[derive(Default)]
+pub struct Pool(Mutex<Vec<AsyncSmtpConnection>>);
+
+impl Pool {
+    async fn take(&self) -> Option<AsyncSmtpConnection> {
+        let mut connection = self.0.lock().await.pop()?;
+        (timeout(BRIEFLY, connection.test_connected()).await == Ok(true)).then_some(connection)
+    }
+
+    pub async fn close(&self) {
+        for mut connection in std::mem::take(&mut *self.0.lock().await) {
+            timeout(BRIEFLY, connection.abort()).await.ok();
+        }
+    }
+}
+
+impl PostOffice {
+    pub(super) async fn send_by_smtp(
+        &self,
+        server: &Server,
+        message: &Message,
+    ) -> Result<(), Undelivered> {
+        let mut connection = match self.idle_connections.take().await {
+            Some(connection) => connection,
+            None => {
+                self.open_smtp(server).await.map_err(|why| Undelivered::Down(format!("{why:#}")))?
+            }
+        };
+        let stalled = |_| Undelivered::Down(format!("{server} stopped answering"));
+        timeout(TRANSFER, transfer(server, &mut connection, message)).await.map_err(stalled)??;
+        self.idle_connections.0.lock().await.push(connection);
+        Ok(())
+    }
+
+    async fn open_smtp(&self, server: &Server) -> anyhow::Result<AsyncSmtpConnection> {
+        let mut tls = TlsParameters::builder(server.host.clone());
+        for root in self.private_roots()? {
+            tls = tls.add_root_certificate(Certificate::from_der(root.to_vec())?);
+        }
+        let tls = tls.build_rustls()?;
+        let hello = ClientId::Domain(self.settings.address.email.domain().to_owned());
+        let connect = async {
+            let at_once = (server.security == Security::Tls).then(|| tls.clone());
+            let address = (server.host.as_str(), server.port);
+            let mut connection =
+                AsyncSmtpConnection::connect_tokio1(address, None, &hello, at_once, None).await?;
+            if server.security == Security::StartTls {
+                connection.starttls(tls, &hello).await?;
+            }
+            Ok::<_, Error>(connection)
+        };
+        let connected =
+            timeout(PATIENCE, connect).await.map_err(|_| server.unreachable("no answer"))?;
+        let mut connection = connected.map_err(|error| server.unreachable(error))?;
+        let (mechanisms, secret) = match &server.login {
+            Login::Anonymous => return Ok(connection),
+            Login::Password(password) => {
+                (&[Mechanism::Plain, Mechanism::Login][..], password.clone())
+            }
+            Login::OAuth(oauth) => (&[Mechanism::Xoauth2][..], self.access_token(oauth).await?),
+        };
+        let credentials = Credentials::new(server.user.clone(), secret);
+        let login = timeout(PATIENCE, connection.auth(mechanisms, &credentials)).await;
+        if let Err(error) = login.map_err(|_| server.turned_away("no answer"))? {
+            self.keyring.forget().await;
+            return Err(server.turned_away(error));
+        }
+        Ok(connection)
+    }
+}
+
+async fn transfer(
+    server: &Server,
+    connection: &mut AsyncSmtpConnection,
+    message: &Message,
+) -> Result<(), Undelivered> {
+    let (envelope, bytes) = (message.envelope(), message.formatted());
+    let judge = |error| judge(server, &error);
+    let wide = Vec::from_iter((!bytes.is_ascii()).then_some(MailParameter::SmtpUtfEight));
+    let usual = wide.is_empty();
+    connection.command(Mail::new(envelope.from().cloned(), wide)).await.map_err(|error| {
+        if !usual || error.is_transient() {
+            return judge(error);
+        }
+        let why = one_line(&error.to_string());
+        Undelivered::Down(format!(
+            "{server} takes no mail from the bot ({why}). Check `address` and the login"
+        ))
+    })?;
+    for to in envelope.to() {
+        connection.command(Rcpt::new(to.clone(), Vec::new())).await.map_err(judge)?;
+    }
+    connection.command(Data).await.map_err(judge)?;
+    connection.message(&bytes).await.map(drop).map_err(judge)
+}
+
+fn judge(server: &Server, error: &Error) -> Undelivered {
+    /// Refusals of the bot's own account that come late: no login, a day's quota, a wrong sender.
+    const OURS: &[&str] = &["(530)", " 5.4.5 ", " 5.2.252 ", " 5.7.60 ", "Sender address rejected"];
+    let why = one_line(&format!("{server} answered: {error}"));
+    match error.status().map(u16::from) {
+        None | Some(421) => Undelivered::Down(why),
+        _ if OURS.iter().any(|sign| why.contains(sign)) => Undelivered::Down(why),
+        Some(500..) => Undelivered::Never(why),
+        Some(_) => Undelivered::Later(why, None),
+    }
+}
