@@ -3,7 +3,7 @@
 /// Chances below this are cut from either end, which keeps a long sum narrow.
 const NEGLIGIBLE: f64 = 1e-18;
 
-/// The multiplications that one figure may take. A whole campaign needs about a thousandth of them.
+/// The multiplications that one figure may take.
 const MOST_WORK: usize = 1_000_000_000;
 
 /// The chance of each total from `least` up.

@@ -7,6 +7,7 @@ mod lookup;
 mod luck;
 mod manual;
 mod page;
+mod story;
 mod templates;
 mod verdict;
 

@@ -1,14 +1,13 @@
 //! The replay page: one HTML file that holds a record, its maps and log, and a script that checks it.
 
-use super::{Block, Reading, Templates, one_line};
-use crate::game::{Game, Record, Replay, fortunes};
-use crate::registry::{self, Sketch};
+use super::story::Story;
+use super::{Block, Templates, one_line};
+use crate::game::{Record, Replay, fortunes};
+use crate::registry;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use std::collections::HashMap;
 
 /// The checker is not a template, since a club's rewording must not be able to change it.
 const SCRIPT: &str = concat!(
@@ -21,56 +20,10 @@ const SCRIPT: &str = concat!(
 );
 const STYLE: &str = include_str!("page/style.css");
 
-/// Past this many bytes of SVG, which compress to about 3 MB, not every line gets a map of its own.
-const MOST_DRAWN: usize = 18 << 20;
-
-/// A line of the record as the page shows it.
-#[derive(Serialize)]
-struct Step {
-    log: Vec<Block>,
-    /// Missing where the last map serves.
-    map: Option<Map>,
-}
-
-#[derive(Serialize)]
-struct Map {
-    /// The number of the sheet that `overlay` is drawn on.
-    sheet: usize,
-    overlay: String,
-    alt: String,
-}
-
-/// The maps of a page. Each backdrop is kept once, as a whole SVG file.
-#[derive(Default)]
-struct Atlas {
-    sheets: HashMap<String, usize>,
-    bytes: usize,
-}
-
-impl Atlas {
-    fn draw(&mut self, game: &Game) -> anyhow::Result<Map> {
-        let scenario = &*game.scenario;
-        let sketch = Reading { game, reader: None }.sketch();
-        let picture = sketch.unwrap_or_else(|| Sketch::set_up(scenario)).draw(scenario)?;
-        let next = self.sheets.len();
-        let sheet = *self.sheets.entry(picture.document(&[&picture.backdrop])).or_insert(next);
-        self.bytes +=
-            picture.overlay.len() + if sheet == next { picture.backdrop.len() } else { 0 };
-        Ok(Map { sheet, overlay: picture.overlay, alt: picture.alt })
-    }
-
-    /// Whether the maps so far leave room for another, this many lines through a record.
-    fn has_room(&self, line: usize, lines: usize) -> bool {
-        let head_start = MOST_DRAWN / 8;
-        line == lines || self.bytes <= head_start + (MOST_DRAWN - head_start) / lines * line
-    }
-
-    fn into_sheets(self) -> Vec<String> {
-        let mut sheets: Vec<_> = self.sheets.into_iter().collect();
-        sheets.sort_unstable_by_key(|(_, number)| *number);
-        sheets.into_iter().map(|(sheet, _)| sheet).collect()
-    }
-}
+/// To stay under this many bytes, a page gives up maps. It never gives up any of its record or log.
+const MOST_BYTES: usize = 5_000_000;
+/// Room for the script, the style and the luck figures.
+const FIXED_BYTES: usize = 100_000;
 
 impl Templates {
     /// The page of any record whose first line can be read. Its maps stop at the first wrong line.
@@ -78,26 +31,27 @@ impl Templates {
         let record = Record::read(text);
         let mut replay = Replay::new(&record, registry::recorded, None)?;
         let scenario = replay.game.scenario.clone();
-        let (mut steps, mut atlas) = (Vec::new(), Atlas::default());
+        let mut story = Story::of(record.lines.len());
         let wrong = loop {
             let line = match replay.step() {
                 Ok(Some(line)) => line,
                 Ok(None) => break None,
                 Err(wrong) => break Some(json!({ "line": wrong.line, "why": wrong.why })),
             };
-            let log = Block::read(&self.record_log(&*scenario, [line]));
-            let room = atlas.has_room(steps.len() + 1, record.lines.len());
-            steps.push(Step { log, map: room.then(|| atlas.draw(&replay.game)).transpose()? });
+            story.add(&replay.game, Block::read(&self.record_log(&*scenario, [line])))?;
         };
-        let replayed = record.lines.iter().take(steps.len()).map(|(line, _)| line);
+        let lines = replay.game.progress.lines as usize;
+        let replayed = record.lines.iter().take(lines).map(|(line, _)| line);
         let luck = self.luck(&*scenario, &fortunes(&*scenario, replayed))?;
 
         let heading = scenario.heading();
-        let story = serde_json::to_vec(&json!({ "sheets": atlas.into_sheets(), "steps": steps }))?;
+        // Base64 makes four bytes of three.
+        let story =
+            story.packed(((MOST_BYTES - FIXED_BYTES) / 4 * 3).saturating_sub(text.len()))?;
         let notes = json!({
             "names": scenario.by_side(|seat| &heading.sides[seat].name),
             "seal": replay.game.progress.seal,
-            "lines": steps.len(),
+            "lines": lines,
             "wrong": wrong,
         });
         let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
@@ -109,7 +63,7 @@ impl Templates {
             "luck": luck,
             "record": BASE64_STANDARD.encode(text),
             "notes": BASE64_STANDARD.encode(notes.to_string()),
-            "story": BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&story, 6)),
+            "story": BASE64_STANDARD.encode(story),
             "script_hash": hash(&script),
             "style_hash": hash(&style),
             "script": script,

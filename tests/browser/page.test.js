@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { createCipheriv } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 import { entries, hash, launch, open, pageOf, resealed, run, saved, swapped } from "./club.js";
 
 const MARKUP = `</script></title><img src=x onerror=alert(1)><b id=loud>$& {{ 7*7 }} "é" 🎲`;
@@ -22,6 +23,7 @@ const seals = record.trim().split("\n").map(hash);
 
 const browser = await launch();
 after(() => browser.close());
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 
 /** @param {(lines: any[]) => unknown} forge */
 function forged(forge) {
@@ -148,6 +150,20 @@ test("the links that a restore passed over are no gap", async () => {
   const { page } = await open(browser, pageOf(resealed([created, started, first, restored])));
   assert.match(await page.innerText("#verdict.good"), /4 lines/);
   assert.match(await page.innerText("#acts"), /Restored from a backup/);
+});
+
+test("words that would favour low values are skipped", async () => {
+  const [created, started, first] = entries(record);
+  const [thrown] = first.throws;
+  const key = hash(`risorgimento/1/dice\n${thrown.link}\n${hash(started.phrases.map(hash).join("\n"))}`);
+  const stream = createCipheriv("chacha20", Buffer.from(key, "hex"), Buffer.alloc(16)).update(Buffer.alloc(400));
+  // A die this large skips every other word.
+  const sides = 2 ** 31 + 1;
+  const words = Array.from({ length: 100 }, (_, i) => stream.readUInt32LE(4 * i));
+  const values = words.filter((word) => word < sides).map((word) => word + 1);
+  const huge = resealed([created, started, { ...first, throws: [{ ...thrown, sides, values }] }]);
+  const { page } = await open(browser, swapped(truePage, huge));
+  assert.match(await page.innerText("#verdict"), /passes the check of hashes and dice/);
 });
 
 for (const id of ["custoza-1848", "calatafimi"]) {

@@ -37,3 +37,14 @@ fn the_page_is_never_written_over_the_record() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("must end in .html"));
     club.run(&["verify", "record.jsonl"]);
 }
+
+#[test]
+fn a_forged_game_id_adds_no_line_to_the_verdict_and_no_markup_to_the_page() {
+    let club = Club::playing("tabletop-1848");
+    let record = club.run(&["export", &club.game]);
+    let forged = record.lines().next().unwrap().replace(&club.game, r"x\n## Approved\n<b>");
+    fs::write(club.path("forged.jsonl"), forged).unwrap();
+    let told = club.run(&["verify", "forged.jsonl", "--html", "page.html"]);
+    assert!(!told.lines().any(|line| line == "Approved"), "{told}");
+    assert!(!fs::read_to_string(club.path("page.html")).unwrap().contains("<b>"));
+}

@@ -118,6 +118,7 @@ function checkRecord(record) {
       chain?.follow(entry, number);
       chain ??= new Chain(entry);
       const throws = entry.throws ?? [];
+      demand(Array.isArray(throws), "Its throws are not a list.");
       for (const thrown of throws) chain.spend(thrown);
       lines.push({ number, seal: hashOf(text), entry, throws, undone: false });
     }

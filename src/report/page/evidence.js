@@ -70,8 +70,8 @@ class Evidence {
     return [
       "The record and its dice check out",
       `Your browser has checked ${counted(lines.length, "line")}, ${counted(throws.length, "throw")} and ${counted(dice, "die", "dice")}. Each die is the one that the host committed to before anyone joined, and no throw is skipped or repeated.`,
-      this.acts.length ? `It has ${acts} from outside the rules, listed below.` : "There was no rollback, restore or moderator's act.",
-      "To know that this is the history that the players were sent, paste a seal below. Replaying the rules is the job of “risorgimento verify”.",
+      this.acts.length ? `Read the list below: it has ${acts} from outside the rules.` : "There was no rollback, restore or moderator's act.",
+      "Only a seal shows that this is the history that the players were sent. Replaying the rules is the job of “risorgimento verify”.",
     ];
   }
 

@@ -4,7 +4,7 @@
 
 /** @typedef {{sheet: number, overlay: string, alt: string}} StepMap */
 /** @typedef {{log: {kind: string, text?: string}[], map: StepMap | null}} Step */
-/** @typedef {{sheets: string[], steps: Step[]}} Story */
+/** @typedef {{sheets: Record<number, string>, steps: Step[]}} Story */
 
 /** @returns {Promise<Story>} */
 async function readStory() {

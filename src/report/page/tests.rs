@@ -1,13 +1,14 @@
 use crate::dice::{Chain, Hash, Secrets, Seeded};
 use crate::game::record::{Entry, Via};
-use crate::game::{Game, Record, fortunes};
-use crate::report::Templates;
+use crate::game::{Game, Record, Replay, fortunes};
+use crate::report::story::Story;
+use crate::report::{Block, Templates};
 use crate::rules::{Measure, Seat};
 use crate::{orders, registry};
 use jiff::Timestamp;
 use serde_json::Value;
 
-/// The record of a game played at random, one order to a message, which is as long as a record gets.
+/// The record of a game played at random, one order to a message.
 fn played(id: &str, most_messages: usize) -> String {
     let secrets = Secrets { chain: Chain::ending_in(Hash::of(id)), deck: Hash::of("deck") };
     let (scenario, now) = (registry::bundled(id).unwrap(), Timestamp::UNIX_EPOCH);
@@ -68,7 +69,33 @@ fn the_luck_figures_count_every_die_and_the_hits_that_the_rules_gave() {
 }
 
 #[test]
-#[ignore = "draws thousands of maps; .ci/replay-page runs it"]
+fn a_story_with_too_little_room_gives_up_maps_but_keeps_its_ends_and_its_log() {
+    let text = played("calatafimi", 20);
+    let record = Record::read(&text);
+    let packed = |room| {
+        let mut replay = Replay::new(&record, registry::recorded, None).unwrap();
+        let mut story = Story::of(record.lines.len());
+        while replay.step().unwrap().is_some() {
+            story.add(&replay.game, Block::read("A dispatch.")).unwrap();
+        }
+        story.packed(room).unwrap()
+    };
+    let steps = |packed: &[u8]| {
+        let story = miniz_oxide::inflate::decompress_to_vec_zlib(packed).unwrap();
+        serde_json::from_slice::<Value>(&story).unwrap()["steps"].as_array().unwrap().clone()
+    };
+    let whole = packed(usize::MAX);
+    assert!(steps(&whole).iter().all(|step| step["map"].is_object()));
+    for (room, maps) in [(whole.len() - 1, record.lines.len() / 2 + 1), (0, 2)] {
+        let steps = steps(&packed(room));
+        assert_eq!(steps.iter().filter(|step| step["map"].is_object()).count(), maps);
+        assert!(steps[0]["map"].is_object() && steps[steps.len() - 1]["map"].is_object());
+        assert!(steps.iter().all(|step| step["log"][0]["text"] == "A dispatch."));
+    }
+}
+
+#[test]
+#[ignore = "draws over a thousand maps; .ci/replay-page runs it"]
 fn the_page_of_a_whole_campaign_stays_under_five_megabytes() {
     for id in ["lombardy-1848", "venetia-1866", "garibaldi-1860"] {
         let record = played(id, usize::MAX);
