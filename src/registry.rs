@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const RULE_SETS: &[Entry] =
-    &[with_computer::<Operational>(), entry::<Tactical>(), entry::<Tabletop>()];
+    &[with_computer::<Operational>(), with_computer::<Tactical>(), entry::<Tabletop>()];
 
 struct Entry {
     name: &'static str,

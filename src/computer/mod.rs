@@ -3,6 +3,7 @@
 mod mind;
 mod operational;
 mod opponent;
+mod tactical;
 
 pub use mind::Mind;
 pub use opponent::{Opponent, Seated, Style};

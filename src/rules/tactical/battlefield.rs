@@ -41,11 +41,11 @@ pub struct Battlefield {
     pub numbers: Numbers,
     /// The fieldworks and the pieces at the start.
     pub(super) fieldworks: HexSet,
-    pub(super) pieces: Vec<Piece>,
+    pub pieces: Vec<Piece>,
     pub(super) names: Vec<Option<SmolStr>>,
     terrain: [Terrain; HEXES],
     /// Where a land piece may stand.
-    pub(super) passable: HexSet,
+    pub passable: HexSet,
     /// Sea that is beside no beach.
     pub(super) deep_water: HexSet,
     pub(super) stops: HexSet,
@@ -115,11 +115,11 @@ impl Battlefield {
     }
 
     /// How far along the track a hex lies.
-    pub(super) fn milepost(&self, hex: Hex) -> Option<isize> {
+    pub fn milepost(&self, hex: Hex) -> Option<isize> {
         self.railway.track.iter().position(|each| *each == hex).map(|n| n as isize)
     }
 
-    pub(super) fn track_at(&self, milepost: isize) -> Option<Hex> {
+    pub fn track_at(&self, milepost: isize) -> Option<Hex> {
         self.railway.track.get(usize::try_from(milepost).ok()?).copied()
     }
 

@@ -76,11 +76,12 @@ pub enum Event {
         at: Hex,
         choices: HexSet,
     },
-    /// The path is one hex long if it could not move at all. `short` is the hexes not made, and `by`
-    /// the standing order that chose among several ends.
+    /// The path is one hex long if it could not move at all. `flags` is those not ignored, `short` the
+    /// hexes not made, and `by` the standing order that chose among several ends.
     Retreated {
         piece: Who,
         general: Option<Who>,
+        flags: u8,
         path: Path,
         short: u8,
         by: Option<RetreatOrder>,

@@ -33,16 +33,17 @@ mod warship;
 pub use battlefield::Battlefield;
 pub use board::{Edge, Section, Side, Terrain};
 pub use event::{Attack, Ending, Event, Fire, Modifier, Odds, Path, Reason, Roll, Who};
+pub use fight::View;
 pub use file::{Place, Railway};
 pub use numbers::Effect;
+pub use order::{Act, Landing, Named, Order};
 pub use piece::{Arm, Face, Kind, Piece, PieceId, PieceSet, Whereabouts};
-pub use position::{FlagOrder, Marker, Played, Position, RetreatOrder};
+pub use position::{Asked, Command, FlagOrder, Marker, Phase, Played, Position, RetreatOrder};
+pub use specials::Task;
 
 use crate::rules::{FileError, Source};
-use fight::View;
 use file::Scenario;
 use notation::VERBS;
-use order::{Act, Named, Order};
 
 /// One battle, or a campaign of several.
 pub struct Tactical {
@@ -64,7 +65,7 @@ impl Tactical {
         &self.battles[position.battle]
     }
 
-    fn view<'a>(&'a self, position: &'a Position) -> View<'a> {
+    pub fn view<'a>(&'a self, position: &'a Position) -> View<'a> {
         View { field: self.field(position), position }
     }
 }

@@ -41,8 +41,8 @@ pub struct Position {
     pub standing: [Standing; 2],
     /// The hexes of each side's pieces, land units and generals, kept in step with `pieces`.
     pub(super) occupied: [HexSet; 2],
-    pub(super) units: [HexSet; 2],
-    pub(super) generals: [HexSet; 2],
+    pub units: [HexSet; 2],
+    pub generals: [HexSet; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -166,7 +166,8 @@ impl Fight<'_> {
         let leader = self.position.leader(&piece).map(|general| general.id);
         let general = leader.map(|general| self.who(general));
         self.position.asked = None;
-        self.events.push(Event::Retreated { piece: self.who(piece.id), general, path, short, by });
+        let (who, flags) = (self.who(piece.id), retreat.flags);
+        self.events.push(Event::Retreated { piece: who, general, flags, path, short, by });
         self.relocate(piece.id, leader, end);
         if piece.kind != Kind::Garibaldi {
             self.wound(piece.id, short);
