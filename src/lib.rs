@@ -4,6 +4,7 @@
 mod cli;
 mod computer;
 mod dice;
+mod discord;
 mod game;
 mod hex;
 mod mail;

@@ -25,6 +25,13 @@ pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
             Err(format!("{error:#}. Check `database` and `templates` in the settings, and who may read them.")),
         )),
     }
+    match settings.discord.account() {
+        Ok(Some(account)) => findings.push(("discord", account.examine().await)),
+        Ok(None) => {
+            findings.push(("discord", Ok("not set up, for want of DISCORD_TOKEN".to_owned())))
+        }
+        Err(error) => findings.push(("discord", Err(format!("{error:#}")))),
+    }
     findings.extend(settings.file.iter().filter_map(|file| privacy("settings", file)));
     findings.extend(
         sqlite_path(&settings.database).ok().and_then(|file| privacy("database file", &file)),

@@ -5,12 +5,13 @@ use crate::dice::Hash;
 use crate::game::Scenario;
 use crate::orders::{MOST_CHARACTERS, MOST_LINES};
 use crate::referee::{
-    Expiry, NewGame, NewSeat, Player, Referee, Request, Sender, Terms, Verdict, span,
+    Channel, Expiry, NewGame, NewSeat, Player, Referee, Request, Sender, Terms, Verdict, span,
 };
 use crate::report::Block;
 use crate::rules::Seat;
 use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -29,6 +30,12 @@ pub struct New {
     /// When time runs out: tell (the moderators), pass or forfeit [default: tell]
     #[arg(long, value_name = "ACT")]
     on_expiry: Option<Expiry>,
+    /// The Discord server that may see the game
+    #[arg(long, value_name = "ID", requires = "channel")]
+    server: Option<NonZeroU64>,
+    /// The text channel of that server in which the game gets its thread
+    #[arg(long, value_name = "ID", requires = "server")]
+    channel: Option<NonZeroU64>,
 }
 
 impl New {
@@ -40,6 +47,11 @@ impl New {
             ensure!(seats[seat].player == Player::LOCAL, "the side {side} is given two players");
             seats[seat].player = Player::parse(player).map_err(anyhow::Error::msg)?;
         }
+        ensure!(
+            self.server.is_some()
+                || seats.iter().all(|seat| seat.player.channel != Channel::Discord),
+            "a player on Discord needs --server and --channel, to say where the game is posted"
+        );
         let mut shared = Vec::new();
         for typed in &self.phrase {
             match typed
@@ -86,8 +98,8 @@ pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
         scenario,
         seats: seats.clone(),
         terms,
-        scope: String::new(),
-        watchers: Vec::new(),
+        scope: args.server.map(|id| id.to_string()).unwrap_or_default(),
+        watchers: args.channel.map(Player::discord).into_iter().collect(),
     };
     let id = referee.new_game(new).await?;
     referee.play_computers().await;

@@ -18,6 +18,9 @@ pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Resul
     tasks.spawn(keep_time(Arc::clone(referee), stop.clone()));
     tasks.spawn(keep_playing(Arc::clone(referee), stop.clone()));
     tasks.spawn(super::mail::office(referee, settings).serve(stop.clone()));
+    if let Some(account) = settings.discord.account()? {
+        tasks.spawn(crate::discord::serve(Arc::clone(referee), account, stop.clone()));
+    }
     tracing::info!("serving");
 
     let mut outcome = tokio::select! {

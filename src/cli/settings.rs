@@ -20,6 +20,7 @@ struct File {
     host: Option<String>,
     zone: Option<String>,
     deadlines: Deadlines,
+    discord: crate::discord::Settings,
     moderators: Vec<NamedModerator>,
     mail: MailFile,
 }
@@ -48,6 +49,7 @@ pub struct Settings {
     pub templates: Option<PathBuf>,
     pub club: Club,
     pub mail: MailSettings,
+    pub discord: crate::discord::Settings,
 }
 
 /// Where the settings and the database are, as the command line or the environment says.
@@ -98,6 +100,7 @@ impl Places {
             mail: mail.map_err(|flaw| source.locate(flaw))?,
             templates: file.templates.map(|templates| folder.join(templates)),
             club,
+            discord: file.discord,
         })
     }
 

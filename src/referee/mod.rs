@@ -1,11 +1,13 @@
 //! Seats, codes, deadlines and moderation. Each request is one transaction on one game.
 
 mod allowance;
+mod challenges;
 mod clock;
 mod code;
 mod computer;
 mod consent;
 mod deadlines;
+mod drafts;
 mod enrolment;
 mod founding;
 mod message;
@@ -20,10 +22,12 @@ mod returns;
 mod sitting;
 mod submit;
 mod undo;
+mod venues;
 mod viewing;
 
 pub use clock::{Expiry, Terms, span};
 pub use code::{Code, Issued, Purpose};
+pub use drafts::{Desk, Edit, Seen};
 pub use founding::{NewGame, NewSeat};
 pub use moderation::{Decree, Official, Ruling};
 pub use moderators::Moderator;
@@ -33,6 +37,7 @@ pub use postbag::Post;
 pub use restore::Restored;
 pub use returns::Postmark;
 pub use submit::{Answer, Request, Sender, Verdict};
+pub use venues::{Venue, Visitor};
 pub use viewing::Summary;
 
 use crate::game::Scenario;

@@ -29,6 +29,7 @@ pub(super) enum Note {
     Expired { side: String },
     Bouncing { side: String },
     VenueLost { why: String },
+    ThreadReplaced,
     Stuck { side: String },
     ComputerFailed { side: String },
 }

@@ -3,15 +3,18 @@
 mod codes;
 mod connect;
 mod copy;
+mod drafts;
 mod games;
 mod marks;
 mod outbox;
 mod tallies;
+mod venues;
 
 pub use codes::CodeRow;
 pub use connect::{sqlite_path, sqlite_url};
 pub use games::{GameRow, Listed, SeatRow, Which};
 pub use outbox::Queued;
+pub use venues::VenueRow;
 
 use sqlx::{Any, AnyPool, Transaction};
 use std::sync::Arc;

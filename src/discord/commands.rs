@@ -1,0 +1,172 @@
+//! The slash commands, as they are registered.
+
+use super::controls::LONGEST_FORM;
+use serenity::all::{
+    CommandOptionType as Kind, CreateCommand, CreateCommandOption as Opt, InteractionContext,
+};
+
+fn text(name: &str, about: &str) -> Opt {
+    Opt::new(Kind::String, name, about).max_length(1_000)
+}
+
+fn suggested(name: &str, about: &str) -> Opt {
+    Opt::new(Kind::String, name, about).set_autocomplete(true)
+}
+
+fn one_of(name: &str, about: &str, words: &[&str]) -> Opt {
+    let option = Opt::new(Kind::String, name, about);
+    words.iter().fold(option, |option, word| option.add_string_choice(*word, *word))
+}
+
+fn number(name: &str, about: &str, most: u64) -> Opt {
+    Opt::new(Kind::Integer, name, about).min_int_value(1).max_int_value(most)
+}
+
+fn flag(name: &str, about: &str) -> Opt {
+    Opt::new(Kind::Boolean, name, about)
+}
+
+fn member(name: &str, about: &str) -> Opt {
+    Opt::new(Kind::User, name, about)
+}
+
+fn game() -> Opt {
+    suggested("game", "Which game, outside its thread")
+}
+
+fn subcommand(name: &str, about: &str, options: Vec<Opt>) -> Opt {
+    Opt::new(Kind::SubCommand, name, about).set_sub_options(options)
+}
+
+fn command(name: &str, about: &str, options: Vec<Opt>) -> CreateCommand {
+    let command = CreateCommand::new(name).description(about).set_options(options);
+    command.contexts(vec![InteractionContext::Guild])
+}
+
+fn about_game(name: &str, about: &str, mut options: Vec<Opt>) -> CreateCommand {
+    options.push(game());
+    command(name, about, options)
+}
+
+pub fn all() -> Vec<CreateCommand> {
+    let orders = text("text", "Orders, parted by semicolons; leave it out for a form");
+    let orders = vec![orders.max_length(LONGEST_FORM), flag("check", "Only preview them")];
+    let standing = suggested("orders", "Such as: retreat cover, or flags hold for c6");
+    let topic = suggested("topic", "A heading of the rules, or a word in them");
+    let agreed = one_of("to", "What your opponent asked", &["undo", "pause", "watch"]);
+    let until = text("until", "Your last day away, such as 14 August");
+    let spectator = text("email", "The spectator's address, which the thread will see");
+    vec![
+        challenge(),
+        about_game("turn", "Take your turn from menus", vec![]),
+        about_game("orders", "Type your orders", orders),
+        about_game("hand", "See your cards", vec![]),
+        about_game("status", "See the score, the forces and whose move it is", vec![]),
+        about_game("map", "See the map", vec![]),
+        about_game("log", "Read the whole story of the game", vec![]),
+        about_game("record", "Get the game's record, to keep or to check", vec![]),
+        about_game(
+            "verify",
+            "Check every die and result",
+            vec![text("seal", "The seal of a report")],
+        ),
+        about_game("standing", "Say how your pieces answer flags", vec![standing.required(true)]),
+        about_game(
+            "say",
+            "Speak to your opponent",
+            vec![text("text", "Your words").required(true)],
+        ),
+        about_game("undo", "Take back your last orders", vec![]),
+        about_game("away", "Stop your clock for a holiday", vec![until.required(true)]),
+        about_game("pause", "Ask your opponent to pause the game", vec![]),
+        about_game("resume", "End an agreed pause", vec![]),
+        about_game("agree", "Consent to your opponent's request", vec![agreed.required(true)]),
+        about_game(
+            "watch",
+            "Ask to let a spectator follow by email",
+            vec![spectator.required(true)],
+        ),
+        about_game("draw", "Offer or accept a draw", vec![]),
+        about_game("resign", "Give up the game", vec![]),
+        about_game("thread", "Reopen your game's thread, or move it to this channel", vec![]),
+        command("games", "List this server's games", vec![]),
+        command(
+            "rules",
+            "Look up a rule",
+            vec![topic, suggested("scenario", "Whose rules, outside a game")],
+        ),
+        command("help", "How to play here", vec![]),
+        table(),
+        moderate(),
+    ]
+}
+
+fn challenge() -> CreateCommand {
+    let options = vec![
+        suggested("scenario", "What to play").required(true),
+        suggested("side", "The side that you take").required(true),
+        member("opponent", "Whom you challenge; leave it out for anyone"),
+        flag("computer", "Play against the computer"),
+        suggested("deadline", "The time for a turn, such as 36 hours, or none"),
+        one_of(
+            "on_expiry",
+            "When time runs out: tell the moderators, pass or forfeit",
+            &["tell", "pass", "forfeit"],
+        ),
+        text("email", "For managers of the server: an opponent who plays by email"),
+        member("player", "For managers of the server: who takes the side, if not you"),
+    ];
+    command("challenge", "Start a game", options)
+}
+
+fn table() -> CreateCommand {
+    let die = || number("die", "What the die shows, before any modifier", 6).required(true);
+    let march = vec![
+        die(),
+        one_of("mode", "The kind of march", &["normal", "forced", "rail"]),
+        number("units", "Units in the force: -1 for every seven", 999),
+        flag("staff", "A Staff marker is spent: +3"),
+    ];
+    let besieged = flag("besieged", "Besieged in a city that is not a fortress: -1");
+    let will = one_of("will", "National Will", &["low", "normal", "high"]);
+    let loss = vec![
+        number("cf", "Combat factors", 9_999).required(true),
+        number("percent", "10, 20, 30, 40 or 50", 50).required(true),
+    ];
+    let tables = vec![
+        subcommand("march", "The March table", march),
+        subcommand("supply", "The Supply table", vec![die(), besieged]),
+        subcommand("rally", "The Rally table", vec![die(), will]),
+        subcommand("will", "The National Will table", vec![die()]),
+        subcommand("loss", "The percentage-loss table", loss),
+    ];
+    command("table", "Look up one of the errata's tables", tables)
+}
+
+fn moderate() -> CreateCommand {
+    let act = |name: &str, about: &str, options: Vec<Opt>| {
+        let reason = text("reason", "Why; it goes into the record and to both players");
+        subcommand(name, about, [vec![reason.required(true)], options, vec![game()]].concat())
+    };
+    let side = || suggested("side", "Which side").required(true);
+    let replacement = vec![
+        side(),
+        member("member", "The new player"),
+        text("email", "The new player's address"),
+        flag("computer", "The computer takes over"),
+    ];
+    let time = suggested("time", "Such as 3 days").required(true);
+    let line =
+        number("line", "The record's line to return to; else before the last orders", 9_999_999);
+    let acts = vec![
+        subcommand("review", "See the game, and its latest orders by line", vec![game()]),
+        act("pause", "Stop the game and its clock", vec![]),
+        act("resume", "End a pause", vec![]),
+        act("extend", "Give the side on move more time", vec![time]),
+        act("replace", "Give a side to another player", replacement),
+        act("rollback", "Return to an earlier position; no die is given back", vec![line]),
+        act("forfeit", "End the game as a loss for one side", vec![side()]),
+        act("adjourn", "End the game with no result", vec![]),
+    ];
+    command("moderate", "A moderator's acts", acts)
+}

@@ -1,0 +1,126 @@
+//! Buttons, menus and forms. Each carries the game and the step that it was made for.
+
+use super::markdown::clip;
+use crate::referee::Seen;
+use crate::report::Templates;
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+use serenity::all::{
+    ButtonStyle, CreateActionRow, CreateButton, CreateInputText, CreateInteractionResponse,
+    CreateModal, InputTextStyle,
+};
+
+pub const LONGEST_FORM: u16 = 4_000;
+
+/// Old posts keep their buttons, so these names must keep their meanings.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Act {
+    Accept,
+    Decline,
+    /// Opens the builder.
+    Turn,
+    /// Opens the form for orders.
+    Write,
+    /// The same form, for a preview.
+    Check,
+    Status,
+    Resign,
+    Pick,
+    Page(usize),
+    Back,
+    Clear,
+    Confirm,
+}
+
+/// The seat goes with the step: only the one that the game waits for may use a control that gives orders.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Control {
+    pub act: Act,
+    /// A form that `/orders` opened may leave it to the place.
+    pub game: Option<String>,
+    pub step: Option<u32>,
+    /// Of the seat's draft.
+    #[serde(rename = "rev")]
+    pub revision: Option<u32>,
+}
+
+impl Control {
+    pub fn new(act: Act, game: &str, step: u32) -> Self {
+        Self { act, game: Some(game.to_owned()), step: Some(step), revision: None }
+    }
+
+    pub fn read(id: &str) -> Option<Self> {
+        serde_json::from_str(id).ok()
+    }
+
+    pub fn id(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+
+    pub fn seen(&self) -> Seen {
+        Seen { step: self.step, revision: self.revision }
+    }
+
+    pub fn button(&self, label: &str) -> CreateButton {
+        let style = match self.act {
+            Act::Accept | Act::Confirm => ButtonStyle::Success,
+            Act::Turn => ButtonStyle::Primary,
+            Act::Resign => ButtonStyle::Danger,
+            _ => ButtonStyle::Secondary,
+        };
+        CreateButton::new(self.id()).label(clip(label, 80)).style(style)
+    }
+}
+
+/// The words on the controls.
+#[derive(Deserialize)]
+pub struct Labels {
+    pub accept: String,
+    pub decline: String,
+    pub turn: String,
+    pub write: String,
+    pub mend: String,
+    pub status: String,
+    pub resign: String,
+    pub previous: String,
+    pub next: String,
+    pub back: String,
+    pub clear: String,
+    pub confirm: String,
+    phrase_form: Form,
+    orders_form: Form,
+}
+
+#[derive(Deserialize)]
+struct Form {
+    title: String,
+    label: String,
+    hint: String,
+}
+
+impl Labels {
+    pub fn read(templates: &Templates) -> anyhow::Result<Self> {
+        const NAME: &str = "discord/labels.toml";
+        toml::from_str(&templates.render(NAME, ())?)
+            .with_context(|| format!("the template {NAME} is broken"))
+    }
+
+    /// The form that a control opens, holding `text`.
+    pub fn form(&self, control: &Control, text: &str) -> CreateInteractionResponse {
+        let (form, style, longest) = match control.act {
+            Act::Accept => (&self.phrase_form, InputTextStyle::Short, 200),
+            _ => (&self.orders_form, InputTextStyle::Paragraph, LONGEST_FORM),
+        };
+        let mut field = CreateInputText::new(style, clip(&form.label, 45), "text")
+            .placeholder(clip(&form.hint, 100))
+            .max_length(longest)
+            .required(control.act != Act::Accept);
+        // Orders that were cut to fit might be sent so.
+        if !text.is_empty() && clip(text, longest.into()) == text {
+            field = field.value(text);
+        }
+        let modal = CreateModal::new(control.id(), clip(&form.title, 45));
+        CreateInteractionResponse::Modal(modal.components(vec![CreateActionRow::InputText(field)]))
+    }
+}

@@ -1,0 +1,99 @@
+//! Whole games.
+
+use crate::club::{ANNA, BRUNO, Club, Game};
+use crate::member::Member;
+use crate::stand_in::Message;
+use serde_json::json;
+
+/// Plays one message from menus alone: a card or an attack where there is one, else the end of the turn.
+async fn build(player: &Member, report: &Message) {
+    let mut desk = player.press(report, "Take my turn").await;
+    let mut idle = Vec::new();
+    while desk.button("Confirm").is_none() {
+        let choices = desk.choices();
+        let wanted = |words: &str| {
+            choices.iter().find(|it| it.contains(words) && !idle.contains(&it.to_string()))
+        };
+        let at_root = desk.button("Back").is_none();
+        let liked = ["attack", "play", "retreat", ": infantry", "Attack", "With ", " CF"];
+        desk = match liked.into_iter().find_map(wanted) {
+            Some(choice) => {
+                idle.extend(at_root.then(|| choice.to_string()));
+                player.pick(&desk, choice).await
+            }
+            None if at_root => player.pick(&desk, choices[choices.len() - 1]).await,
+            None => player.press(&desk, "Back").await,
+        };
+    }
+    player.press(&desk, "Confirm").await.says("carried out");
+}
+
+async fn has_ended_and_verifies(club: &Club, game: &str, asker: &Member) {
+    let last = club.report(game).await;
+    assert!(last.pinged().is_empty() && last.button("Take my turn").is_none());
+    std::fs::write(club.path("record"), last.file(".jsonl")).unwrap();
+    let seal = last.text().rsplit(' ').next().unwrap().to_owned();
+    let verdict =
+        club.run(&["verify", club.path("record").to_str().unwrap(), "--seal", &seal]).await;
+    assert_eq!(verdict["result"]["by"], "play");
+    asker
+        .slash("verify", json!({ "seal": seal }))
+        .await
+        .says("This record verifies")
+        .says("The seal that you gave");
+}
+
+#[tokio::test]
+async fn a_whole_tactical_game_is_played_by_builder_alone() {
+    let club = Club::open("").await;
+    let game = club
+        .begin("tests/discord/skirmish.toml", [("bourbon", ANNA), ("garibaldini", BRUNO)])
+        .await;
+    for _ in 0..300 {
+        let report = club.report(&game.id).await;
+        assert!(report.file("map.png").starts_with(b"\x89PNG"));
+        assert!(
+            report.body["attachments"][0]["description"].as_str().unwrap().contains("skirmish")
+        );
+        let &[on_move] = report.pinged().as_slice() else { break };
+        build(&club.member(on_move).at(game.thread), &report).await;
+    }
+    has_ended_and_verifies(&club, &game.id, &game.players[0]).await;
+    assert!(club.discord.world().posts.iter().all(|post| !post.text().contains("Your cards")));
+}
+
+#[tokio::test]
+async fn a_whole_operational_game_is_played_by_builder_and_by_typing() {
+    let club = Club::open("").await;
+    let Game { id, players: [anna, bruno], .. } = club.valley().await;
+    anna.order("march I to Ponte Alto staff; try attack 0503 with I; done")
+        .await
+        .says("carried out");
+    for _ in 0..100 {
+        let report = club.report(&id).await;
+        assert!(!report.text().contains("Supply sources"), "the report is not compact");
+        match report.pinged()[..] {
+            [ANNA] => drop(anna.order("done").await),
+            [BRUNO] => build(&bruno, &report).await,
+            _ => break,
+        }
+    }
+    has_ended_and_verifies(&club, &id, &club.member(3).at(anna.place)).await;
+}
+
+#[tokio::test]
+async fn a_tabletop_game_has_no_menus_and_is_played_by_form() {
+    let club = Club::open("").await;
+    let game = club.begin("tabletop-1848", [("austrian", ANNA), ("italian", BRUNO)]).await;
+    for player in &game.players {
+        let desk = player.press(&club.report(&game.id).await, "Take my turn").await;
+        let form = player.press(desk.says("no menus"), "Type orders").await;
+        player.fill(&form, "roll 2d6 for _the bridge_\ndone").await.says("carried out");
+        club.report(&game.id).await.says("\\_the bridge\\_");
+        player.ask("draw").await;
+    }
+    club.report(&game.id).await.says("/draw accepts it");
+    game.players[0].ask("draw").await;
+    club.report(&game.id).await.says("accept the draw").file(".html");
+    game.players[0].ask("verify").await.says("This record verifies").says("2 throws");
+}

@@ -1,0 +1,69 @@
+//! The gateway: hello, identify or resume, heartbeats, and events.
+
+use super::{APPLICATION, StandIn, TOKEN, World, user};
+use axum::extract::State;
+use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
+use axum::response::Response;
+use serde_json::{Value, json};
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+
+/// Members, presences and message content.
+const PRIVILEGED: u64 = 1 << 1 | 1 << 8 | 1 << 15;
+
+pub async fn connect(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade) -> Response {
+    upgrade.on_upgrade(move |socket| async move {
+        converse(stand_in, socket).await;
+    })
+}
+
+async fn converse(stand_in: StandIn, mut socket: WebSocket) -> Option<()> {
+    let (sender, mut outgoing) = unbounded_channel();
+    sender.send(json!({ "op": 10, "d": { "heartbeat_interval": 41_250 } })).ok()?;
+    // The world takes the sender, and ends the connection by dropping it.
+    let mut sender = Some(sender);
+    loop {
+        let sent = tokio::select! {
+            event = outgoing.recv() => event?,
+            heard = socket.recv() => {
+                let heard: Value = serde_json::from_slice(&heard?.ok()?.into_data()).ok()?;
+                if heard["op"] != 1 {
+                    let sender = sender.take()?;
+                    stand_in.change(|world| admit(world, &heard, sender));
+                    continue;
+                }
+                json!({ "op": 11 })
+            }
+        };
+        let frame = match sent["close"].as_u64() {
+            Some(code) => Message::Close(Some(CloseFrame { code: code as u16, reason: "".into() })),
+            None => Message::text(sent.to_string()),
+        };
+        socket.send(frame).await.ok()?;
+    }
+}
+
+fn admit(world: &mut World, heard: &Value, socket: UnboundedSender<Value>) {
+    let said = &heard["d"];
+    if heard["op"] == 6 {
+        let missed = world.events.iter().skip(said["seq"].as_u64().unwrap_or(0) as usize);
+        missed.for_each(|event| drop(socket.send(event.clone())));
+        world.resumed += 1;
+        world.socket = Some(socket);
+        return world.dispatch("RESUMED", json!({}));
+    }
+    world.socket = Some(socket);
+    if !said["token"].as_str().is_some_and(|token| token.ends_with(TOKEN)) {
+        return world.close_gateway(4004);
+    }
+    if said["intents"].as_u64().is_none_or(|intents| intents & PRIVILEGED != 0) {
+        world.breaches.push("a privileged intent".to_owned());
+    }
+    world.identified.push(said.clone());
+    world.events.clear();
+    let ready = json!({
+        "v": 10, "user": user(APPLICATION), "guilds": [], "session_id": "session",
+        "resume_gateway_url": format!("ws://{}/socket", world.address), "shard": said["shard"],
+        "application": { "id": APPLICATION.to_string(), "flags": 0 },
+    });
+    world.dispatch("READY", ready);
+}
