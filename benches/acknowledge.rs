@@ -1,7 +1,7 @@
 //! Fifty players press Confirm at once. How long does each wait to be acknowledged?
 //!
 //! The real `serve` runs against the tests' stand-in, which times each interaction from its dispatch to
-//! its callback. Each round's confirmations arrive while the last round's maps are still being drawn.
+//! its callback.
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/discord/club.rs"]

@@ -41,7 +41,7 @@ async fn reply(club: &Club, letter: &str, orders: &str) -> String {
 
 #[tokio::test]
 async fn a_whole_game_is_played_between_a_thread_and_a_mailbox() {
-    let club = Club::open("[mail]\naddress = \"referee@example.org\"").await;
+    let club = Club::open("mail.address = \"referee@example.org\"").await;
     let (anna, mut manager) = (club.member(ANNA), club.member(3));
     manager.permissions = 1 << 5;
     let options =

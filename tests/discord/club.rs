@@ -3,6 +3,7 @@
 use crate::member::Member;
 use crate::stand_in::{Channel, Message, StandIn, TOKEN};
 use serde_json::Value;
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use tempfile::TempDir;
@@ -29,7 +30,8 @@ impl Club {
     pub async fn unserved(settings: &str) -> Self {
         let (discord, folder) = (StandIn::start().await, TempDir::new().unwrap());
         discord.world().channels.insert(CHANNEL, Channel { server: SERVER, ..Channel::default() });
-        let settings = format!("database = \"games.db\"\n{settings}");
+        let settings =
+            format!("database = \"{}\"\nmail.folder = \"outbox\"\n{settings}", database().await);
         // A temporary file is its owner's alone, as `doctor` wants.
         let file = tempfile::NamedTempFile::new_in(&folder).unwrap();
         std::fs::write(&file, settings).unwrap();
@@ -52,7 +54,7 @@ impl Club {
         let mut program = Command::new(env!("CARGO_BIN_EXE_risorgimento"));
         program.env_clear().env("RISORGIMENTO_DISCORD_API", self.discord.url());
         program.env("DISCORD_TOKEN", TOKEN).env("RISORGIMENTO_CONFIG", self.path("settings.toml"));
-        program.args(args).stdin(Stdio::null());
+        program.env("HOME", self.folder.path()).args(args).stdin(Stdio::null());
         program
     }
 
@@ -132,6 +134,15 @@ impl Club {
         self.begin("tests/fixtures/crowded-valley.toml", [("austrian", ANNA), ("italian", BRUNO)])
             .await
     }
+}
+
+/// A file, unless the tests are given a PostgreSQL server in which to make a database.
+async fn database() -> String {
+    let Ok(server) = std::env::var("RISORGIMENTO_TEST_POSTGRES") else { return "games.db".into() };
+    let name = format!("discord_{}", getrandom::u64().unwrap());
+    let mut sql = PgConnection::connect(&format!("{server}/postgres")).await.unwrap();
+    sql.execute(AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
+    format!("{server}/{name}")
 }
 
 /// Waits for the program off the thread that the stand-in needs.
