@@ -36,6 +36,8 @@ pub(super) enum Errand {
 #[derive(PartialEq)]
 pub(super) enum Ask {
     Report,
+    /// The report, and the replay page.
+    Record,
     Log,
     Help,
     Rules(Vec<Block>),
@@ -78,7 +80,8 @@ impl Message {
         let mut rest = || words.free_text().trim_start_matches([':', ',']).trim();
         let errand = match verb {
             "check" => return words.finish().map(|()| self.check = true),
-            "status" | "map" | "record" => return words.finish().map(|()| self.ask(Ask::Report)),
+            "status" | "map" => return words.finish().map(|()| self.ask(Ask::Report)),
+            "record" => return words.finish().map(|()| self.ask(Ask::Record)),
             "log" => return words.finish().map(|()| self.ask(Ask::Log)),
             "help" => return words.finish().map(|()| self.ask(Ask::Help)),
             "rules" => {

@@ -301,19 +301,20 @@ impl Sitting<'_> {
         let mut answers = Vec::new();
         for ask in &message.asks {
             answers.extend(match ask {
-                Ask::Report => Vec::new(),
+                Ask::Report | Ask::Record => Vec::new(),
                 Ask::Log => self.whole_log().await?,
                 Ask::Help => self.referee.help(Some(&*self.game.scenario))?.body,
                 Ask::Rules(section) => section.clone(),
             });
         }
-        let whole = !self.written.lines.is_empty() || message.asks.contains(&Ask::Report);
+        let page = message.asks.contains(&Ask::Record);
+        let whole = page || !self.written.lines.is_empty() || message.asks.contains(&Ask::Report);
         let mut letter =
             if whole { self.report(Some(seat), true)? } else { self.notice(Some(seat), true)? };
         // What was asked for comes first, unless there is news.
         let at = if whole { letter.body.len() } else { 0 };
         letter.body.splice(at..at, answers);
-        Ok(letter)
+        Ok(Letter { page, ..letter })
     }
 }
 

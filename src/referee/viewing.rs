@@ -109,6 +109,6 @@ impl Sitting<'_> {
         letter
             .body
             .extend(self.referee.templates.blocks("review.txt", json!({ "messages": messages }))?);
-        Ok(letter)
+        Ok(Letter { page: true, ..letter })
     }
 }

@@ -184,5 +184,7 @@ async fn questions_are_answered_at_any_time() {
     has(&room.accepted(&game, B, "help").await, "march FORCE to PLACE");
     has(&room.accepted(&game, B, "log").await, "Throw 1");
     assert!(room.send(&game, B, "map").await.letter.sketch.is_some());
+    let record = room.referee.parcel(Player::LOCAL, room.send(&game, B, "record").await.letter);
+    assert!(record.await.unwrap().files.iter().any(|file| file.name.ends_with(".html")));
     has(&room.refused(&game, B, "rules\nresign").await, "needs a topic");
 }
