@@ -115,6 +115,6 @@ async fn serving(referee: &Referee) -> anyhow::Result<Option<Result<String, Stri
             Err(format!("it has not run since {:.0}. Start `risorgimento serve`.", health.at))
         }
         Some((link, why)) => Err(format!("it is running, but {link} is down: {why}")),
-        None => Ok("it is running, and its channels are up".to_owned()),
+        None => Ok(format!("it was running at {:.0}, with its channels up", health.at)),
     }))
 }

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 const HEARTBEAT: Duration = Duration::from_secs(30);
 
 pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Result<Output> {
-    let stop = CancellationToken::new();
+    let (stop, asked_to_stop) = (CancellationToken::new(), signals()?);
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
     tasks.spawn(keep_time(Arc::clone(referee), stop.clone()));
@@ -24,7 +24,7 @@ pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Resul
     tracing::info!("serving");
 
     let mut outcome = tokio::select! {
-        signalled = asked_to_stop() => signalled,
+        signalled = asked_to_stop => signalled,
         Some(ended) = tasks.join_next() => ended?,
     };
     tracing::info!("stopping");
@@ -50,16 +50,18 @@ async fn keep_playing(referee: Arc<Referee>, stop: CancellationToken) -> anyhow:
     Ok(())
 }
 
-async fn asked_to_stop() -> anyhow::Result<()> {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        let mut terminated = signal(SignalKind::terminate())?;
-        tokio::select! {
-            _ = terminated.recv() => Ok(()),
-            interrupted = tokio::signal::ctrl_c() => Ok(interrupted?),
-        }
-    }
-    #[cfg(not(unix))]
-    Ok(tokio::signal::ctrl_c().await?)
+/// Listens from now, before any work is begun that a signal would otherwise cut short.
+#[cfg(unix)]
+fn signals() -> anyhow::Result<impl Future<Output = anyhow::Result<()>>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminated, mut interrupted) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! { _ = terminated.recv() => Ok(()), _ = interrupted.recv() => Ok(()) }
+    })
+}
+
+#[cfg(not(unix))]
+fn signals() -> anyhow::Result<impl Future<Output = anyhow::Result<()>>> {
+    Ok(async { Ok(tokio::signal::ctrl_c().await?) })
 }

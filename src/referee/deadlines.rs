@@ -16,12 +16,16 @@ use std::sync::PoisonError;
 /// A gap between heartbeats longer than this, in milliseconds, is an outage.
 const SILENCE: i64 = 5 * 60 * 1000;
 
+/// How long another process's word of a dead link stands, if it says no more.
+const STILL_AILING: i64 = 75 * 1000;
+
 /// What `serve` last said of itself.
 #[derive(Serialize, Deserialize)]
 pub struct Health {
     pub at: Timestamp,
     /// Each link that is down, and why.
     pub down: BTreeMap<String, String>,
+    process: String,
 }
 
 impl Referee {
@@ -49,8 +53,17 @@ impl Referee {
     /// The heartbeat, to be called about once a minute: notes any outage, then acts on the clocks.
     pub async fn tick(&self) -> anyhow::Result<()> {
         let down = self.down.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let health = Health { at: self.now(), down };
+        let health = Health { at: self.now(), down, process: self.process.clone() };
         let now = health.at.as_millisecond();
+        // A link that is down for another process is down for the players.
+        let ailing = |other: Health| {
+            other.process != self.process
+                && !other.down.is_empty()
+                && now - other.at.as_millisecond() < STILL_AILING
+        };
+        if self.health().await?.is_some_and(ailing) {
+            return Ok(());
+        }
         let mut tx = self.store.begin().await?;
         tx.set_mark("health", &serde_json::to_string(&health)?).await?;
         if !health.down.is_empty() {

@@ -2,6 +2,7 @@
 
 mod allowance;
 mod challenges;
+mod claims;
 mod clock;
 mod code;
 mod computer;
@@ -67,6 +68,8 @@ pub struct Referee {
     pub templates: Templates,
     pub club: Club,
     clock: Clock,
+    /// Tells this referee from others on the same database.
+    process: String,
     /// By hash, since reading a scenario costs more than resolving a turn.
     scenarios: quick_cache::sync::Cache<String, Arc<dyn Scenario>>,
     /// Changes whenever this process commits something that others may be waiting for.
@@ -87,6 +90,7 @@ impl Referee {
             templates,
             club,
             clock: Arc::new(Timestamp::now),
+            process: format!("{} since {}", std::process::id(), Timestamp::now()),
             scenarios: quick_cache::sync::Cache::new(64),
             commits: watch::Sender::default(),
             down: Mutex::default(),

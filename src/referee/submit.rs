@@ -94,8 +94,11 @@ impl Referee {
                 (sitting, seat, Channel::Local)
             }
         };
-        let answer = sitting.hear(seat, channel, request).await?;
-        if channel == Channel::Mail {
+        let mut answer = sitting.hear(seat, channel, request).await?;
+        let refused = answer.verdict == Verdict::Refused;
+        if channel == Channel::Mail
+            && (!refused || sitting.may_refuse(seat, &mut answer.letter).await?)
+        {
             sitting.post(seat, answer.letter.clone()).await?;
         }
         sitting.commit().await?;

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AnyPool, Executor};
+use sqlx::{AnyConnection, Connection, Executor};
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +15,8 @@ use std::time::Duration;
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.
 const PRAGMAS: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; \
                        PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
+
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub fn sqlite_url(path: &Path) -> std::io::Result<String> {
     const RESERVED: &AsciiSet = &CONTROLS.add(b'%').add(b'?').add(b'#').add(b' ');
@@ -46,31 +48,30 @@ impl Store {
             return Self::open_file(&sqlite_path(url)?).await;
         }
         // The URL may hold a password, so no error repeats it.
-        let pool = pool_options().max_connections(10).connect(url).await;
-        let pool = pool.context("cannot reach the PostgreSQL database")?;
-        migrate(&pool).await?;
-        Ok(Self { pool, writer: None })
+        migrate(url, "").await.context("cannot open the PostgreSQL database")?.close().await?;
+        Ok(Self { pool: pool_options().max_connections(10).connect_lazy(url)?, writer: None })
     }
 
     pub async fn open_file(path: &Path) -> anyhow::Result<Self> {
         let unopened = || format!("cannot open the database {}", path.display());
-        let owned = path.to_owned();
+        let (owned, url) = (path.to_owned(), sqlite_url(path)?);
         let _only_opener =
             tokio::task::spawn_blocking(|| prepare(owned)).await?.with_context(unopened)?;
+        let first = migrate(&url, PRAGMAS).await.with_context(unopened)?;
         let pool = pool_options()
             .max_connections(4)
             .after_connect(|sql, _| Box::pin(async { sql.execute(PRAGMAS).await.map(drop) }))
-            .connect(&sqlite_url(path)?)
+            .connect(&url)
             .await
             .with_context(unopened)?;
-        migrate(&pool).await.with_context(unopened)?;
+        // Closed last, it would make SQLite fold its log into the file and start another.
+        first.close().await?;
         Ok(Self { pool, writer: Some(Arc::default()) })
     }
 }
 
 fn pool_options() -> AnyPoolOptions {
-    sqlx::any::install_default_drivers();
-    AnyPoolOptions::new().acquire_timeout(Duration::from_secs(20))
+    AnyPoolOptions::new().acquire_timeout(PATIENCE)
 }
 
 /// Makes the file for its owner alone, and locks out other openers: SQLite's migrations take no lock.
@@ -93,11 +94,17 @@ fn prepare(path: PathBuf) -> std::io::Result<File> {
     Ok(lock)
 }
 
-async fn migrate(pool: &AnyPool) -> anyhow::Result<()> {
-    sqlx::migrate!().run(pool).await.map_err(|error| match error {
+/// On a connection of its own, which fails at once where a pool would keep trying.
+async fn migrate(url: &str, first: &'static str) -> anyhow::Result<AnyConnection> {
+    sqlx::any::install_default_drivers();
+    let sql = tokio::time::timeout(PATIENCE, AnyConnection::connect(url)).await;
+    let mut sql = sql.context("its server does not answer")??;
+    sql.execute(first).await?;
+    sqlx::migrate!().run(&mut sql).await.map_err(|error| match error {
         MigrateError::VersionMissing(_) => {
-            anyhow!("the database was written by a newer version of this program; upgrade it")
+            anyhow!("it was written by a newer version of this program; upgrade it")
         }
-        error => anyhow!(error).context("cannot bring the database's tables up to date"),
-    })
+        error => anyhow!(error).context("cannot bring its tables up to date"),
+    })?;
+    Ok(sql)
 }

@@ -9,7 +9,7 @@ impl Store {
     /// Unsent letters stay behind: they hold codes and hands, and would be stale by any restore.
     pub async fn copy_to(&self, file: &Self) -> Result<()> {
         let mut from = self.read().await?;
-        if self.writer.is_none() {
+        if self.is_shared() {
             query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
                 .execute(&mut *from.sql)
                 .await?;

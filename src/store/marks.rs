@@ -1,4 +1,4 @@
-//! Small named values, and the bot's outages.
+//! Small named values, claims on work, and the bot's outages.
 
 use super::{Result, Tx};
 use sqlx::{query, query_as, query_scalar};
@@ -19,6 +19,16 @@ impl Tx {
     pub async fn clear_mark(&mut self, name: &str) -> Result<()> {
         query("DELETE FROM marks WHERE name = $1").bind(name).execute(&mut *self.sql).await?;
         Ok(())
+    }
+
+    /// Takes or renews a claim, unless another holds it now.
+    pub async fn claim(&mut self, name: &str, holder: &str, now: i64, until: i64) -> Result<bool> {
+        let claimed = query(
+            "INSERT INTO claims VALUES ($1, $2, $3) ON CONFLICT (name) DO UPDATE SET holder = $2, held_until = $3
+             WHERE claims.holder = $2 OR claims.held_until <= $4",
+        );
+        let claimed = claimed.bind(name).bind(holder).bind(until).bind(now);
+        Ok(claimed.execute(&mut *self.sql).await?.rows_affected() == 1)
     }
 
     pub async fn add_outage(&mut self, began: i64, ended: i64) -> Result<()> {

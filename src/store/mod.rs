@@ -48,6 +48,11 @@ impl Store {
         Ok(Tx { sql: self.pool.begin().await?, _writer: None })
     }
 
+    /// Whether bots on other machines may be using it too.
+    pub fn is_shared(&self) -> bool {
+        self.writer.is_none()
+    }
+
     pub async fn close(&self) {
         self.pool.close().await;
     }

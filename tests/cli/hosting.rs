@@ -1,6 +1,6 @@
 //! The database, as a host meets it.
 
-use crate::support::{Home, finish, fixture};
+use crate::support::{Home, eventually, finish, fixture};
 
 #[cfg(unix)]
 #[test]
@@ -49,7 +49,10 @@ fn a_restore_keeps_what_it_replaces_and_refuses_what_is_no_backup() {
 
 #[test]
 fn racing_commands_wait_their_turn_from_the_first_opening_of_the_database() {
-    let home = Home::new();
+    race(&Home::new());
+}
+
+pub fn race(home: &Home) {
     let scenario = fixture("goito.toml");
     let games: Vec<String> = std::thread::scope(|threads| {
         let made: Vec<_> =
@@ -108,4 +111,14 @@ fn a_database_that_cannot_be_used_is_named_without_its_password() {
             .err
             .contains("hunter2")
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn serve_is_healthy_while_it_runs_and_stops_cleanly_when_asked() {
+    let home = Home::new();
+    home.run(&["doctor", "--health"]).expect(2, "never run");
+    let serving = home.serve();
+    eventually("a heartbeat", || (home.run(&["doctor", "--health"]).status == 0).then_some(()));
+    assert!(serving.stop());
 }

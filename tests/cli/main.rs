@@ -3,6 +3,7 @@
 mod files;
 mod hosting;
 mod playing;
+mod postgres;
 #[path = "../support/mod.rs"]
 mod support;
 mod tables;

@@ -6,7 +6,8 @@
 use serde_json::Value;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 pub struct Home {
     folder: tempfile::TempDir,
@@ -86,6 +87,16 @@ impl Home {
         finish(self.command(args), input.as_ref())
     }
 
+    /// Starts `serve`. Its log is added to the file `log`.
+    pub fn serve(&self) -> Serving {
+        let log = self.path("log");
+        let file = std::fs::File::options().create(true).append(true).open(&log).unwrap();
+        Serving {
+            child: self.command(&["serve"]).stdout(Stdio::null()).stderr(file).spawn().unwrap(),
+            log,
+        }
+    }
+
     /// The id of a new game.
     pub fn new_game(&self, scenario: &str, args: &[&str]) -> String {
         let made = self.run(&[&["new", scenario, "--json"], args].concat());
@@ -124,5 +135,48 @@ pub fn finish(mut command: Command, input: &[u8]) -> Ran {
         status: output.status.code().unwrap_or(-1),
         out: text(output.stdout),
         err: text(output.stderr),
+    }
+}
+
+/// A running `serve`, which is killed outright when dropped.
+pub struct Serving {
+    child: Child,
+    log: PathBuf,
+}
+
+impl Serving {
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap_or_default()
+    }
+
+    /// Asks it to stop, as a service manager would, and says whether it did so cleanly.
+    pub fn stop(mut self) -> bool {
+        Command::new("kill").arg(self.child.id().to_string()).status().unwrap();
+        self.child.wait().unwrap().success()
+    }
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+        if std::thread::panicking() {
+            eprintln!("{}", self.log());
+        }
+    }
+}
+
+/// The wait is long only so that a busy machine passes; it is not a measure of speed.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        match found() {
+            Some(found) => return found,
+            None => {
+                assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}")
+            }
+        }
+        std::thread::sleep(Duration::from_millis(20));
     }
 }

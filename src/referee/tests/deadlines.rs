@@ -149,3 +149,45 @@ fn a_length_of_time_is_read_as_people_write_it() {
         assert!(span(typed).is_err(), "{typed}");
     }
 }
+
+/// Another process on the same database.
+fn colleague(room: &Clubroom) -> Referee {
+    let (store, clock) = (room.referee.store.clone(), Arc::clone(&room.referee.clock));
+    Referee::new(store, Templates::bundled(), room.referee.club.clone()).with_clock(clock)
+}
+
+#[tokio::test]
+async fn two_processes_sound_an_alarm_once_and_a_link_that_is_down_for_one_stops_both() {
+    let (room, game) = begun().await;
+    let other = colleague(&room);
+    other.link_is("imap", Err("no answer".into()));
+    for _ in 0..10 {
+        room.skip(SignedDuration::from_mins(1));
+        other.tick().await.unwrap();
+        room.referee.tick().await.unwrap();
+    }
+    other.link_is("imap", Ok(()));
+    other.tick().await.unwrap();
+    assert_eq!(due(&room, &game).await, "2030-06-06T12:10:00Z");
+
+    room.pass_hours(47).await;
+    for _ in 0..20 {
+        room.skip(SignedDuration::from_mins(4));
+        tokio::try_join!(room.referee.tick(), other.tick()).unwrap();
+    }
+    assert_eq!(room.letters().await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_claim_passes_to_another_process_only_when_it_has_run_out() {
+    let (room, term) = (Clubroom::new(Club::default()).await, std::time::Duration::from_secs(9));
+    let other = colleague(&room);
+    for _ in 0..2 {
+        assert!(room.referee.claim("mailbox", term).await);
+        room.skip(SignedDuration::from_secs(8));
+        assert!(!other.claim("mailbox", term).await);
+    }
+    room.skip(SignedDuration::from_secs(1));
+    assert!(other.claim("mailbox", term).await);
+    assert!(!room.referee.claim("mailbox", term).await);
+}
