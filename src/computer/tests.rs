@@ -1,6 +1,7 @@
 use super::Style;
 use crate::game::simulate::Totals;
 use crate::registry;
+use crate::rules::{CaseOpening, Seat};
 
 #[test]
 fn a_series_of_games_repeats_from_its_seed_on_any_number_of_threads() {
@@ -23,4 +24,17 @@ fn idle_sides_only_end_their_turns() {
     let totals = Totals::from(playout.unwrap());
     let turns = u64::from(scenario.heading().turns.unwrap());
     assert_eq!((totals.turns, totals.decisions), (turns, turns * 2));
+}
+
+#[test]
+fn the_view_that_the_computer_is_given_holds_its_own_hand_and_not_the_other() {
+    let scenario = registry::bundled("calatafimi").unwrap();
+    let view = |own: &str, other: &str| {
+        let hands = [(Seat::A, own), (Seat::B, other)];
+        let hands = hands.map(|(seat, card)| (scenario.side(seat).into(), vec![card.into()]));
+        let opening = CaseOpening { to_move: Some(Seat::A), turn: None, hands: hands.into() };
+        scenario.open_case(&opening).unwrap().view()
+    };
+    assert_eq!(view("forward", "bombard"), view("forward", "probe left"));
+    assert_ne!(view("forward", "bombard"), view("probe left", "bombard"));
 }

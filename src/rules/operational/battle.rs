@@ -165,7 +165,7 @@ impl<'a> Board<'a> {
     }
 
     /// What the ground does to fire on `target` from these hexes.
-    fn cover(self, target: Hex, from: &[Hex]) -> [(i32, Reason); 5] {
+    pub fn cover(self, target: Hex, from: &[Hex]) -> [(i32, Reason); 5] {
         let (map, house) = (&self.game.map, &self.game.house);
         let cell = &map.cells[target];
         let crossings = from.iter().filter_map(|&hex| map.exit(hex, target));

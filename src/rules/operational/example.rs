@@ -39,7 +39,7 @@ impl Operational {
 }
 
 impl Board<'_> {
-    pub fn sample_march(self) -> Option<Action> {
+    fn sample_march(self) -> Option<Action> {
         let able = self.movers().map(|it| it.1).filter(|it| self.can_march(it) && it.is_steady());
         let mut forces: Vec<_> = able.collect();
         forces.sort_by_key(|force| Reverse(force.cf()));
@@ -67,7 +67,7 @@ impl Board<'_> {
         Some(last_two.find(|&hex| !in_contact && self.game.map.name(hex).is_some()).unwrap_or(end))
     }
 
-    pub fn sample_attack(self) -> Option<Action> {
+    fn sample_attack(self) -> Option<Action> {
         let forces = || self.movers().map(|(_, force)| force);
         let attack = |target: Hex| {
             let beside = || forces().filter(move |it| self.targets(it).any(|hex| hex == target));

@@ -185,29 +185,35 @@ impl<'a> Field<'a> {
 
     /// Every destination at which a march with no `via` would arrive, lowest first.
     pub fn reach(&self, journey: Journey) -> Vec<Hex> {
+        let mut reached: Vec<_> = self.reach_by_steps(journey).into_iter().map(|it| it.1).collect();
+        reached.sort_unstable();
+        reached
+    }
+
+    /// The last step of the route to each of those, after the steps that lead to it.
+    pub fn reach_by_steps(&self, journey: Journey) -> Vec<(Hex, Hex)> {
         let Journey { from, way, allowance, .. } = journey;
         let most = self.steps(from, way).map(|step| step.1).fold(allowance, u32::max);
         let mut costs = self.costs([from], way, Search::Outward(most), |here| !here.enemy);
         let mut reached = Vec::new();
         // Depth first and lowest hex first, each hex is met by just the route that `route` picks.
-        let mut stack = vec![(from, 0, true)];
-        while let Some((here, cost, arrived)) = stack.pop() {
+        let mut stack = vec![(from, from, 0, true)];
+        while let Some((last, here, cost, arrived)) = stack.pop() {
             if std::mem::replace(&mut costs[here], UNREACHED) == UNREACHED {
                 continue;
             }
             if arrived && here != from {
-                reached.push(here);
+                reached.push((last, here));
             }
             let below = stack.len();
             for (next, step, _) in self.steps(here, way) {
                 if costs[next] == cost + step {
                     let bar = self.bar(journey, here, next, cost + step, here == from);
-                    stack.push((next, cost + step, arrived && bar.is_none()));
+                    stack.push((here, next, cost + step, arrived && bar.is_none()));
                 }
             }
             stack[below..].reverse();
         }
-        reached.sort_unstable();
         reached
     }
 }

@@ -2,6 +2,7 @@
 
 use super::board::{Board, Play};
 use super::events::{Reason, Roll, Supply};
+use super::map::Exit;
 use super::routes::{Field, Presence, Search, UNREACHED, Way};
 use super::{Event, Operational, Position};
 use crate::hex::flat::{Grid, Hex};
@@ -38,6 +39,12 @@ impl<'a> SupplyLines<'a> {
 
     pub fn reach(&self, hex: Hex) -> bool {
         self.costs[hex] <= self.range
+    }
+
+    /// Whether they would reach a force that marched to `hex`, which may lie in an enemy zone.
+    pub fn would_reach(&self, hex: Hex) -> bool {
+        let by = |exit: &Exit| self.costs[exit.to].saturating_add(exit.mp.into()) <= self.range;
+        self.reach(hex) || self.field.map.cells[hex].exits.iter().any(by)
     }
 }
 

@@ -1,0 +1,90 @@
+//! Every hex at which a force could end its march, and what that is worth whatever the others do.
+
+use super::odds::Troops;
+use super::survey::{Places, Survey};
+use crate::dice::Seeded;
+use crate::hex::flat::{Grid, Hex};
+use crate::rules::errata::{self, Mode};
+use crate::rules::operational::board::Board;
+use crate::rules::operational::position::Force;
+use crate::rules::operational::supply::SupplyLines;
+use smallvec::SmallVec;
+
+#[derive(Clone)]
+pub struct Station {
+    pub at: Hex,
+    /// Nothing for staying put.
+    pub mode: Option<Mode>,
+    /// The places entered on the way, occupied, and screened.
+    pub places: [Places; 3],
+    /// For the goals that it brings nearer, less the cost of hunger and of a forced march.
+    pub worth: f32,
+    /// If the force stood there alone.
+    pub risk: f32,
+    pub targets: SmallVec<[Hex; 6]>,
+}
+
+pub struct Scout<'a> {
+    pub board: Board<'a>,
+    survey: &'a Survey,
+    lines: SupplyLines<'a>,
+    calls: Vec<f32>,
+}
+
+impl<'a> Scout<'a> {
+    pub fn new(board: Board<'a>, survey: &'a Survey) -> Self {
+        Self { board, survey, lines: board.supply_lines(survey.side), calls: survey.calls(board) }
+    }
+
+    /// Staying put comes first, and then each hex by the surest kind of march that reaches it.
+    pub fn stations(&self, force: &Force, whim: &mut Seeded) -> Vec<Station> {
+        let Self { board, survey, .. } = *self;
+        let troops = Troops::of(board.game, force);
+        let mut stations = vec![self.station(force.at, troops, None, 0)];
+        let mut listed = Grid::new(board.game.map.window, false);
+        let mut entered: Grid<Places> = Grid::new(board.game.map.window, 0);
+        let possible = |mode: &Mode| *mode != Mode::Rail || board.can_entrain(force);
+        let modes = [Mode::Normal, Mode::Rail, Mode::Forced].into_iter().filter(possible);
+        for mode in modes.filter(|_| board.can_march(force)) {
+            let stragglers = errata::loss(troops.cf, errata::ATTRITION) as f32 * survey.prices.cf;
+            let cost = if mode == Mode::Forced { stragglers + 0.5 } else { 0.1 };
+            for (from, to) in self.lines.field.reach_by_steps(board.journey(force, mode)) {
+                entered[to] = entered[from] | survey.place_at(to);
+                if !std::mem::replace(&mut listed[to], true) {
+                    let mut station = self.station(to, troops, Some(mode), entered[to]);
+                    station.worth += whim.below(16) as f32 / 100.0 - cost;
+                    stations.push(station);
+                }
+            }
+        }
+        stations
+    }
+
+    pub fn station(&self, at: Hex, troops: Troops, mode: Option<Mode>, entered: Places) -> Station {
+        let Self { board, survey, .. } = *self;
+        let exits = board.game.map.cells[at].exits.iter();
+        let facing = exits.filter(|exit| exit.is_open() && self.lines.field.hexes[exit.to].enemy);
+        let hunger =
+            if self.lines.would_reach(at) { 0.0 } else { survey.hunger(board, at, troops) };
+        let weight = 0.5 + (troops.cf + troops.steady) as f32 / 50.0;
+        Station {
+            at,
+            mode,
+            places: [entered, survey.place_at(at), survey.screened_from(at)],
+            worth: self.pull(at) * weight - hunger,
+            risk: survey.risk(board, at, troops),
+            targets: facing.filter(|_| troops.steady > 0).map(|exit| exit.to).collect(),
+        }
+    }
+
+    /// The call of the best goal in reach before the game ends, and a little of the others'.
+    fn pull(&self, at: Hex) -> f32 {
+        let day = u32::from(self.board.game.house.march.infantry);
+        let range = self.survey.turns_left * (day + day / 2);
+        let places = self.survey.places.iter().zip(&self.calls);
+        let near = places.map(|(place, call)| (place.distance[at], call)).filter(|it| it.0 < range);
+        let pulls = near.map(|(mp, call)| call / (1.0 + mp as f32 / (2 * day) as f32));
+        let (best, all) = pulls.fold((0.0, 0.0), |(best, all), pull| (pull.max(best), all + pull));
+        0.8 * best + 0.2 * all
+    }
+}

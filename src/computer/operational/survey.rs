@@ -1,0 +1,255 @@
+//! What stays true through one side's marches: the enemy, the places, and the state of the game.
+
+use super::odds::{Clash, Line, Prices, Troops};
+use crate::hex::flat::{Grid, Hex};
+use crate::rules::errata::{self, Mode, Side, WillLevel};
+use crate::rules::operational::board::Board;
+use crate::rules::operational::routes::{Search, UNREACHED, Way};
+use smallvec::SmallVec;
+
+/// A set of the scenario's objectives, of which there are at most 100.
+pub type Places = u128;
+
+pub struct Place {
+    pub at: Hex,
+    /// What its changing hands does to the gap in National Will.
+    pub swing: f32,
+    pub held: bool,
+    /// The MP to it from each hex.
+    pub distance: Grid<u32>,
+    /// The nearest enemy who could walk in next turn.
+    pub raider: Option<Hex>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Ground {
+    pub enemy: Troops,
+    /// The CFs that the enemy could bring against this hex next turn, and from how many forces.
+    pub threat: u32,
+    pub assailants: u32,
+    pub place: Option<u8>,
+}
+
+pub struct Survey {
+    pub side: Side,
+    pub ground: Grid<Ground>,
+    pub places: Vec<Place>,
+    /// This side's turns after the present one.
+    pub turns_left: u32,
+    pub enemy_replies: bool,
+    pub prices: Prices,
+    /// How much of the enemy's best blow to reckon on: more when ahead, less when behind.
+    pub caution: f32,
+}
+
+/// The share of his troops that an enemy gets to where he wants them, by the March table.
+const ARRIVING: f32 = 0.8;
+/// The chance that two or more enemy forces close every line of retreat.
+const ENCIRCLING: f32 = 0.7;
+/// The enemy cannot strike everywhere, so only this share of his best blow is reckoned on.
+const CAUTION: f32 = 0.45;
+/// In points of Will, while five turns or more are left.
+const CF_PRICE: f32 = 1.3;
+const ORDER_PRICE: f32 = 0.7;
+
+impl Survey {
+    pub fn new(board: Board<'_>) -> Self {
+        let Board { game, position } = board;
+        let side = position.to_move;
+        let turns_left = game.turns.saturating_sub(position.turn);
+        let enemy_replies = turns_left > 0 || side == game.first;
+        let future = (turns_left as f32 + f32::from(enemy_replies)).min(5.0) / 5.0;
+        let lead = position.will[side] as f32 - position.will[side.enemy()] as f32;
+        let nerves = (1.0 + lead / (15.0 + 3.0 * turns_left as f32)).clamp(0.4, 1.6) * CAUTION;
+        let mut survey = Self {
+            side,
+            ground: Grid::new(game.map.window, Ground::default()),
+            places: Vec::new(),
+            turns_left,
+            enemy_replies,
+            prices: Prices { cf: 0.02 + CF_PRICE * future, order: ORDER_PRICE * future },
+            caution: if enemy_replies { nerves } else { 0.0 },
+        };
+        for force in position.forces_of(side.enemy()) {
+            let ground = &mut survey.ground[force.at];
+            ground.enemy = ground.enemy + Troops::of(game, force);
+        }
+        for (i, objective) in game.objectives.iter().enumerate() {
+            survey.ground[objective.at].place = Some(i as u8);
+        }
+        survey
+    }
+
+    /// The part that only marches need.
+    pub fn with_distances(mut self, board: Board<'_>) -> Self {
+        let Board { game, position } = board;
+        let (field, enemy) = (board.field(self.side.enemy()), self.side.enemy());
+        let mut counted = Grid::new(game.map.window, usize::MAX);
+        for (i, force) in position.forces_of(enemy).filter(|it| it.is_steady()).enumerate() {
+            let steady = Troops::of(game, force).steady;
+            let reach = field.reach(board.journey(force, Mode::Normal));
+            for from in reach.into_iter().chain([force.at]) {
+                for exit in game.map.cells[from].exits.iter().filter(|exit| exit.is_open()) {
+                    if std::mem::replace(&mut counted[exit.to], i) != i {
+                        self.ground[exit.to].threat += steady;
+                        self.ground[exit.to].assailants += 1;
+                    }
+                }
+            }
+        }
+        let raiders = position.forces_of(enemy).filter(|_| self.enemy_replies);
+        let raiders: Vec<_> =
+            raiders.map(|it| (it.at, board.journey(it, Mode::Forced).allowance)).collect();
+        for (objective, holder) in game.objectives.iter().zip(&position.holders) {
+            let at = objective.at;
+            let distance = field.costs([at], Way::Road, Search::Homeward(None), |_| true);
+            let near = raiders.iter().filter(|(from, allowance)| distance[*from] <= *allowance);
+            let walled = position.fort_at(at).is_some_and(|fort| fort.side == self.side);
+            let raider = near.map(|it| it.0).min_by_key(|&from| distance[from]).filter(|_| !walled);
+            let (swing, held) = (2.0 * objective.value as f32, *holder == Some(self.side));
+            self.places.push(Place { at, swing, held, distance, raider });
+        }
+        self
+    }
+
+    /// What it is worth to attack `target` with these troops from these hexes.
+    pub fn attack(
+        &self,
+        board: Board<'_>,
+        target: Hex,
+        attackers: impl Iterator<Item = (Hex, Troops)>,
+        staff: bool,
+    ) -> f32 {
+        let (mut hexes, mut troops) = (SmallVec::<[Hex; 6]>::new(), SmallVec::<[Troops; 6]>::new());
+        for (from, more) in attackers {
+            match hexes.iter().position(|&hex| hex == from) {
+                Some(i) => troops[i] = troops[i] + more,
+                None => {
+                    hexes.push(from);
+                    troops.push(more);
+                }
+            }
+        }
+        if hexes.is_empty() {
+            return 0.0;
+        }
+        let (numbers, fort) = (&board.game.house.battle, board.fort_cf(target));
+        let cover: i32 = board.cover(target, &hexes).iter().map(|(by, _)| by).sum();
+        let barred = |to: Hex| hexes.iter().any(|from| from.distance(to) <= 1);
+        let swing = self.swing(board, target);
+        // A fort falls by one CF a battle at best, so a strong one is not worth a late start.
+        let in_time = fort > 1 && fort * 3 <= (self.turns_left + 1) * 2;
+        let clash = Clash {
+            attack: Line::attacking(numbers, &troops, cover + spirit(board, self.side)),
+            defence: Line::defending(
+                numbers,
+                self.ground[target].enemy,
+                fort,
+                spirit(board, self.side.enemy()),
+            ),
+            attacker_first: staff,
+            trapped: board.game.map.cells[target].exits.iter().all(|exit| barred(exit.to)).into(),
+            prize: swing * if self.enemy_replies { 0.8 } else { 1.0 },
+            breach: if in_time { 0.6 * swing / fort as f32 } else { 0.0 },
+        };
+        // A battle that promises next to nothing is not worth its blood.
+        clash.worth(numbers, self.prices) - 0.2 * self.prices.cf
+    }
+
+    /// What these troops stand to lose at `hex` in the enemy's turn.
+    pub fn risk(&self, board: Board<'_>, hex: Hex, troops: Troops) -> f32 {
+        let Ground { threat, assailants, .. } = self.ground[hex];
+        if threat == 0 || troops.cf == 0 || !self.enemy_replies {
+            return 0.0;
+        }
+        let numbers = &board.game.house.battle;
+        let coming = (threat as f32 * ARRIVING).ceil() as u32;
+        let wings = [coming - coming / 2, coming / 2].map(Troops::plain);
+        let columns = if assailants > 1 { &wings[..] } else { &[Troops::plain(threat)] };
+        let cover: i32 = board.cover(hex, &[]).iter().map(|(by, _)| by).sum();
+        let clash = Clash {
+            attack: Line::attacking(numbers, columns, cover + spirit(board, self.side.enemy())),
+            defence: Line::defending(numbers, troops, board.fort_cf(hex), spirit(board, self.side)),
+            attacker_first: false,
+            trapped: if assailants > 1 { ENCIRCLING } else { 0.0 },
+            prize: self.swing(board, hex),
+            breach: 0.0,
+        };
+        clash.worth(numbers, self.prices).max(0.0) * self.caution
+    }
+
+    fn swing(&self, board: Board<'_>, hex: Hex) -> f32 {
+        let place = self.ground[hex].place;
+        place.map_or(0.0, |i| 2.0 * board.game.objectives[usize::from(i)].value as f32)
+    }
+
+    pub fn place_at(&self, hex: Hex) -> Places {
+        self.ground[hex].place.map_or(0, |i| 1 << i)
+    }
+
+    /// The places that a force at `hex` stands in a raider's way to.
+    pub fn screened_from(&self, hex: Hex) -> Places {
+        let between = |place: &Place| {
+            let Some(raider) = place.raider else { return false };
+            let (whole, first) = (raider.distance(place.at), raider.distance(hex));
+            first <= whole && whole > 1 && first + hex.distance(place.at) <= whole + 1
+        };
+        self.places.iter().rev().fold(0, |set, place| set << 1 | Places::from(between(place)))
+    }
+
+    /// What the places are worth once these have been entered, these occupied and these screened.
+    pub fn holdings(&self, [entered, occupied, screened]: [Places; 3]) -> f32 {
+        // A place that is lost can mostly be retaken, until the last turn.
+        let exposure = if self.turns_left == 0 { 0.8 } else { 0.5 };
+        let worth = |(i, place): (usize, &Place)| {
+            let has = |set: Places| set >> i & 1 == 1;
+            place.swing
+                * match place.raider {
+                    _ if !place.held && !has(entered) => 0.0,
+                    Some(_) if !has(occupied) && has(screened) => 1.0 - 0.4 * exposure,
+                    Some(_) if !has(occupied) => 1.0 - exposure,
+                    _ => 1.0,
+                }
+        };
+        self.places.iter().enumerate().map(worth).sum()
+    }
+
+    /// How strongly each place calls for troops in the turns to come.
+    pub fn calls(&self, board: Board<'_>) -> Vec<f32> {
+        let Board { game, position } = board;
+        let day = u32::from(game.house.march.infantry);
+        let near = |side: Side, place: &Place, mp: u32| -> f32 {
+            let forces = position.forces_of(side).filter(|it| place.distance[it.at] <= mp);
+            forces.map(|force| force.cf()).sum::<u32>() as f32
+        };
+        let call = |place: &Place| {
+            let fort = board.fort_cf(place.at);
+            if place.held {
+                let (enemies, own) =
+                    (near(self.side.enemy(), place, day * 3), near(self.side, place, day));
+                let danger = enemies / (enemies + own + 4.0);
+                return 0.3 * place.swing * danger / (1 + fort) as f32;
+            }
+            let (own, enemies) =
+                (near(self.side, place, UNREACHED), near(self.side.enemy(), place, day));
+            let chance = own / (own + 2.0 * enemies + 1.0);
+            let in_time = fort * 3 <= self.turns_left * 2;
+            if in_time { place.swing * chance / (1 + fort) as f32 } else { 0.0 }
+        };
+        self.places.iter().map(call).collect()
+    }
+
+    /// What the Supply table is likely to cost these troops at a hex with no supply line.
+    pub fn hunger(&self, board: Board<'_>, hex: Hex, troops: Troops) -> f32 {
+        let cell = &board.game.map.cells[hex];
+        let forages = troops.cf <= errata::MOST_FORAGING || cell.city || cell.fort_site;
+        let wasting = errata::loss(troops.cf - troops.steady, errata::ATTRITION);
+        let harm = troops.steady as f32 * self.prices.order * 2.5 + wasting as f32 * self.prices.cf;
+        harm * if forages { 1.0 / 6.0 } else { 0.5 }
+    }
+}
+
+fn spirit(board: Board<'_>, side: Side) -> i32 {
+    let high = board.will_level(side) == WillLevel::High;
+    if high { board.game.house.battle.high_will.into() } else { 0 }
+}

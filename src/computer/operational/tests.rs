@@ -1,0 +1,98 @@
+use crate::computer::{Computer, Opponent, Seated, Style, Thought};
+use crate::dice::{Neutral, Seeded};
+use crate::rules::operational::order::Action;
+use crate::rules::operational::{Operational, Position};
+use crate::rules::{Outcome, RuleSet, Seat, Source};
+use std::sync::Arc;
+
+#[test]
+fn the_computer_beats_random_play_from_either_side_of_every_scenario() {
+    let sources = Source::bundled_ids().filter_map(|id| Source::bundled(&format!("{id}.toml")));
+    let games: Vec<_> = sources.filter_map(|source| Operational::read(&source).ok()).collect();
+    assert_eq!(games.len(), 6);
+    for game in games {
+        let computer = Seated(Arc::new(game));
+        for seat in Seat::BOTH {
+            let styles =
+                Seat::BOTH.map(|it| if it == seat { Style::Computer } else { Style::Random });
+            let outcome = computer.play_out(styles, 1, 0).unwrap().outcome;
+            assert_eq!(outcome, Outcome::Won(seat), "{}", computer.0.title);
+        }
+    }
+}
+
+#[test]
+fn one_huge_stack_loses_to_the_computer() {
+    let game = Operational::read(&Source::bundled("solferino-1859.toml").unwrap()).unwrap();
+    let playout = Seated(Arc::new(game)).play_out([Style::Computer, Style::Foil("stack")], 1, 0);
+    assert_eq!(playout.unwrap().outcome, Outcome::Won(Seat::A));
+}
+
+/// The Austrians' first turn on an open plain, with neutral dice. Forces are (id, hex, CFs); those
+/// whose id starts with A are Austrian.
+fn first_turn(forces: &[(&str, &str, u32)], more: &str) -> (Vec<String>, Position) {
+    let force = |(id, at, cf): &(&str, &str, u32)| {
+        let side = if id.starts_with('A') { "austrian" } else { "italian" };
+        format!(
+            r#"{{ side = "{side}", id = "{id}", at = "{at}", units = [{{ id = "U{id}", cf = {cf} }}] }}"#
+        )
+    };
+    let text = format!(
+        r#"title = "Plain"
+        rules = "operational"
+        year = 1848
+        turns = 8
+        map = {{ columns = 24, rows = 9 }}
+        sides.austrian = {{ staff = 2, sources = ["0105"] }}
+        sides.italian = {{ staff = 2, sources = ["2405"] }}
+        forces = [{}]
+        {more}"#,
+        forces.iter().map(force).collect::<Vec<_>>().join(", ")
+    );
+    let game = Operational::read(&Source::new("plain", text)).unwrap();
+    let (mut position, mut lines) = (game.open(&mut Neutral, &mut Vec::new()), Vec::new());
+    let mut thought = Thought { plan: None, whim: Seeded::new(1, 0), foil: None };
+    loop {
+        let order = game.choose(&position, &mut thought);
+        if order.action == Action::Done {
+            return (lines, position);
+        }
+        lines.push(game.write(&position, &order));
+        game.apply(&mut position, &order, &mut Neutral, &mut Vec::new()).unwrap();
+    }
+}
+
+#[test]
+fn it_spends_a_staff_marker_to_make_sure_of_an_open_place() {
+    let place = r#"objectives = [{ at = "0605", value = 5, held_by = "italian" }]"#;
+    let (lines, position) = first_turn(&[("A1", "0205", 10), ("B1", "2405", 10)], place);
+    assert_eq!(lines, ["march A1 to 0605 staff"]);
+    assert_eq!(position.will, [55, 45]);
+}
+
+#[test]
+fn it_brings_two_forces_against_an_enemy_that_neither_would_attack_alone() {
+    let attacks = |forces: &[_]| {
+        first_turn(forces, "")
+            .0
+            .into_iter()
+            .filter(|line| line.starts_with("attack"))
+            .collect::<Vec<_>>()
+    };
+    let (left, right, enemy) = (("A1", "0203", 9), ("A2", "0207", 9), ("B1", "0505", 12));
+    assert_eq!(attacks(&[left, enemy]), [""; 0]);
+    assert_eq!(attacks(&[left, right, enemy]), ["attack 0505 with A1 and A2"]);
+}
+
+#[test]
+fn it_marches_back_into_supply() {
+    let (_, position) = first_turn(&[("A1", "1005", 12), ("B1", "2405", 12)], "");
+    assert!(position.forces[0].at.distance("0105".parse().unwrap()) <= 6);
+}
+
+#[test]
+fn it_garrisons_a_place_that_a_raider_could_walk_into() {
+    let place = r#"objectives = [{ at = "0505", value = 8, held_by = "austrian" }]"#;
+    let (_, position) = first_turn(&[("A1", "0205", 6), ("B1", "1005", 4)], place);
+    assert_eq!(position.forces[0].at.to_string(), "0505");
+}
