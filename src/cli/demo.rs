@@ -161,17 +161,25 @@ impl Table<'_> {
     /// Files the outbox's letters, and returns the file of the last to `seat`.
     async fn collect(&mut self, players: &[Player; 2], seat: Seat) -> anyhow::Result<PathBuf> {
         self.referee.send_due(&self.tray).await?;
-        let mut answer = None;
+        let mut letters = Vec::new();
         for raw in std::mem::take(self.tray.letters.get_mut()) {
             let letter = Received::open(&raw)?;
             let reader = if letter.to == players[seat].address { seat } else { seat.other() };
+            letters.push((reader, letter, raw));
+        }
+        // Letters leave side by side; the files are numbered alike in every run.
+        letters.sort_by_key(|(reader, ..)| *reader != seat);
+        let mut answer = None;
+        for (reader, letter, raw) in letters {
             let path = self.next_file("to", &players[reader]);
             files::write(&path, raw)?;
-            if let Some(png) = letter.map.as_ref().filter(|_| reader == seat) {
-                files::write(self.last_map.insert(path.with_extension("png")), png)?;
+            if reader == seat {
+                if let Some(png) = &letter.map {
+                    files::write(self.last_map.insert(path.with_extension("png")), png)?;
+                }
+                answer = Some(path);
             }
             self.latest[reader] = Some(letter);
-            answer = answer.filter(|_| reader != seat).or((reader == seat).then_some(path));
         }
         answer.context("a message was not answered")
     }

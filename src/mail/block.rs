@@ -67,6 +67,8 @@ pub struct Block {
     /// As typed, with no blank ones.
     pub lines: Vec<String>,
     pub flaw: Option<Problem>,
+    /// It stands in an unmarked quote of the sender's own earlier mail.
+    pub resent: bool,
 }
 
 /// One form of a message.
@@ -108,7 +110,7 @@ fn opening(line: &str) -> Option<Block> {
     head.chars().find(|sign| sign.is_alphabetic()).filter(|sign| "oO".contains(*sign))?;
     let signs = key(&Line::new(1, head).text);
     let rest = signs.strip_prefix("orders")?;
-    let block = |code, flaw| Some(Block { code, lines: Vec::new(), flaw });
+    let block = |code, flaw| Some(Block { code, lines: Vec::new(), flaw, resent: false });
     match rest.get(..8).and_then(Code::parse) {
         Some(code) if rest.len() == 8 => block(Some(code), None),
         Some(code) if is_issuable(&code) => block(Some(code), Some(Problem::CrowdedOpening)),
@@ -162,8 +164,7 @@ impl Scanner<'_> {
             self.take_quoted(line);
         } else if let Some(block) = opening(line).filter(|block| self.gives_way_to(block)) {
             self.abandon();
-            let resent = std::mem::take(&mut self.in_own_mail).then_some(Problem::Resent);
-            self.open = Some(Block { flaw: block.flaw.or(resent), ..block });
+            self.open = Some(Block { resent: std::mem::take(&mut self.in_own_mail), ..block });
         } else if is_end(line) {
             self.take_end(line);
         } else if self.begins_unmarked_quote(line) {

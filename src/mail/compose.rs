@@ -4,7 +4,7 @@ use super::PostOffice;
 use super::automatic::pattern;
 use super::defuse::defuse;
 use crate::referee::{Parcel, Postmark};
-use crate::report::{Block, Kind, Letter, Templates, plain};
+use crate::report::{Block, Kind, Letter, Templates, one_line, plain};
 use lettre::Message;
 use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
 use lettre::message::{Attachment, Body, Mailbox, MessageBuilder, MultiPart, SinglePart};
@@ -152,9 +152,10 @@ pub fn dress(
             block => blocks.push(block.clone()),
         }
     }
+    let foot = blocks.len();
     blocks.extend(templates.blocks("mail/footer.txt", &facts)?);
 
-    let (mut subject, mut alt) = (subject(letter), alt.unwrap_or_default().to_owned());
+    let (mut subject, mut alt) = (subject(letter), one_line(alt.unwrap_or_default()));
     defuse(&mut [&mut subject]);
     defuse(&mut [&mut alt]);
     defuse(&mut blocks.iter_mut().filter_map(words).collect::<Vec<_>>());
@@ -168,13 +169,16 @@ pub fn dress(
         utf8_percent_encode(&format!("Re: {subject}"), RESERVED),
         utf8_percent_encode(&block, RESERVED),
     );
-    let runs: Vec<_> = blocks[1..].chunk_by(|a, b| discriminant(a) == discriminant(b)).collect();
+    let (body, footer) = blocks.split_at(foot);
+    let runs: Vec<_> = body[1..].chunk_by(|a, b| discriminant(a) == discriminant(b)).collect();
     let page = json!({
         "title": letter.title,
         "game": letter.game,
         "kind": letter.kind,
         "headline": blocks[0],
         "runs": runs,
+        "footer": footer,
+        "code": letter.code,
         "picture": picture,
         "alt": alt,
         "link": link,
@@ -182,11 +186,12 @@ pub fn dress(
     });
     let html = templates.render("mail/letter.html", page)?;
 
-    let in_words = |block: Block| match block {
-        Block::Map => Block::Text(format!("[Map: {alt}]")),
-        block => block,
-    };
-    let text = plain(&blocks.into_iter().map(in_words).collect::<Vec<_>>(), WIDTH);
+    // The map in words repeats much of the report, so it comes last.
+    let mut text = body.to_vec();
+    if body.contains(&Block::Map) {
+        text.extend(templates.blocks("mail/map.txt", json!({ "alt": alt }))?);
+    }
+    let text = format!("{}\n{}", plain(&text, WIDTH), plain(footer, WIDTH));
     Ok(Dressed { subject, text, html })
 }
 

@@ -29,8 +29,12 @@ pub fn defuse(texts: &mut [&mut String]) {
         let order = rest.trim_start_matches(|sign: char| sign.is_ascii_digit());
         let verb = |text: &str| Errand::VERBS.iter().any(|verb| text.starts_with(verb));
         let coded = rest.get(..8).and_then(Code::parse).is_some_and(|code| is_issuable(&code));
-        if coded || verb(order) || order.get(1..).is_some_and(verb) {
-            let (index, place) = places[end - 1];
+        // The reader passes over what is in brackets for a link or a picture.
+        let (index, place) = places[end - 1];
+        let bracketed = places.get(end).is_some_and(|&(next, after)| {
+            texts[next][if next == index { place } else { 0 }..after].contains(['<', '['])
+        });
+        if coded || bracketed || verb(order) || order.get(1..).is_some_and(verb) {
             texts[index].insert_str(place, WEDGE);
         }
     }

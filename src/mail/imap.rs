@@ -11,7 +11,7 @@ use async_imap::types::{Flag, UnsolicitedResponse};
 use async_imap::{Authenticator, Client};
 use futures_util::TryStreamExt;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
@@ -29,6 +29,8 @@ const IDLE: Duration = Duration::from_secs(4 * 60);
 const POLL: Duration = Duration::from_secs(30);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(2 * 60);
 const COMMAND: Duration = Duration::from_secs(180);
+/// A session that lasts longer than any one command may take has been working.
+const SETTLED: Duration = Duration::from_secs(240);
 const BATCH: usize = 50;
 const MOST_FETCHES: u32 = 3;
 
@@ -53,7 +55,6 @@ struct Reader<'a> {
     office: &'a PostOffice,
     server: &'a Server,
     stop: &'a CancellationToken,
-    back_off: Duration,
     /// The message that the server last failed to give, and how often.
     withheld: (u32, u32),
 }
@@ -61,18 +62,20 @@ struct Reader<'a> {
 impl PostOffice {
     pub(super) async fn keep_reading(&self, stop: &CancellationToken) {
         let Some(server) = &self.settings.imap else { return };
-        let mut reader =
-            Reader { office: self, server, stop, back_off: Duration::ZERO, withheld: (0, 0) };
-        while let Err(error) = reader.session().await {
-            if reader.back_off.is_zero() {
+        let mut reader = Reader { office: self, server, stop, withheld: (0, 0) };
+        let mut back_off = Duration::ZERO;
+        while let (began, Err(error)) = (Instant::now(), reader.session().await) {
+            if began.elapsed() > SETTLED {
+                back_off = Duration::ZERO;
+            }
+            if back_off.is_zero() {
                 // Providers end sessions as a matter of course, so one failure is not yet an outage.
                 tracing::info!("connecting to {server} again: {error:#}");
             } else {
                 self.referee.link_is(LINK, Err(format!("{error:#}")));
             }
-            reader.back_off =
-                (reader.back_off * 2).clamp(Duration::from_millis(250), LONGEST_BACK_OFF);
-            stop.run_until_cancelled(tokio::time::sleep(reader.back_off)).await;
+            back_off = (back_off * 2).clamp(Duration::from_millis(250), LONGEST_BACK_OFF);
+            stop.run_until_cancelled(tokio::time::sleep(back_off)).await;
         }
     }
 
@@ -170,7 +173,6 @@ impl Reader<'_> {
                 // Mail that came during the search has been announced already.
                 if !has_news() {
                     let (wait, _uninterrupted) = idle.wait();
-                    self.back_off = Duration::ZERO;
                     match self.stop.run_until_cancelled(tokio::time::timeout(IDLE, wait)).await {
                         None => return Ok(()),
                         Some(Ok(Err(error))) => return Err(error.into()),
@@ -180,7 +182,6 @@ impl Reader<'_> {
                 let done = tokio::time::timeout(PATIENCE, idle.done()).await;
                 session = done.context("the server stopped answering")??;
             } else {
-                self.back_off = Duration::ZERO;
                 self.stop.run_until_cancelled(tokio::time::sleep(POLL)).await;
                 in_time(session.noop()).await?;
             }

@@ -29,7 +29,7 @@ impl Errand {
     pub const VERBS: [&str; 4] = ["help", "status", "stop", "new"];
 
     fn read(block: &Block) -> Option<Self> {
-        let text = block.orders().ok().filter(|_| block.code.is_none())?.join(" ");
+        let text = block.orders().ok().filter(|_| block.code.is_none() && !block.resent)?.join(" ");
         match key(&text).as_str() {
             "help" => Some(Self::Help),
             "status" | "helpstatus" | "statushelp" => Some(Self::Status),
@@ -60,21 +60,24 @@ impl Reading {
         let is_live = |block: &&Block| block.code.as_ref().is_some_and(|code| live.contains(code));
         let (quoted, own): (Vec<_>, Vec<_>) =
             written.blocks.iter().partition(|block| block.flaw == Some(Problem::Quoted));
-        let mut candidates = own.iter().copied().filter(is_live);
-        if let Some(first @ Block { code: Some(code), .. }) = candidates.next() {
+        let candidates: Vec<_> = own.iter().copied().filter(is_live).collect();
+        if let Some(first @ Block { code: Some(code), .. }) = candidates.first() {
             let read =
                 |block: &Block| (block.code.clone(), block.orders().map(|lines| words(&lines)));
-            let agreed = candidates.all(|other| read(other) == read(first));
-            let orders = first.orders();
-            let (problem, lines) = match orders {
-                Ok(lines) if agreed => return Self::Orders { code: code.clone(), lines },
-                Ok(_) | Err(Problem::Resent) if !agreed => (Problem::TwoBlocks, Vec::new()),
+            let (problem, lines) = match first.orders() {
                 Err(Problem::NoEnd) => (Problem::NoEnd, first.lines.clone()),
-                _ => (orders.err().unwrap_or(Problem::TwoBlocks), Vec::new()),
+                Err(problem) => (problem, Vec::new()),
+                Ok(_) if candidates[1..].iter().any(|other| read(other) != read(first)) => {
+                    (Problem::TwoBlocks, Vec::new())
+                }
+                Ok(lines) if candidates.iter().all(|block| block.resent) => {
+                    (Problem::Resent, lines)
+                }
+                Ok(lines) => return Self::Orders { code: code.clone(), lines },
             };
             return Self::Faulty { problem, code: Some(code.clone()), lines };
         }
-        let first = own.iter().find(|block| block.flaw != Some(Problem::Resent));
+        let first = own.iter().find(|block| !block.resent);
         match (own.iter().find_map(|block| Errand::read(block)), first) {
             (Some(errand), _) => Self::Errand(errand),
             (_, Some(block)) if block.code.is_some() => {
@@ -92,7 +95,7 @@ impl Reading {
 
 /// What two copies of the same orders have in common, however each was wrapped.
 fn words(lines: &[String]) -> String {
-    key(&lines.concat())
+    key(&lines.concat().replace('+', "plus"))
 }
 
 impl Incoming {
@@ -104,7 +107,7 @@ impl Incoming {
     pub fn codes(&self) -> Vec<(Code, bool)> {
         let mut codes = Vec::new();
         for block in self.forms().flat_map(|form| &form.blocks) {
-            let own = !matches!(block.flaw, Some(Problem::Quoted | Problem::Resent));
+            let own = !block.resent && block.flaw != Some(Problem::Quoted);
             let found = block.code.clone().map(|code| (code, own));
             codes.extend(found.filter(|found| !codes.contains(found)));
         }

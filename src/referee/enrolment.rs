@@ -41,8 +41,11 @@ impl Challenge {
                 "the opponent must be someone else's mail address, or \"computer\"".to_owned()
             );
         }
-        let seat = registry::bundled(&scenario).map_err(|why| why.to_string())?.seat(&side)?;
-        Ok(Self { scenario, seat, opponent })
+        let bundled = registry::bundled(&scenario).map_err(|why| why.to_string())?;
+        if opponent == Player::COMPUTER {
+            registry::computer(&*bundled).map_err(|why| why.to_string())?;
+        }
+        Ok(Self { seat: bundled.seat(&side)?, scenario, opponent })
     }
 }
 

@@ -73,3 +73,15 @@ impl Referee {
         self.commit(tx).await
     }
 }
+
+#[cfg(test)]
+impl Referee {
+    /// Damages a game, or mends it with what this returned before.
+    pub async fn swap_snapshot(&self, game: &str, snapshot: String) -> String {
+        let mut tx = self.store.begin().await.unwrap();
+        let row = find(&mut tx, game).await.unwrap();
+        tx.save_game(&GameRow { snapshot, ..row.clone() }).await.unwrap();
+        tx.commit().await.unwrap();
+        row.snapshot
+    }
+}

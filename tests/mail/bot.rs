@@ -36,7 +36,10 @@ impl Bot {
     }
 
     pub fn set(&self, settings: &str) {
-        std::fs::write(self.path("settings.toml"), settings).unwrap();
+        // A temporary file is its owner's alone, as `doctor` wants the settings to be.
+        let file = tempfile::NamedTempFile::new_in(self.home.path()).unwrap();
+        std::fs::write(&file, settings).unwrap();
+        file.persist(self.path("settings.toml")).unwrap();
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -81,6 +84,7 @@ impl Bot {
 }
 
 pub struct Letter {
+    pub id: String,
     pub to: String,
     pub text: String,
     pub record: Option<Vec<u8>>,
@@ -92,6 +96,7 @@ impl Letter {
         let record =
             message.attachments().find(|part| part.is_content_type("application", "jsonl"));
         Self {
+            id: message.message_id().unwrap().to_owned(),
             to: message.to().unwrap().first().unwrap().address().unwrap().to_owned(),
             text: message.body_text(0).unwrap().replace('\r', ""),
             record: record.map(|part| part.contents().to_vec()),

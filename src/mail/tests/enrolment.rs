@@ -1,0 +1,125 @@
+//! Starting a game by mail, and asking to be left alone.
+
+use super::*;
+
+const FRIEND: &str = "friend@elsewhere.test";
+
+impl Office {
+    /// Asks for a game and confirms it.
+    async fn challenge(&self, from: &str, opponent: &str) -> Vec<Received> {
+        let request = format!("New Custoza 1848 as the Austrians\nagainst {opponent}.");
+        let question = only(self.block(from, "", &request).await, from);
+        self.write(from, &question.ready_reply()).await
+    }
+}
+
+#[tokio::test]
+async fn a_game_starts_only_once_its_sender_has_confirmed() {
+    let post = Office::new().await;
+    let request = format!("new custoza-1848 as italian against {FRIEND}");
+    let question = only(post.block(A, "", &request).await, A);
+    only(post.write(FRIEND, &question.ready_reply()).await, A);
+    assert!(post.room.referee.games().await.unwrap().is_empty());
+
+    let sent = post.write(A, &question.ready_reply()).await;
+    assert!(
+        sent.len() == 2
+            && to(&sent, A).says("command the Italians")
+            && to(&sent, FRIEND).says("command the Austrians")
+    );
+    only(post.write(A, &question.ready_reply()).await, A);
+    assert_eq!(post.room.referee.games().await.unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_request_that_cannot_be_met_says_why_to_its_sender_alone() {
+    let post = Office::new().await;
+    for (from, request, why) in [
+        (FRIEND, "new custoza-1848 as austrian against a@game.test", "does not let this address"),
+        ("c@game.test", "new custoza-1847 as austrian against a@game.test", "did you mean"),
+        ("d@game.test", "new custoza-1848 as prussian against a@game.test", "no side"),
+        ("e@game.test", "new custoza-1848 as austrian against local", "someone else's"),
+        ("f@game.test", "new /etc/passwd as austrian against a@game.test", "no scenario"),
+        ("g@game.test", "new custoza-1848", "write it as"),
+    ] {
+        let answer = only(post.block(from, "", request).await, from);
+        assert!(answer.says(why), "{}", answer.text);
+    }
+}
+
+#[tokio::test]
+async fn nobody_is_invited_twice_by_someone_they_have_ignored_or_declined() {
+    let post = Office::new().await;
+    let sent = post.challenge(A, FRIEND).await;
+    only(post.block(A, to(&sent, A).code().unwrap(), "join words\nsay hurry up").await, A);
+    assert!(only(post.challenge(A, FRIEND).await, A).says("no other is sent"));
+    assert!(
+        to(&post.block(FRIEND, to(&sent, FRIEND).code().unwrap(), "decline").await, A)
+            .says("withdrawn")
+    );
+    assert!(only(post.challenge(A, FRIEND).await, A).says("no other is sent"));
+}
+
+#[tokio::test]
+async fn those_who_have_played_may_play_again() {
+    let post = Office::new().await;
+    for invitation in post.challenge(A, FRIEND).await {
+        post.write(&invitation.to, &invitation.ready_reply()).await;
+    }
+    assert!(to(&post.challenge(A, FRIEND).await, FRIEND).says("You are invited"));
+}
+
+#[tokio::test]
+async fn many_senders_together_cannot_flood_one_address() {
+    let post = Office::new().await;
+    let mut invitations = 0;
+    for sender in 0..5 {
+        let sent = post.challenge(&format!("sender{sender}@game.test"), FRIEND).await;
+        invitations += sent.iter().filter(|letter| letter.to == FRIEND).count();
+    }
+    assert_eq!(invitations, 3);
+}
+
+#[tokio::test]
+async fn stop_is_honoured_however_it_is_written_until_its_code_undoes_it() {
+    for way in 0..3 {
+        let post = Office::new().await;
+        let sent = post.challenge(A, FRIEND).await;
+        let sent = match way {
+            0 => post.write(FRIEND, "Stop!\n\n> You are invited").await,
+            1 => post.block(FRIEND, "", "stop").await,
+            _ => post.block(FRIEND, to(&sent, FRIEND).code().unwrap(), "stop").await,
+        };
+        assert_eq!(
+            sent.iter().any(|letter| letter.to == A),
+            way == 2,
+            "only a code may decline a game"
+        );
+        let stopped = sent.iter().find(|letter| letter.says("no more invitations")).unwrap();
+        assert!(only(post.challenge(B, FRIEND).await, B).says("asked for no mail"));
+        assert!(post.write(FRIEND, "stop").await.is_empty());
+
+        post.write(FRIEND, &stopped.ready_reply()).await;
+        assert!(to(&post.challenge(B, FRIEND).await, FRIEND).says("You are invited"));
+    }
+}
+
+#[tokio::test]
+async fn a_spectator_has_no_code_and_can_stop() {
+    let post = Office::new().await;
+    let (game, _) = post.game().await;
+    post.room.accepted(&game, Seat::A, &format!("watch {FRIEND}")).await;
+    post.room.accepted(&game, Seat::B, "agree watch").await;
+    post.room.accepted(&game, Seat::A, "done").await;
+    let sent = post.sent().await;
+    let copy = to(&sent, FRIEND);
+    assert!(
+        copy.code().is_none()
+            && !copy.html.contains("mailto:")
+            && copy.says("the one word \"stop\"")
+    );
+
+    only(post.deliver(post.mail(FRIEND, "Subject: stop\n", "")).await, FRIEND);
+    post.room.accepted(&game, Seat::B, "done").await;
+    assert!(post.sent().await.iter().all(|letter| letter.to != FRIEND));
+}

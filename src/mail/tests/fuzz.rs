@@ -1,0 +1,223 @@
+//! Seeded mutations of all that a user can send: mail, orders, scenarios and records.
+//! `FUZZ=100 cargo test fuzz` tries a hundred times as many.
+
+use super::*;
+use crate::dice::{Hash, Seeded};
+use crate::game::{self, Record};
+use crate::referee::{Code, Verdict};
+use crate::rules::Source;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+const AWKWARD: &[&str] = &[
+    "0",
+    "1",
+    "-1",
+    "99",
+    "255",
+    "256",
+    "65535",
+    "4294967295",
+    "9223372036854775807",
+    "1e999",
+    "\"\"",
+    "[]",
+    "{}",
+    "null",
+    "true",
+    "é",
+    "İ",
+    "ß",
+    "\u{202e}",
+    "\u{336}",
+    "🎲",
+    "\0",
+    "\r",
+    "\n",
+    ";",
+    " ",
+    "> ",
+    "\"",
+    "<",
+    "&",
+    "=",
+    "END",
+    "ORDERS",
+    "try",
+    "and",
+    "a0",
+    "z99",
+    "0000",
+    "9999",
+];
+
+fn cases(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("FUZZ").map_or(1, |times| times.parse().unwrap())
+}
+
+/// Drops, doubles, swaps or replaces a few words and signs.
+fn mutate(text: &str, luck: &mut Seeded) -> String {
+    let mut pieces = Vec::new();
+    for piece in text.split_inclusive(|sign: char| !sign.is_alphanumeric()) {
+        let word = piece.trim_end_matches(|sign: char| !sign.is_alphanumeric());
+        pieces.extend([word, &piece[word.len()..]].into_iter().filter(|piece| !piece.is_empty()));
+    }
+    let numbers: Vec<_> =
+        (0..pieces.len()).filter(|at| pieces[*at].parse::<u32>().is_ok()).collect();
+    for _ in 0..=luck.below(2) {
+        let [here, there] = [(); 2].map(|()| luck.below(pieces.len()));
+        match luck.below(7) {
+            0 => pieces[here] = "",
+            1 => pieces.insert(here, pieces[there]),
+            2 => pieces.swap(here, there),
+            3 => pieces[here] = AWKWARD[luck.below(AWKWARD.len())],
+            4 => pieces.insert(here, AWKWARD[luck.below(AWKWARD.len())]),
+            // A changed number leaves the syntax whole, and so reaches the rules.
+            _ if !numbers.is_empty() => {
+                pieces[numbers[luck.below(numbers.len())]] = AWKWARD[luck.below(9)]
+            }
+            _ => pieces[here] = pieces[there],
+        }
+    }
+    pieces.concat()
+}
+
+/// Runs `check` on mutations of the samples, and names the changed lines of each that panics.
+fn fuzz(samples: &[String], usual: u64, check: impl Fn(&str)) {
+    let mut failures = Vec::new();
+    for seed in cases(usual) {
+        let mut luck = Seeded::new(seed, 0);
+        let sample = &samples[luck.below(samples.len())];
+        let text = mutate(sample, &mut luck);
+        if catch_unwind(AssertUnwindSafe(|| check(&text))).is_err() {
+            let changed = text.lines().filter(|line| !sample.contains(line));
+            failures.push(format!("seed {seed}: {:.300}", changed.collect::<Vec<_>>().join(" / ")));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+fn files(folder: &str) -> Vec<String> {
+    let folder = std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let mut paths: Vec<_> =
+        folder.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+    paths.sort();
+    let texts = paths
+        .iter()
+        .map(|path| String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned());
+    texts.filter(|text| !text.is_empty()).collect()
+}
+
+#[test]
+fn no_mail_breaks_the_block_reader_or_gives_orders_without_the_live_code() {
+    let samples = ["orders", "problems", "automatic"]
+        .map(|kind| files(&format!("tests/fixtures/mail/{kind}")));
+    let [live, other] = ["K7F3-9QXM", "W2W2-W2W2"].map(|code| [Code::parse(code).unwrap()]);
+    fuzz(&samples.concat(), 600, |raw| {
+        let mail = Incoming::parse(raw.as_bytes());
+        assert!(!matches!(mail.reading(&other), Reading::Orders { .. }));
+        if let Reading::Orders { lines, .. } = mail.reading(&live) {
+            assert!(!lines.is_empty() && crate::orders::lines(&lines.join("\n")).is_ok());
+        }
+    });
+}
+
+#[test]
+fn no_scenario_or_case_breaks_its_reader_or_the_rules() {
+    let samples = [files("tests/cases/operational"), files("tests/cases/tactical")];
+    let adjudicate = |text: &str| {
+        let source = Source::new("mutated.toml", text);
+        let Ok(scenario) = registry::read(&source) else { return };
+        game::case::adjudicate(&scenario, &source).ok();
+        let recorded = scenario.to_record();
+        scenario.open(&mut Seeded::new(1, 1)).0.example();
+        assert_eq!(scenario.to_record(), recorded);
+    };
+    fuzz(&samples.concat(), 400, adjudicate);
+    fuzz(&files("scenarios"), 15, adjudicate);
+}
+
+/// Plays a few moves from the examples, and returns the game's id.
+async fn under_way(room: &Clubroom, scenario: &str, moves: usize) -> String {
+    let game = room.begin(registry::bundled(scenario).unwrap()).await;
+    for _ in 0..moves {
+        let table = room.referee.game(&game).await.unwrap().table.unwrap();
+        room.accepted(&game, table.to_move().unwrap(), &table.board.example().join("\n")).await;
+    }
+    game
+}
+
+const RULE_SETS: [&str; 3] = ["custoza-1848", "calatafimi", "tabletop-1848"];
+
+#[tokio::test]
+async fn no_orders_break_the_parser_or_change_a_game_by_being_refused() {
+    let errands = "check\naway until 5 July 2030\nzone Rome\nrules 5\nstanding retreat cover\nwatch c@game.test\nroll 2d6+1 for luck";
+    let room = Clubroom::new(Club::default()).await;
+    for scenario in RULE_SETS {
+        let mut game = under_way(&room, scenario, 1).await;
+        for seed in cases(30) {
+            let before = room.referee.game(&game).await.unwrap();
+            let Some((seat, table)) =
+                before.table.as_ref().and_then(|table| Some((table.to_move()?, table)))
+            else {
+                game = under_way(&room, scenario, 0).await;
+                continue;
+            };
+            let mut luck = Seeded::new(seed, 0);
+            let errand = errands.lines().nth(luck.below(14)).unwrap_or_default();
+            let text =
+                mutate(&format!("{errand}\n{}", table.board.example().join("\n")), &mut luck);
+            let answer = room.send(&game, seat, &text).await;
+            let after = room.referee.game(&game).await.unwrap().save();
+            assert!(answer.verdict == Verdict::Accepted || after == before.save(), "{text}");
+            assert!(
+                !crate::referee::testing::words(&answer.letter).contains("The rules failed"),
+                "{text}"
+            );
+            room.letters().await;
+        }
+        room.verified(&game).await;
+    }
+}
+
+/// The record with each `prev` made good again, as a careful forger would leave it.
+fn rechained(text: &str) -> String {
+    let mut previous: Option<String> = None;
+    let line = |line: &str| {
+        let mut line = line.to_owned();
+        if let (Some(previous), Ok(serde_json::Value::Object(mut fields))) =
+            (&previous, serde_json::from_str(&line))
+        {
+            fields.insert("prev".to_owned(), Hash::of(previous).to_string().into());
+            line = serde_json::Value::Object(fields).to_string();
+        }
+        previous.insert(line).clone() + "\n"
+    };
+    text.lines().map(line).collect()
+}
+
+#[tokio::test]
+async fn no_record_breaks_verify_or_passes_changed_under_the_true_seal() {
+    let room = Clubroom::new(Club::default()).await;
+    for scenario in RULE_SETS {
+        let game = under_way(&room, scenario, 2).await;
+        let (record, seal) =
+            (room.verified(&game).await, room.referee.game(&game).await.unwrap().progress.seal);
+        let check = |text: &str| {
+            let text = rechained(text);
+            let passes = game::verify(&Record::read(&text), registry::recorded, Some(seal)).is_ok();
+            assert!(
+                !passes
+                    || text
+                        .replace('\r', "")
+                        .lines()
+                        .filter(|line| !line.trim().is_empty())
+                        .take(record.lines().count())
+                        .eq(record.lines())
+            );
+        };
+        // The first line, with the scenario, is most of a short record.
+        let (created, rest) = record.split_once('\n').unwrap();
+        fuzz(&[created.to_owned()], 10, |created| check(&format!("{created}\n{rest}")));
+        fuzz(&[rest.to_owned()], 15, |rest| check(&format!("{created}\n{rest}")));
+    }
+}
