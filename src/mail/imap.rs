@@ -77,6 +77,8 @@ impl PostOffice {
             back_off = (back_off * 2).clamp(Duration::from_millis(250), LONGEST_BACK_OFF);
             stop.run_until_cancelled(tokio::time::sleep(back_off)).await;
         }
+        // Another process may be taking over the mailbox, and will speak for it.
+        self.referee.link_is(LINK, Ok(()));
     }
 
     /// Logs in and selects the mailbox, whose UIDVALIDITY is returned.

@@ -111,7 +111,13 @@ impl PostOffice {
         let office = Arc::new(self);
         let reader = tokio::spawn({
             let (office, stop) = (Arc::clone(&office), stop.clone());
-            async move { office.keep_reading(&stop).await }
+            async move {
+                let read = |stop| {
+                    let office = Arc::clone(&office);
+                    async move { office.keep_reading(&stop).await }
+                };
+                office.referee.while_claiming("mailbox", &stop, read).await;
+            }
         });
         let sender = async {
             office.referee.keep_sending(&*office, &stop).await;
