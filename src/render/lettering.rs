@@ -8,6 +8,10 @@ use skrifa::{FontRef, MetadataProvider};
 pub const SANS_FAMILY: &str = "DejaVu Sans Condensed,Arial,sans-serif";
 pub const SERIF_FAMILY: &str = "DejaVu Serif Condensed,Georgia,serif";
 
+/// What comes before the colour of a text's halo, and the same width as a number.
+pub const HALO: &str = r#" stroke-width="4" stroke-linejoin="bevel" paint-order="stroke" stroke="#;
+pub const HALO_WIDTH: f32 = 4.0;
+
 /// Words too long for their place are first narrowed, then made smaller, and only then cut short.
 const NARROWEST: f32 = 0.8;
 const SMALLEST: f32 = 0.8;
@@ -159,16 +163,14 @@ impl Canvas {
             put!(self, r#" text-anchor="{anchor}""#);
         }
         if let Some(halo) = style.halo {
-            put!(
-                self,
-                r#" stroke="{halo}" stroke-width="4" stroke-linejoin="bevel" paint-order="stroke""#
-            );
+            put!(self, r#"{HALO}"{halo}""#);
         }
         put!(self, ">");
         for (letter, _) in letters {
             match letter {
                 '&' => put!(self, "&amp;"),
                 '<' => put!(self, "&lt;"),
+                '"' => put!(self, "&quot;"),
                 '>' => put!(self, "&gt;"),
                 _ => put!(self, "{letter}"),
             }

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod colours;
+mod fonts;
 mod frame;
 mod land;
 mod lettering;
@@ -9,7 +10,10 @@ mod marks;
 mod operational;
 mod palette;
 mod picture;
+mod plate;
 mod raster;
+mod stencil;
+mod strip;
 mod tabletop;
 mod tactical;
 #[cfg(test)]

@@ -16,10 +16,9 @@ impl Swatches {
         Self { numbers: vec![0; 1 << 15], sums: Vec::new() }
     }
 
-    /// Counts `pixels` of a colour, and gives the number of their swatch.
-    pub fn add(&mut self, [red, green, blue]: Rgb, pixels: usize) -> u16 {
-        let key = (red as usize >> 3) << 10 | (green as usize >> 3) << 5 | blue as usize >> 3;
-        let number = &mut self.numbers[key];
+    /// Counts `pixels` of a colour.
+    pub fn add(&mut self, colour @ [red, green, blue]: Rgb, pixels: usize) {
+        let number = &mut self.numbers[five_bits(colour)];
         if *number == 0 {
             self.sums.push([0; 4]);
             *number = self.sums.len() as u16;
@@ -29,7 +28,22 @@ impl Swatches {
         sum[1] += green as u64 * pixels;
         sum[2] += blue as u64 * pixels;
         sum[3] += pixels;
-        *number - 1
+    }
+}
+
+fn five_bits([red, green, blue]: Rgb) -> usize {
+    (red as usize >> 3) << 10 | (green as usize >> 3) << 5 | blue as usize >> 3
+}
+
+/// The palette's index for each colour that was counted.
+pub struct Choice<'a> {
+    swatches: &'a Swatches,
+    indices: Vec<u8>,
+}
+
+impl Choice<'_> {
+    pub fn index(&self, colour: Rgb) -> u8 {
+        self.indices[usize::from(self.swatches.numbers[five_bits(colour)]) - 1]
     }
 }
 
@@ -46,8 +60,7 @@ struct Match {
 
 impl Palette {
     /// Grows to at most `most` colours, each time by the swatch that is worst served.
-    /// Gives the index of every swatch.
-    pub fn extend(&mut self, swatches: &Swatches, most: usize) -> Vec<u8> {
+    pub fn extend<'a>(&mut self, swatches: &'a Swatches, most: usize) -> Choice<'a> {
         let mut matches: Vec<_> = (swatches.sums.iter())
             .map(|&[red, green, blue, pixels]| Match {
                 colour: [red, green, blue].map(|sum| ((sum + pixels / 2) / pixels) as u8),
@@ -64,7 +77,7 @@ impl Palette {
             }
             worst = offer(&mut matches, self.0[index], index as u8);
         }
-        matches.iter().map(|swatch| swatch.index).collect()
+        Choice { swatches, indices: matches.iter().map(|swatch| swatch.index).collect() }
     }
 }
 

@@ -4,6 +4,7 @@ use super::canvas::{Canvas, Point};
 use super::colours::INK;
 use super::lettering::SANS_FAMILY;
 use super::raster::{self, Backdrops};
+use std::sync::LazyLock;
 
 /// Discord takes 1,024 characters of alternative text.
 const LONGEST_ALT: usize = 1000;
@@ -12,7 +13,8 @@ const LONGEST_ALT: usize = 1000;
 const MOST_PIXELS: f32 = 2.4e6;
 const LEAST_SCALE: f32 = 0.56;
 
-static BACKDROPS: Backdrops = Backdrops::new(24 << 20);
+/// Room for about fifty.
+static BACKDROPS: LazyLock<Backdrops> = LazyLock::new(|| Backdrops::new(14 << 20));
 
 pub struct Picture {
     pub width: u32,

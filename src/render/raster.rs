@@ -1,139 +1,131 @@
 //! Pixels. A backdrop is drawn once and kept; each picture draws only its overlay.
 
 use super::Picture;
-use super::lettering::Face;
 use super::palette::{Palette, Rgb, Swatches};
-use anyhow::Context;
-use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
-use std::collections::VecDeque;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use super::plate::Plate;
+use super::strip::{self, Strip};
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+use std::sync::{Arc, Mutex};
 
 /// The backdrop's share of a PNG's 256 colours.
 const BACKDROP_COLOURS: usize = 96;
 /// Most of an overlay is empty, and is passed over this many pixels at a time.
 const STRIDE: usize = 32;
 
-static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
-    FontdbResolver::new(|| {
-        let mut fonts = fontdb::Database::new();
-        for face in Face::ALL {
-            fonts.load_font_source(fontdb::Source::Binary(Arc::new(face.file())));
-        }
-        // The condensed faces go by their parent families' names here.
-        fonts.set_serif_family("DejaVu Serif");
-        fonts.set_sans_serif_family("DejaVu Sans");
-        fonts
-    })
-});
-
-/// One byte a pixel.
 struct Backdrop {
-    svg: String,
     palette: Palette,
-    pixels: Vec<u8>,
+    strips: Vec<Strip>,
 }
 
 impl Backdrop {
-    fn draw(svg: String) -> anyhow::Result<Self> {
-        let pixmap = rasterize(&svg)?;
-        let mut swatches = Swatches::new();
-        let runs: Vec<_> = (pixmap.data().as_chunks::<4>().0.chunk_by(|a, b| a == b))
-            .map(|run| {
-                let [red, green, blue, _] = run[0];
-                (swatches.add([red, green, blue], run.len()), run.len() as u32)
-            })
-            .collect();
-        let mut palette = Palette::default();
-        let indices = palette.extend(&swatches, BACKDROP_COLOURS);
-        let mut pixels = Vec::with_capacity(pixmap.pixels().len());
-        for (swatch, length) in runs {
-            pixels.resize(pixels.len() + length as usize, indices[usize::from(swatch)]);
-        }
-        Ok(Self { svg, palette, pixels })
-    }
-
-    fn bytes(&self) -> usize {
-        self.svg.len() + self.pixels.len()
+    fn draw(svg: &str, width: usize) -> anyhow::Result<Self> {
+        let plate = Plate::new(svg)?;
+        let strips: Vec<Vec<(Rgb, u8)>> = plate.print(|_, pixels| {
+            let runs = pixels.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(255));
+            runs.map(|run| ([run[0][0], run[0][1], run[0][2]], run.len() as u8)).collect()
+        });
+        let (mut swatches, mut palette) = (Swatches::new(), Palette::default());
+        strips.iter().flatten().for_each(|&(colour, length)| swatches.add(colour, length.into()));
+        let choice = palette.extend(&swatches, BACKDROP_COLOURS);
+        let strips = strips.into_par_iter().map(|runs| {
+            let mut pixels = Vec::new();
+            for (colour, length) in runs {
+                pixels.resize(pixels.len() + usize::from(length), choice.index(colour));
+            }
+            Strip::pack(&pixels, width)
+        });
+        Ok(Self { palette, strips: strips.collect::<anyhow::Result<_>>()? })
     }
 }
 
-/// The backdrops drawn lately, the most recently used first.
+/// The backdrops in most use, by the hash of their SVG.
 pub struct Backdrops {
-    kept: Mutex<VecDeque<Arc<Backdrop>>>,
-    most_bytes: usize,
+    kept: Cache<[u8; 32], Arc<Backdrop>, ByBytes>,
+    /// A new backdrop takes every core and much memory, so two at once would gain nothing.
+    drawing: Mutex<()>,
+}
+
+#[derive(Clone)]
+struct ByBytes;
+
+impl Weighter<[u8; 32], Arc<Backdrop>> for ByBytes {
+    fn weight(&self, _: &[u8; 32], backdrop: &Arc<Backdrop>) -> u64 {
+        backdrop.strips.iter().map(|strip| strip.deflated.len() as u64).sum()
+    }
 }
 
 impl Backdrops {
-    pub const fn new(most_bytes: usize) -> Self {
-        Self { kept: Mutex::new(VecDeque::new()), most_bytes }
+    pub fn new(most_bytes: u64) -> Self {
+        Self { kept: Cache::with_weighter(48, most_bytes, ByBytes), drawing: Mutex::new(()) }
     }
 
-    fn lock(&self) -> MutexGuard<'_, VecDeque<Arc<Backdrop>>> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    fn get(&self, svg: &str, width: usize) -> anyhow::Result<Arc<Backdrop>> {
+        self.kept.get_or_insert_with(&Sha256::digest(svg).0, || {
+            let _alone = self.drawing.lock();
+            Backdrop::draw(svg, width).map(Arc::new)
+        })
     }
-
-    fn get(&self, svg: String) -> anyhow::Result<Arc<Backdrop>> {
-        let found = self.lock().iter().find(|kept| kept.svg == svg).cloned();
-        // Drawn outside the lock, so that one new map holds up no other.
-        let backdrop = found.map_or_else(|| Backdrop::draw(svg).map(Arc::new), Ok)?;
-        let mut kept = self.lock();
-        kept.retain(|other| other.svg != backdrop.svg);
-        kept.push_front(Arc::clone(&backdrop));
-        while kept.iter().map(|kept| kept.bytes()).sum::<usize>() > self.most_bytes {
-            kept.pop_back();
-        }
-        Ok(backdrop)
-    }
-}
-
-pub fn rasterize(svg: &str) -> anyhow::Result<Pixmap> {
-    let resolvers = Resolvers { font: &*FONTS, ..Resolvers::default() };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers)
-        .context("the picture is not sound SVG")?;
-    let size = tree.size().to_int_size();
-    let mut pixmap = Pixmap::new(size.width(), size.height()).context("the picture has no size")?;
-    resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
-    Ok(pixmap)
 }
 
 pub fn png(picture: &Picture, backdrops: &Backdrops) -> anyhow::Result<Vec<u8>> {
-    let backdrop = backdrops.get(picture.document(&[&picture.backdrop]))?;
-    let overlay = rasterize(&picture.document(&[&picture.overlay]))?;
-    let (palette, pixels) = lay_over(&backdrop, &overlay);
+    let width = picture.width as usize;
+    let backdrop = backdrops.get(&picture.document(&[&picture.backdrop]), width)?;
+    let overlay = Plate::new(&picture.document(&[&picture.overlay]))?;
+    let (palette, strips) = lay_over(&backdrop, &overlay, width)?;
 
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, picture.width, picture.height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.0.as_flattened());
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-    encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&pixels)?;
+    writer.write_chunk(png::chunk::IDAT, &strip::join(&strips))?;
     writer.finish()?;
     Ok(file)
 }
 
-fn lay_over(backdrop: &Backdrop, overlay: &Pixmap) -> (Palette, Vec<u8>) {
-    let mut swatches = Swatches::new();
-    let mut covered = Vec::new();
-    for (stride, bytes) in overlay.data().chunks(4 * STRIDE).enumerate() {
-        if bytes == [0; 4 * STRIDE] {
-            continue;
+/// A strip of the backdrop, and the colours that the overlay gives to some of its pixels.
+#[derive(Default)]
+struct Overlaid {
+    pixels: Vec<u8>,
+    covered: Vec<(u32, Rgb)>,
+}
+
+fn lay_over(
+    backdrop: &Backdrop,
+    overlay: &Plate,
+    width: usize,
+) -> anyhow::Result<(Palette, Vec<Strip>)> {
+    let strips = overlay.print(|strip, overlay| {
+        let strides = (0..).step_by(STRIDE).zip(overlay.chunks(STRIDE));
+        let mut inked = strides.filter(|(_, stride)| **stride != [[0; 4]; STRIDE]).peekable();
+        if inked.peek().is_none() {
+            return Ok(Overlaid::default());
         }
-        for (at, &pixel) in (stride * STRIDE..).zip(bytes.as_chunks::<4>().0) {
-            if pixel[3] > 0 {
-                let ground = backdrop.palette.0[usize::from(backdrop.pixels[at])];
-                covered.push((at as u32, swatches.add(blend(pixel, ground), 1)));
-            }
+        let pixels = backdrop.strips[strip].unpack(width)?;
+        let inked = inked.flat_map(|(first, stride)| (first..).zip(stride));
+        let covered = inked.filter(|(_, pixel)| pixel[3] > 0).map(|(at, &pixel)| {
+            (at, blend(pixel, backdrop.palette.0[usize::from(pixels[at as usize])]))
+        });
+        Ok(Overlaid { covered: covered.collect(), pixels })
+    });
+    let strips = strips.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
+
+    let (mut swatches, mut palette) = (Swatches::new(), backdrop.palette.clone());
+    strips.iter().flat_map(|strip| &strip.covered).for_each(|&(_, colour)| swatches.add(colour, 1));
+    let choice = palette.extend(&swatches, 256);
+    let strips = strips.into_par_iter().zip(&backdrop.strips).map(|(mut strip, bare)| {
+        if strip.covered.is_empty() {
+            return Ok(bare.clone());
         }
-    }
-    let (mut palette, mut pixels) = (backdrop.palette.clone(), backdrop.pixels.clone());
-    let indices = palette.extend(&swatches, 256);
-    for (at, swatch) in covered {
-        pixels[at as usize] = indices[usize::from(swatch)];
-    }
-    (palette, pixels)
+        for (at, colour) in strip.covered {
+            strip.pixels[at as usize] = choice.index(colour);
+        }
+        Strip::pack(&strip.pixels, width)
+    });
+    Ok((palette, strips.collect::<anyhow::Result<_>>()?))
 }
 
 /// The pixel on top comes multiplied by its opacity already.
@@ -144,26 +136,4 @@ fn blend([red, green, blue, opacity]: [u8; 4], ground: Rgb) -> Rgb {
         green.saturating_add(through(ground[1])),
         blue.saturating_add(through(ground[2])),
     ]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn tinted(shade: u8) -> String {
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100"><rect width="100" height="100" fill="#{shade:02x}0000"/></svg>"##
-        )
-    }
-
-    #[test]
-    fn the_backdrop_unused_for_longest_makes_room_for_a_new_one() {
-        let backdrops = Backdrops::new(25_000);
-        let [first, second] = [1, 2].map(|shade| backdrops.get(tinted(shade)).unwrap());
-        backdrops.get(tinted(1)).unwrap();
-        backdrops.get(tinted(3)).unwrap();
-        assert!(Arc::ptr_eq(&first, &backdrops.get(tinted(1)).unwrap()));
-        assert!(!Arc::ptr_eq(&second, &backdrops.get(tinted(2)).unwrap()));
-        assert_eq!(backdrops.lock().len(), 2);
-    }
 }

@@ -3,9 +3,13 @@
 use super::canvas::{Canvas, Fill, point};
 use super::lettering::{Face, Type};
 use super::raster::{self, Backdrops};
-use super::{Draw, Picture, Scene};
+use super::{Draw, Picture, Scene, plate};
 use crate::dice::Seeded;
+use crate::registry::{self, Sketch};
+use crate::rules::operational::Operational;
+use crate::rules::tactical::Tactical;
 use crate::rules::{Choice, RuleSet, Source};
+use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::roxmltree::Document;
 
 pub const MARKUP: &str = "<b>&'\"]]>";
@@ -93,18 +97,53 @@ pub fn assert_faithful(picture: &Picture) {
         "a kept backdrop changed the picture"
     );
 
-    let (exact, shown) = (raster::rasterize(&svg).unwrap(), decoded(&cold));
-    assert_eq!(shown.len() / 3, exact.pixels().len());
-    let pairs = exact.data().chunks(4).zip(shown.chunks(3)).step_by(7);
-    let errors: Vec<_> =
-        pairs.map(|(a, b)| (0..3).map(|i| a[i].abs_diff(b[i])).max().unwrap()).collect();
-    let off_by = |limit: u8| errors.iter().filter(|&&error| error > limit).count();
-    assert!(
-        off_by(8) < errors.len() / 50 && off_by(48) < errors.len() / 5000,
-        "{} {}",
-        off_by(8),
-        off_by(48)
-    );
+    // resvg is the judge. Letters may lie half a pixel from where it puts them, so tiles are compared.
+    let mut exact = Pixmap::new(picture.width, picture.height).unwrap();
+    resvg::render(&plate::parse(&svg).unwrap(), Transform::identity(), &mut exact.as_mut());
+    let (exact, shown, width) = (exact.data(), decoded(&cold), picture.width as usize);
+    assert_eq!(shown.len() / 3, exact.len() / 4);
+    let corners = (0..picture.height as usize - 8)
+        .step_by(11)
+        .flat_map(|y| (0..width - 8).step_by(11).map(move |x| y * width + x));
+    let error = |corner: usize| {
+        let mut sums = [0_i32; 3];
+        for at in (0..64).map(|n| corner + n / 8 * width + n % 8) {
+            for channel in 0..3 {
+                sums[channel] +=
+                    i32::from(exact[4 * at + channel]) - i32::from(shown[3 * at + channel]);
+            }
+        }
+        sums.into_iter().map(|sum| sum.abs() / 64).max().unwrap()
+    };
+    let errors: Vec<_> = corners.map(error).collect();
+    let off_by = |limit: i32| errors.iter().filter(|&&error| error > limit).count();
+    assert!(off_by(6) < errors.len() / 100 && off_by(24) == 0, "{} {}", off_by(6), off_by(24));
+}
+
+#[test]
+fn every_bundled_scenario_has_a_png_under_500_kb_in_mid_game() {
+    fn mid_game<R: Draw>(id: &str) -> Picture {
+        let rules: R = bundled(id);
+        Played::new(&rules, rules.heading().turns.unwrap_or(15).min(25)).picture(&rules, None)
+    }
+    for id in Source::bundled_ids() {
+        let scenario = registry::bundled(id).unwrap();
+        let picture = match scenario.rules() {
+            Operational::NAME => mid_game::<Operational>(id),
+            Tactical::NAME => mid_game::<Tactical>(id),
+            _ => Sketch::set_up(&*scenario).draw(&*scenario).unwrap(),
+        };
+        let bytes = picture.png().unwrap().len();
+        assert!(bytes < 500_000, "{id}: {bytes} bytes");
+    }
+}
+
+#[test]
+fn the_png_of_a_campaign_keeps_each_panel_within_its_frame() {
+    let rules: Operational = bundled("lombardy-1848");
+    let picture = Played::new(&rules, 2).picture(&rules, None);
+    assert!(picture.backdrop.contains("<svg "), "there is only one panel");
+    assert_faithful(&picture);
 }
 
 /// The leftmost and rightmost columns that `words` darken, set about column 200.

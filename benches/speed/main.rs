@@ -1,0 +1,24 @@
+//! The benchmarks of docs/speed.md. Each prints a Markdown table:
+//!
+//!     cargo bench --features internals --bench speed -- maps
+
+mod club;
+mod crowd;
+mod figures;
+mod maps;
+mod orders;
+mod playouts;
+mod serve;
+
+#[tokio::main]
+async fn main() -> anyhow::Result<()> {
+    match std::env::args().skip(1).find(|word| word != "--bench").as_deref() {
+        Some("maps") => maps::run().await,
+        Some("orders") => orders::run().await,
+        Some("serve") => serve::run().await,
+        Some("crowd") => crowd::run().await,
+        Some("playouts") => playouts::run(),
+        // Each needs a process of its own, since caches and peaks of memory last.
+        _ => anyhow::bail!("name one benchmark: maps, orders, serve, crowd or playouts"),
+    }
+}

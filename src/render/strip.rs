@@ -1,0 +1,71 @@
+//! Rows of a PNG, compressed apart from the rest. Strips can then be packed on every core, and one
+//! that nothing is drawn over goes into the file as it was kept.
+
+use anyhow::{anyhow, ensure};
+use zlib_rs::adler32::{adler32, adler32_combine};
+use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
+
+/// Level 1 makes files a third larger; level 3 takes a third longer, to save one byte in twenty-five.
+const LEVEL: i32 = 2;
+const WINDOW_BITS: u8 = 15;
+const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
+const LAST_BLOCK: [u8; 2] = [0x03, 0x00];
+
+#[derive(Clone)]
+pub struct Strip {
+    pub deflated: Vec<u8>,
+    checksum: u32,
+    length: usize,
+}
+
+impl Strip {
+    /// `pixels` are one byte each, in lines of `width`.
+    pub fn pack(pixels: &[u8], width: usize) -> anyhow::Result<Self> {
+        // Each line opens with its filter: none.
+        let lines = pixels.chunks(width).flat_map(|line| [&[0], line]).collect::<Vec<_>>().concat();
+        let mut deflated = vec![0; zlib_rs::compress_bound(lines.len())];
+        let mut packer = Deflate::new(LEVEL, false, WINDOW_BITS);
+        let packed = packer.compress(&lines, &mut deflated, DeflateFlush::SyncFlush);
+        packed.map_err(|error| anyhow!(error.as_str()))?;
+        ensure!(packer.total_out() < deflated.len() as u64, "a strip has no room to be packed");
+        let deflated = deflated[..packer.total_out() as usize].to_vec();
+        Ok(Self { deflated, checksum: adler32(1, &lines), length: lines.len() })
+    }
+
+    pub fn unpack(&self, width: usize) -> anyhow::Result<Vec<u8>> {
+        let (mut lines, mut unpacker) = (vec![0; self.length], Inflate::new(false, WINDOW_BITS));
+        let unpacked = unpacker.decompress(&self.deflated, &mut lines, InflateFlush::SyncFlush);
+        unpacked.map_err(|error| anyhow!(error.as_str()))?;
+        Ok(lines.chunks(width + 1).map(|line| &line[1..]).collect::<Vec<_>>().concat())
+    }
+}
+
+/// The zlib stream of a whole picture.
+pub fn join(strips: &[Strip]) -> Vec<u8> {
+    let (mut stream, mut checksum) = (ZLIB_HEADER.to_vec(), 1);
+    for strip in strips {
+        stream.extend(&strip.deflated);
+        checksum = adler32_combine(checksum, strip.checksum, strip.length as u64);
+    }
+    stream.extend(LAST_BLOCK.into_iter().chain(checksum.to_be_bytes()));
+    stream
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Seeded;
+
+    #[test]
+    fn strips_of_any_pixels_join_into_a_stream_that_another_reader_accepts() {
+        let mut luck = Seeded::new(1, 0);
+        let noise: Vec<_> = (0..90_000).map(|_| luck.below(256) as u8).collect();
+        let parts = [&noise[..], &[7; 300], &noise[..100]];
+        let strips = parts.map(|pixels| Strip::pack(pixels, 100).unwrap());
+        assert_eq!(strips.each_ref().map(|strip| strip.unpack(100).unwrap()), parts);
+
+        let lines = miniz_oxide::inflate::decompress_to_vec_zlib(&join(&strips)).unwrap();
+        let pixels: Vec<_> = lines.chunks(101).flat_map(|line| line[1..].to_vec()).collect();
+        assert_eq!(pixels, parts.concat());
+    }
+}
