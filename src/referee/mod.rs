@@ -41,6 +41,7 @@ pub use submit::{Answer, Request, Sender, Verdict};
 pub use venues::{Venue, Visitor};
 pub use viewing::Summary;
 
+use crate::dice::Hash;
 use crate::game::Scenario;
 use crate::report::Templates;
 use crate::store::Store;
@@ -72,6 +73,8 @@ pub struct Referee {
     process: String,
     /// By hash, since reading a scenario costs more than resolving a turn.
     scenarios: quick_cache::sync::Cache<String, Arc<dyn Scenario>>,
+    /// The last few maps and their words, since every reader of a turn is sent the same one.
+    maps: quick_cache::sync::Cache<Hash, (Vec<u8>, String)>,
     /// Changes whenever this process commits something that others may be waiting for.
     commits: watch::Sender<()>,
     /// The links to the outside that are down, and why.
@@ -92,6 +95,7 @@ impl Referee {
             clock: Arc::new(Timestamp::now),
             process: format!("{} since {}", std::process::id(), Timestamp::now()),
             scenarios: quick_cache::sync::Cache::new(64),
+            maps: quick_cache::sync::Cache::new(8),
             commits: watch::Sender::default(),
             down: Mutex::default(),
         }

@@ -212,12 +212,13 @@ impl Referee {
                 files = self.evidence(game, record, letter.page).await;
             }
             if let Some(sketch) = letter.sketch.clone() {
+                let key = Hash::of(row.scenario + &serde_json::to_string(&sketch)?);
                 let draw = move || {
                     sketch.draw(&*scenario).and_then(|picture| Ok((picture.png()?, picture.alt)))
                 };
                 // A report with no picture is still a whole report, and better than none.
-                let drawn =
-                    tokio::task::spawn_blocking(draw).await.map_err(anyhow::Error::new).flatten();
+                let drawn = async { tokio::task::spawn_blocking(draw).await? };
+                let drawn = self.maps.get_or_insert_async(&key, drawn).await;
                 map = drawn
                     .inspect_err(|error| tracing::error!(game, "cannot draw the map: {error:#}"))
                     .ok();
@@ -303,5 +304,20 @@ mod tests {
         assert_eq!(endings(receipt.clone()).await, ["jsonl"]);
         assert_eq!(endings(Letter { page: true, ..receipt }).await, ["jsonl", "html"]);
         assert_eq!(endings(last).await, ["jsonl", "html"]);
+    }
+
+    #[tokio::test]
+    async fn both_readers_of_a_turn_get_its_map_and_never_an_earlier_one() {
+        let room = Clubroom::new(Club::default()).await;
+        let game = room.begin(crate::registry::bundled("tabletop-1848").unwrap()).await;
+        let mut maps = Vec::new();
+        for throw in ["roll 2d6", "roll 3d6"] {
+            room.accepted(&game, Seat::A, throw).await;
+            for (_, letter) in room.letters().await {
+                let parcel = room.referee.parcel(players()[0].clone(), letter).await.unwrap();
+                maps.push(parcel.map.unwrap());
+            }
+        }
+        assert!(maps.len() == 4 && maps[0] == maps[1] && maps[1] != maps[2] && maps[2] == maps[3]);
     }
 }
