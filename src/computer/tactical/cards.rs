@@ -7,7 +7,7 @@ use crate::hex::pointy::Hex;
 use crate::rules::tactical::{Act, Command, Effect, Face, Named, Piece, Task};
 
 /// What each order on a card would be worth if the card were kept for a better moment.
-const KEPT_ORDER: f32 = 0.07;
+const KEPT_ORDER: f32 = 0.05;
 
 impl Survey<'_> {
     /// The card that does most now, beside what it might do later. A little whim parts near equals.

@@ -5,7 +5,7 @@ use crate::hex::pointy::Hex;
 use crate::rules::tactical::{Face, Kind, Piece};
 
 /// The chances that the enemy's cards and other cares let him bring a first, second and third piece to bear.
-const BROUGHT_TO_BEAR: [f32; 3] = [0.5, 0.25, 0.1];
+const BROUGHT_TO_BEAR: [f32; 3] = [0.5, 0.4, 0.2];
 
 impl Survey<'_> {
     /// What its owner loses if a piece of this strength falls. Most of it goes with the last figure,

@@ -6,7 +6,7 @@ use crate::hex::pointy::{Hex, HexSet};
 use crate::rules::tactical::{Act, Asked, Command, Effect, Kind, Landing, Named, Phase, Piece};
 
 /// The share of a shot that a piece earns by standing where it could make it next turn.
-const PROSPECT: f32 = 0.3;
+const PROSPECT: f32 = 0.15;
 /// A smaller gain is not worth a line in the report.
 const TRIFLE: f32 = 0.01;
 

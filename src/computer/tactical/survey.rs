@@ -42,7 +42,7 @@ impl<'a> Survey<'a> {
             view,
             side,
             holds,
-            urgency: 1.0 + 0.25 * (theirs - own).clamp(-1.0, 3.0) + lateness * lateness,
+            urgency: 1.0 + 0.25 * (theirs - own).clamp(-1.0, 3.0) + 0.5 * lateness * lateness,
             to_enemy: walk(position.units[side.enemy()], field.passable),
             to_objective: walk(field.armies[side].objectives - position.held[side], field.passable),
             line: line.unwrap_or_default(),
