@@ -63,7 +63,7 @@ fn sizes() {
             (0..5).map(|_| time()).min().unwrap_or_default()
         });
         let ratio = large.div_duration_f64(small);
-        println!("{kind:<14} 2.4 MB in {small:.0?}, 24 MB in {large:.0?}: {ratio:.1} times");
+        println!("{kind:<14} 2.4 MB in {small:.2?}, 24 MB in {large:.2?}: {ratio:.1} times");
     }
 }
 

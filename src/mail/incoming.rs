@@ -110,11 +110,18 @@ fn has_too_many_parts(raw: &[u8]) -> bool {
     static BOUNDARY: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(?i-u)[;\s]boundary\s*=\s*"?([^\s";]+)"#));
     static DASHES: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)^--([^\s]+)"));
+    static BLANK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\n\r?\n"));
     let declared =
         BOUNDARY.captures_iter(raw).take(MOST_PARTS + 1).filter_map(|found| found.get(1));
     let boundaries: std::collections::HashSet<_> = declared.map(|name| name.as_bytes()).collect();
     let parts = DASHES.find_iter(raw).filter(|line| boundaries.contains(&line.as_bytes()[2..]));
-    !boundaries.is_empty() && parts.take(MOST_PARTS + 1).count() > MOST_PARTS
+    let mut header_bytes = 0;
+    let mut parts = parts.take(if boundaries.is_empty() { 0 } else { MOST_PARTS + 1 }).enumerate();
+    parts.any(|(earlier, line)| {
+        header_bytes +=
+            BLANK.find_at(raw, line.end()).map_or(raw.len(), |blank| blank.start()) - line.end();
+        earlier == MOST_PARTS || header_bytes > MOST_HEADER_BYTES
+    })
 }
 
 /// A picture parts the text before it from the text after it, as a line end would.

@@ -70,6 +70,7 @@ fn mail_past_a_limit_is_refused_by_name() {
         (block(&format!("say {}", "é".repeat(997))), "1,000 characters"),
         (block("done") + &" ".repeat(25 << 20), "25 MB"),
         ("X-Padding: x\n".repeat(30_000) + &block("done"), "too many"),
+        (format!("{parts}--b\n{}", "X-Padding: x\n".repeat(30_000)), "too many"),
         (parts + &"--b\n\n".repeat(2_000), "too many"),
         (block("done") + &"ORDERS 2B4D-6F8H\nEND\n".repeat(300), "too many"),
     ] {
