@@ -7,12 +7,20 @@ use crate::report::Templates;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
+const SQLITE: &[u8] = b"SQLite format 3";
+
 pub async fn backup(referee: &Referee, database: &str, file: &Path) -> anyhow::Result<Output> {
     let real = |path: &Path| path.canonicalize().ok();
     let own = crate::store::sqlite_path(database).ok().as_deref().and_then(real);
     anyhow::ensure!(
         own.is_none() || own != real(file),
         "{} is the database itself",
+        file.display()
+    );
+    let beginning = if file.is_file() { files::bytes(file, SQLITE.len())? } else { Vec::new() };
+    anyhow::ensure!(
+        beginning.is_empty() || beginning.starts_with(SQLITE),
+        "{} exists and is not an earlier backup, so it is left alone",
         file.display()
     );
     referee.backup(file).await?;

@@ -158,7 +158,11 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
     let referee = Arc::new(referee(settings).await?);
     let writes_letters = matches!(
         command,
-        Stored::New(_) | Stored::Order(_) | Stored::Show(_) | Stored::Moderate(_)
+        Stored::New(_)
+            | Stored::Order(_)
+            | Stored::Show(_)
+            | Stored::Moderate(_)
+            | Stored::Restore(_)
     );
     let output = match command {
         Stored::Serve => serve::serve(&referee, settings).await,

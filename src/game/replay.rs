@@ -267,13 +267,40 @@ fn same_events(recorded: &[Value], replayed: &[Value]) -> Result<(), String> {
     if agreeing == recorded.len().max(replayed.len()) {
         return Ok(());
     }
-    let [was, due] = [recorded, replayed].map(|events| {
-        events
-            .get(agreeing)
-            .map_or("nothing".to_owned(), |event| event.to_string().chars().take(400).collect())
+    let [was, due] =
+        [recorded, replayed].map(|events| events.get(agreeing).unwrap_or(&Value::Null));
+    let mut path = Vec::new();
+    let [was, due] = first_difference(was, due, &mut path).map(|value| match value {
+        Value::Null => "nothing".to_owned(),
+        value => value.to_string().chars().take(200).collect(),
     });
+    let at = if path.is_empty() { String::new() } else { format!(", at `{}`,", path.join(".")) };
     Err(format!(
-        "the orders or their results were changed: event {} is recorded as {was}, but the rules give {due}",
+        "the orders or their results were changed: event {}{at} is recorded as {was}, but the rules give {due}",
         agreeing + 1
     ))
+}
+
+/// The smallest parts in which two values first differ, and the keys that lead to them.
+fn first_difference<'a>(was: &'a Value, due: &'a Value, path: &mut Vec<String>) -> [&'a Value; 2] {
+    let inner = match (was, due) {
+        (Value::Object(was), Value::Object(due)) => {
+            let mut pairs = due
+                .iter()
+                .map(|(key, due)| (key.clone(), was.get(key).unwrap_or(&Value::Null), due));
+            pairs.find(|(_, was, due)| was != due)
+        }
+        (Value::Array(was), Value::Array(due)) if was.len() == due.len() => {
+            let mut pairs = was
+                .iter()
+                .zip(due)
+                .enumerate()
+                .map(|(index, (was, due))| (index.to_string(), was, due));
+            pairs.find(|(_, was, due)| was != due)
+        }
+        _ => None,
+    };
+    let Some((key, was, due)) = inner else { return [was, due] };
+    path.push(key);
+    first_difference(was, due, path)
 }

@@ -50,6 +50,10 @@ impl Referee {
         }
     }
 
+    pub(super) fn is_down(&self, link: &str) -> bool {
+        self.down.lock().unwrap_or_else(PoisonError::into_inner).contains_key(link)
+    }
+
     /// The heartbeat, to be called about once a minute: notes any outage, then acts on the clocks.
     pub async fn tick(&self) -> anyhow::Result<()> {
         let down = self.down.lock().unwrap_or_else(PoisonError::into_inner).clone();

@@ -93,6 +93,11 @@ impl Message {
                 text => Errand::Say(text.to_owned()),
             },
             "zone" => Errand::Zone(zone(rest())?),
+            "away" if line.words().nth(1).is_some_and(|word| word.key == "for") => {
+                words.next();
+                let span = super::span(words.free_text()).map_err(Refusal::unreadable)?;
+                Errand::Away(today.saturating_add(span.unwrap_or_default()))
+            }
             "away" => {
                 words.eat("until");
                 Errand::Away(date(words.free_text(), today)?)
@@ -164,10 +169,11 @@ fn date(typed: &str, today: Date) -> Result<Date, Refusal> {
     let in_year = |year: i16| read(&format!("{text} {year}")).filter(|date| *date >= today);
     read(&text).or_else(|| in_year(today.year())).or_else(|| in_year(today.year() + 1)).ok_or_else(
         || {
+            let soon = today.saturating_add(jiff::Span::new().days(7));
             Refusal::unreadable(format!("\"{typed}\" is not a date that can be read only one way."))
                 .hint(format!(
-                    "Write it as \"away until {}\" or \"away until {today}\".",
-                    today.strftime("%-d %B")
+                    "Write it as \"away until {}\" or \"away until {soon}\".",
+                    soon.strftime("%-d %B")
                 ))
         },
     )

@@ -6,11 +6,12 @@ use super::sitting::{Pause, Sitting};
 use super::undo::standing;
 use super::{Denied, Player, Referee};
 use crate::game::Record;
-use crate::game::record::{Act, Entry, Moderation, Rollback};
+use crate::game::record::{Act, Entry, Moderation, RecordLine, Rollback};
 use crate::orders;
-use crate::report::Letter;
+use crate::report::{Kind, Letter};
 use crate::rules::Seat;
 use jiff::SignedDuration;
+use serde_json::json;
 
 pub enum Decree {
     Pause,
@@ -162,7 +163,9 @@ impl Sitting<'_> {
         // The outgoing player is told, but gets neither the new code nor the hand.
         let outgoing = self.seats[seat].player.clone();
         if outgoing.channel == super::Channel::Mail && outgoing != *player {
-            let farewell = self.report(None, false)?;
+            let act = self.written.lines.iter().map(|(line, _)| line);
+            let act = self.referee.templates.record_log(&*self.game.scenario, act);
+            let farewell = self.letter(Kind::Notice, "replaced", None, json!({ "act": act }))?;
             self.referee.enqueue(&mut self.tx, &outgoing, &farewell).await?;
         }
         self.seat_player(seat, player.clone(), None).await?;
@@ -188,6 +191,13 @@ impl Sitting<'_> {
             .take_while(|(line, _)| !matches!(line.entry, Entry::Started { .. }));
         let (first, last) = (before.count() as u32 + 1, self.game.progress.lines - 1);
         let to = line.unwrap_or(latest - 1);
+        let undone = |(number, (line, _)): (u32, &(RecordLine, &str))| matches!(&line.entry, Entry::Rollback(rollback) if (rollback.to + 1..number).contains(&to));
+        if (1..).zip(&record.lines).any(undone) {
+            let why = format!(
+                "line {to} has been undone, and to return to it would give back dice that have been seen"
+            );
+            return Err(Denied(why).into());
+        }
         if !(first..=last).contains(&to) || !self.as_it_stood(&record, to)?.is_at_rest() {
             let why = format!(
                 "a rollback returns to a line from {first} to {last} after which the game waited for a player"

@@ -37,9 +37,10 @@ fn business(text: &str) -> Result<Business, String> {
     let (order, reason) = (&text[..at], text.get(at + " because".len()..).unwrap_or_default());
     let line = Line::new(1, order);
     let mut words = line.words();
+    let verb = words.next().ok_or("the order is missing")?.key.clone();
+    words.eat("game");
     let mut next =
         |what: &str| words.next().map(|word| word.key.clone()).ok_or(format!("{what} is missing"));
-    let verb = next("the order")?;
     let game = match next("the game's id") {
         Err(_) if ["status", "games", "help", "newcode"].contains(&&*verb) => {
             return Ok(Business::Docket);

@@ -19,19 +19,48 @@ use serde_json::{Value, json};
 #[derive(Clone, Serialize)]
 #[serde(tag = "note", rename_all = "snake_case")]
 pub(super) enum Note {
-    Joined { side: String },
-    Said { side: String, lines: Vec<String> },
-    Away { side: String },
-    Proposed { side: String, topic: Topic, spectator: Option<String> },
-    Watching { spectator: String },
-    Reminder { side: String },
-    Late { side: String },
-    Expired { side: String },
-    Bouncing { side: String },
-    VenueLost { why: String },
+    Joined {
+        side: String,
+    },
+    Said {
+        side: String,
+        lines: Vec<String>,
+        /// A later line looks like an order, which its writer should know was not taken as one.
+        orderly: bool,
+    },
+    Away {
+        side: String,
+    },
+    Proposed {
+        side: String,
+        topic: Topic,
+        spectator: Option<String>,
+    },
+    Watching {
+        spectator: String,
+    },
+    Reminder {
+        side: String,
+    },
+    Late {
+        side: String,
+    },
+    Expired {
+        side: String,
+    },
+    Bouncing {
+        side: String,
+    },
+    VenueLost {
+        why: String,
+    },
     ThreadReplaced,
-    Stuck { side: String },
-    ComputerFailed { side: String },
+    Stuck {
+        side: String,
+    },
+    ComputerFailed {
+        side: String,
+    },
 }
 
 impl Sitting<'_> {

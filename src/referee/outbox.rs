@@ -57,6 +57,10 @@ pub trait Courier: Sync {
     fn deliver(&self, parcel: &Parcel) -> impl Future<Output = Result<(), Undelivered>> + Send;
 }
 
+fn sending(channel: Channel) -> String {
+    format!("sending by {}", channel.name())
+}
+
 impl Referee {
     /// Begins the transaction of an incoming message, unless it has been handled before.
     pub(super) async fn receive(&self, id: &str) -> anyhow::Result<Option<Tx>> {
@@ -127,6 +131,14 @@ impl Referee {
         let now = self.now().as_millisecond();
         let due = self.store.read().await?.due_letters(C::CHANNEL.name(), now, 16).await?;
         let count = due.len();
+        // Another process may have sent the letter that failed here, and no clock runs while the link is down.
+        let link = sending(C::CHANNEL);
+        if count == 0 && self.is_down(&link) {
+            let waiting = self.waiting_letters().await?;
+            if waiting.iter().all(|letter| letter.channel != C::CHANNEL.name()) {
+                self.link_is(&link, Ok(()));
+            }
+        }
         let sent: Vec<_> = stream::iter(due)
             .map(|queued| self.send(courier, queued))
             .buffer_unordered(AT_ONCE)
@@ -163,7 +175,7 @@ impl Referee {
         let outcome =
             outcome.unwrap_or_else(|error| Err(Undelivered::Later(format!("{error:#}"), None)));
 
-        let link = format!("sending by {}", C::CHANNEL.name());
+        let link = sending(C::CHANNEL);
         self.link_is(
             &link,
             if let Err(Undelivered::Down(why)) = &outcome { Err(why.clone()) } else { Ok(()) },

@@ -218,7 +218,10 @@ impl Sitting<'_> {
         let done = match errand {
             Errand::Say(text) => {
                 let lines = text.lines().map(one_line).collect();
-                self.notes.push(Note::Said { side: self.side(seat), lines });
+                let is_order =
+                    |line| self.game.scenario.verbs().contains(&Line::new(1, line).verb());
+                let orderly = text.split(['\n', ';']).skip(1).any(is_order);
+                self.notes.push(Note::Said { side: self.side(seat), lines, orderly });
                 Ok(())
             }
             Errand::NewCode => return Ok(Ok(Some(FollowUp::NewCodes(vec![seat])))),

@@ -12,7 +12,10 @@ pub fn topic(manual: &str, asked: &str) -> Result<Vec<Block>, Refusal> {
     let sections = [manual, PLAYING].into_iter().flat_map(|page| page.split("\n## ").skip(1));
     let sections: Vec<(&str, &str)> =
         sections.filter_map(|section| section.split_once('\n')).collect();
-    let wanted = key(asked);
+    let wanted = match key(asked).as_str() {
+        "attack" | "attacks" | "combat" => "battle".to_owned(),
+        wanted => wanted.to_owned(),
+    };
     let has = |heading: &str| {
         heading.split(' ').any(|word| key(word) == wanted)
             || (wanted.len() > 3 && key(heading).contains(&wanted))
@@ -34,7 +37,9 @@ pub fn topic(manual: &str, asked: &str) -> Result<Vec<Block>, Refusal> {
     match found.filter(|_| !wanted.is_empty()) {
         Some((heading, body)) => Ok(blocks(&format!("## {heading}\n{body}"))),
         None => {
-            let topics: Vec<_> = sections.iter().map(|(heading, _)| *heading).collect();
+            let mut listed = std::collections::HashSet::new();
+            let topics = sections.iter().map(|(heading, _)| *heading);
+            let topics: Vec<_> = topics.filter(|heading| listed.insert(*heading)).collect();
             let why = match asked {
                 "" => "\"rules\" needs a topic.".to_owned(),
                 _ => format!("The rules have nothing on \"{asked}\"."),

@@ -28,6 +28,9 @@ fn a_restore_keeps_what_it_replaces_and_refuses_what_is_no_backup() {
     home.environment.push(("RISORGIMENTO_DB", "sqlite:games.db".into()));
     let game = home.new_game(&fixture("goito.toml"), &[]);
     home.run(&["backup", "games.db"]).expect(2, "the database itself");
+    home.write("notes.txt", "Not a backup.");
+    home.run(&["backup", "notes.txt"]).expect(2, "left alone");
+    home.run(&["backup", "monday"]).expect(0, "");
     home.run(&["backup", "monday"]).expect(0, "");
     home.order(&game, "austrian", "march I to Goito staff").expect(0, "");
     let record = home.verified(&game);
@@ -121,4 +124,12 @@ fn serve_is_healthy_while_it_runs_and_stops_cleanly_when_asked() {
     let serving = home.serve();
     eventually("a heartbeat", || (home.run(&["doctor", "--health"]).status == 0).then_some(()));
     assert!(serving.stop());
+}
+
+#[test]
+fn a_restore_sends_the_players_their_new_codes_at_once() {
+    let home = Home::new();
+    home.new_game("custoza-1848", &["--player", "italian=b@game.test"]);
+    home.run(&["backup", "copy"]).expect(0, "");
+    home.run(&["restore", "copy"]).expect(0, "1 letter went to");
 }

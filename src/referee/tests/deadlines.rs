@@ -103,12 +103,12 @@ async fn an_absence_stops_the_clock_within_the_allowance() {
     let (room, game) = begun().await;
     room.accepted(&game, B, "Away until June 10th.").await;
     has(&room.told(&players()[A]).await, "The Italians are away until Monday 10 June, 23:59 UTC");
-    room.accepted(&game, A, "away until 2030-06-04").await;
+    room.accepted(&game, A, "away for 1 day").await;
     assert_eq!(due(&room, &game).await, "2030-06-07T23:59:00Z");
     room.accepted(&game, A, "done").await;
     assert_eq!(due(&room, &game).await, "2030-06-13T23:59:00Z");
 
-    has(&room.refused(&game, B, "away until 10 July").await, "20 days of absence left");
+    has(&room.refused(&game, B, "away until 2030-07-10").await, "20 days of absence left");
     has(&room.refused(&game, B, "away until 07/06/2030").await, "only one way");
     has(&room.refused(&game, B, "away until 1 June 2030").await, "has passed");
 }

@@ -58,7 +58,11 @@ async fn each_forgery_is_caught_at_its_own_line() {
             "no such throw",
         ),
         (|lines| lines[3]["text"] = json!("march Guard to 0410 staff\ndone"), 4, "0410"),
-        (|lines| lines[3]["events"][0]["path"][1] = json!("0301"), 4, "were changed"),
+        (
+            |lines| lines[3]["events"][0]["path"][1] = json!("0301"),
+            4,
+            "`path.1`, is recorded as \"0301\"",
+        ),
         (|lines| lines[3]["side"] = json!("austrian"), 4, "should have been refused"),
         (|lines| drop(lines.remove(2)), 3, "throw 3 stands where throw 1 should"),
         (|lines| lines[5]["result"]["winner"] = json!("austrian"), 6, "the result"),

@@ -78,6 +78,7 @@ async fn a_replaced_player_is_told_and_their_code_is_dead() {
     let letters = room.letters().await;
     let to = |player: &Player| &letters.iter().find(|(to, _)| *to == player.address).unwrap().1;
     assert_eq!(to(&players()[A]).code, None);
+    has(&to(&players()[A]).headline, "You have been replaced");
     has(&words(to(&newcomer)), "Your move");
     assert!(room.with_code("1", &old, &players()[A], "resign").await.is_err());
     room.accepted(&game, A, MARCH).await;
@@ -91,12 +92,15 @@ async fn by_mail_a_moderator_needs_a_code_which_an_act_spends_and_a_refusal_does
     let send = async |code: &Code, from: &Player, text: &str| {
         room.referee.moderate_by_mail(&fresh_id(), code, from, text).await
     };
-    let extend = format!("Extend {} by 2 days\nbecause the post\nis slow", game.to_uppercase());
+    let extend =
+        format!("Extend game {} by 2 days\nbecause the post\nis slow", game.to_uppercase());
     assert!(send(&code, &players()[A], &extend).await.is_err());
     assert!(send(&room.code(&game, A).await, &secretary, &extend).await.is_err());
 
     send(&code, &secretary, &format!("pause {game}")).await.unwrap();
-    has(&room.told(&secretary).await, "needs a reason");
+    let (_, refusal) = room.letters().await.pop().unwrap();
+    has(&refusal.headline, "needs a reason");
+    assert_eq!(refusal.body.last(), Some(&crate::report::Block::Reply));
     send(&code, &secretary, &extend).await.unwrap();
     has(&room.told(&players()[A]).await, "Reason: the post is slow");
     assert!(send(&code, &secretary, &extend).await.is_err());
@@ -175,4 +179,15 @@ async fn orders_that_fail_on_the_real_dice_are_held_and_run_unchanged_on_resume(
 
     room.decree(&game, Decree::Resume).await.unwrap();
     has(&room.verified(&game).await, MARCH);
+}
+
+#[tokio::test]
+async fn a_rollback_cannot_bring_back_a_throw_that_was_undone() {
+    let (room, game) = begun().await;
+    room.accepted(&game, A, MARCH).await;
+    room.decree(&game, Decree::Rollback(None)).await.unwrap();
+    room.accepted(&game, A, MARCH).await;
+    has(&denied(room.decree(&game, Decree::Rollback(Some(3))).await), "has been undone");
+    room.decree(&game, Decree::Rollback(Some(4))).await.unwrap();
+    room.verified(&game).await;
 }

@@ -86,3 +86,14 @@ async fn a_report_goes_with_its_map_and_the_record_as_it_then_stood() {
     assert!(png.starts_with(b"\x89PNG"));
     has(&alt, "Austrians to move");
 }
+
+#[tokio::test]
+async fn a_link_is_up_again_once_another_process_has_sent_what_failed_on_it() {
+    let (room, game) = begun().await;
+    room.accepted(&game, A, "say hello").await;
+    Postman::failing(|_| Some(Undelivered::Down("refused".into()))).round(&room).await;
+    assert!(room.referee.is_down("sending by mail"));
+    room.letters().await;
+    Postman::default().round(&room).await;
+    assert!(!room.referee.is_down("sending by mail"));
+}

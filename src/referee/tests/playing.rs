@@ -181,10 +181,19 @@ async fn questions_are_answered_at_any_time() {
     let (room, game) = begun().await;
     room.accepted(&game, A, MARCH).await;
     has(&room.accepted(&game, B, "rules supply").await, "Siege and supply");
+    has(&room.accepted(&game, B, "rules combat").await, "6. Battle");
     has(&room.accepted(&game, B, "help").await, "march FORCE to PLACE");
     has(&room.accepted(&game, B, "log").await, "Throw 1");
     assert!(room.send(&game, B, "map").await.letter.sketch.is_some());
     let record = room.referee.parcel(Player::LOCAL, room.send(&game, B, "record").await.letter);
     assert!(record.await.unwrap().files.iter().any(|file| file.name.ends_with(".html")));
     has(&room.refused(&game, B, "rules\nresign").await, "needs a topic");
+}
+
+#[tokio::test]
+async fn orders_written_after_say_are_only_talk_and_their_writer_is_warned() {
+    let (room, game) = begun().await;
+    let receipt = room.accepted(&game, A, &format!("say Good luck\n{MARCH}")).await;
+    assert!(receipt.starts_with("Nothing after \"say\" was carried out"));
+    assert_eq!(room.spent(&game).await, 0);
 }

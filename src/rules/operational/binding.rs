@@ -4,10 +4,11 @@ use super::board::Board;
 use super::notation::{self, MarchNotation, Notation};
 use super::order::{Action, AttackOrder, MarchOrder, Units};
 use super::position::{Force, UnitId};
+use super::scenario::Muster;
 use super::spelling::{self, listed};
 use super::{Operational, rule};
 use crate::hex::flat::Hex;
-use crate::orders::{Name, Refusal, Word, nearest};
+use crate::orders::{Name, Refusal, Word, key, nearest};
 use crate::rules::errata::Side;
 use smol_str::SmolStr;
 
@@ -224,6 +225,18 @@ impl<'a> Binder<'a> {
                 _ => format!("{typed} is no longer on the map."),
             });
         }
+        let wanted = Name::of(words).key;
+        let leads = |it: &&Muster| it.commander.as_deref().is_some_and(|name| key(name) == wanted);
+        let led = game.musters.iter().filter(|it| it.force.side == self.side).find(leads);
+        if let Some(Muster { force, .. }) = led {
+            let hint = format!("Name his force, {}.", force.id);
+            return refuse(format!("{typed} is a commander, not a force.")).hint(hint).hopeless();
+        }
+        let parts = || words.split(|word| word.key == "and");
+        if parts().count() > 1 && parts().all(|part| self.forces.find(part).is_some()) {
+            let hint = "Give each force a line of its own, or merge them first.";
+            return refuse("This order takes one force.".to_owned()).hint(hint).hopeless();
+        }
         let shared = !self.forces.matches(words).is_empty();
         if !shared && !forces_of(self.board, self.side.enemy()).matches(words).is_empty() {
             return refuse(format!("{typed} is an enemy force.")).hopeless();
@@ -265,7 +278,12 @@ impl<'a> Binder<'a> {
     fn place(&self, words: &[Word]) -> Result<Hex, Refusal> {
         let (map, Name { typed, key }) = (&self.game.map, Name::of(words));
         let hexes = || format!("Name a place on the map, or a hex from {}.", map.window);
-        let (why, hint) = match map.find(&key) {
+        // Reports write a place as "Custoza (3511)".
+        let labelled = || {
+            let (hex, name) = words.split_last()?;
+            map.find(&hex.key).filter(|hex| map.find(&Name::of(name).key) == Some(*hex))
+        };
+        let (why, hint) = match map.find(&key).or_else(labelled) {
             Some(hex) if map.window.contains(hex) => return Ok(hex),
             Some(_) => (format!("{typed} lies outside this scenario's map."), hexes()),
             None if words.is_empty() => ("The order does not say where.".to_owned(), hexes()),

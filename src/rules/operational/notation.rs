@@ -68,6 +68,7 @@ impl<'a> Clauses<'_, 'a> {
         let key = self.words.next()?.key.as_str();
         match (key, self.words.peek()) {
             ("with", Some("staff")) | ("by" | "via", Some("rail" | "railroad")) => self.keyword(),
+            ("by", Some("train" | "railway")) => self.words.next().and(Some("rail")),
             _ => Some(key),
         }
     }
@@ -87,7 +88,7 @@ impl<'a> Clauses<'_, 'a> {
 
 pub fn parse(words: &mut Words<'_>) -> Result<Notation, Refusal> {
     match words.next().map(|verb| verb.key.as_str()) {
-        Some("march") => march(&mut Clauses {
+        Some("march" | "move") => march(&mut Clauses {
             words,
             form: "march FORCE to PLACE, then any of via PLACE, forced or rail, staff, drop UNIT at PLACE",
         }),

@@ -213,6 +213,11 @@ impl View<'_> {
             names.iter().find(|(name, _)| *name == meant).map(|(name, at)| (name.to_string(), *at))
         };
         let hint = match (close(self.place_names().collect()), close(pieces().collect())) {
+            (Some((place, at)), Some((piece, hex))) => {
+                format!(
+                    "Did you mean {place} ({at})? Name a piece by its hex: {piece} is at {hex}."
+                )
+            }
             (Some((place, at)), _) => format!("Did you mean {place} ({at})?"),
             (_, Some((piece, at))) => format!("Name a piece by its hex: {piece} is at {at}."),
             _ => "Name pieces and targets by their hexes, as in \"attack c6 c4\".".to_owned(),
