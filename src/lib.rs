@@ -1,5 +1,4 @@
 //! A referee for wargames played by mail and chat, with dice that anyone can check.
-#![allow(dead_code, unused_imports)]
 
 mod cli;
 mod computer;

@@ -6,6 +6,7 @@ use mail_parser::{MessageParser, MimeHeaders};
 pub struct Received {
     pub to: String,
     pub text: String,
+    #[cfg(test)]
     pub html: String,
     pub map: Option<Vec<u8>>,
     subject: String,
@@ -23,6 +24,7 @@ impl Received {
         Ok(Self {
             to: address(message.to()),
             text: message.body_text(0).unwrap_or_default().replace('\r', ""),
+            #[cfg(test)]
             html: message.body_html(0).unwrap_or_default().into_owned(),
             map: map.map(|part| part.contents().to_vec()),
             subject: message.subject().unwrap_or_default().to_owned(),

@@ -35,7 +35,6 @@ pub struct Listed {
     pub scope: String,
     pub state: String,
     pub turn: i64,
-    pub updated_at: i64,
     pub side: String,
     pub channel: String,
     pub address: String,
@@ -51,7 +50,7 @@ pub enum Which<'a> {
 macro_rules! listing {
     ($filter:literal) => {
         query_as(concat!(
-            "SELECT game, title, scope, state, turn, updated_at, side, channel, address, awaited
+            "SELECT game, title, scope, state, turn, side, channel, address, awaited
              FROM games JOIN seats ON game = id ",
             $filter,
             " ORDER BY updated_at DESC, game, side"

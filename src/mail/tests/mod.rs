@@ -21,7 +21,7 @@ const MODERATOR: &str = "moderator@game.test";
 struct Office {
     room: Clubroom,
     office: PostOffice,
-    folder: tempfile::TempDir,
+    _folder: tempfile::TempDir,
     written: AtomicUsize,
 }
 
@@ -51,7 +51,7 @@ impl Office {
         let may_start = vec!["@game.test".to_owned()];
         let settings = MailSettings { may_start, ..MailSettings::offline(folder.path()) };
         let office = PostOffice::new(Arc::clone(&room.referee), settings);
-        Self { room, office, folder, written: AtomicUsize::new(0) }
+        Self { room, office, _folder: folder, written: AtomicUsize::new(0) }
     }
 
     /// A game of A against B, with A on move, and A's code.
