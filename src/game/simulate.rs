@@ -118,17 +118,19 @@ pub fn play<R: RuleSet>(
     watch: impl Fn(&R::Event, &mut Tally),
 ) -> Result<Playout, String> {
     let (mut events, mut opening_scores, mut decisions) = (Vec::new(), Vec::new(), 0);
-    let mut position = rules.open(luck, &mut events);
+    let (mut position, mut turn) = (rules.open(luck, &mut events), 0);
     while decisions < ENDLESS {
         events.drain(..).for_each(|event| watch(&event, &mut tally));
         let status = rules.status(&position);
-        if opening_scores.len() < status.turn as usize {
+        // Counted here, since each battle of a campaign numbers its turns anew.
+        if std::mem::replace(&mut turn, status.turn) != status.turn {
             opening_scores.push(status.score);
         }
         if let Some(outcome) = status.outcome {
             let score = opening_scores.get(opening_scores.len() / 2).unwrap_or(&[0; 2]);
             let half_time_leader = Seat::BOTH.into_iter().find(|it| score[*it] > score[it.other()]);
-            return Ok(Playout { outcome, decisions, turns: status.turn, half_time_leader, tally });
+            let turns = opening_scores.len() as u32;
+            return Ok(Playout { outcome, decisions, turns, half_time_leader, tally });
         }
         let fault = |why: String| format!("on turn {}, {why}", status.turn);
         let (order, taken) = sides[status.to_move].order(rules, &position, luck).map_err(fault)?;
@@ -225,6 +227,23 @@ impl From<Playout> for Totals {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_campaigns_length_is_that_of_all_its_battles() {
+        use crate::rules::{Source, tactical::Tactical};
+        let rules = Tactical::read(&Source::bundled("garibaldi-1860.toml").unwrap()).unwrap();
+        let begun = std::cell::Cell::new(0);
+        let count = |event: &_, _: &mut Tally| {
+            begun.set(
+                begun.get()
+                    + u32::from(crate::game::record::begins_turn(&serde_json::json!(event))),
+            );
+        };
+        let [mut a, mut b] = [Random::default(), Random::default()];
+        let playout =
+            play(&rules, [&mut a, &mut b], &mut Seeded::new(1, 0), Tally::default(), count);
+        assert_eq!(playout.unwrap().turns, begun.get());
+    }
 
     #[test]
     fn the_interval_is_wilsons() {
