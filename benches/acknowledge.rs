@@ -12,6 +12,8 @@ mod member;
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/discord/stand_in/mod.rs"]
 mod stand_in;
+#[path = "../tests/support/mod.rs"]
+mod support;
 
 use club::Club;
 use futures_util::future::join_all;

@@ -13,6 +13,7 @@ const HEARTBEAT: Duration = Duration::from_secs(30);
 
 pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Result<Output> {
     let (stop, asked_to_stop) = (CancellationToken::new(), signals()?);
+    referee.take_back_letters().await?;
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
     tasks.spawn(keep_time(Arc::clone(referee), stop.clone()));

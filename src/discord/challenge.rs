@@ -82,7 +82,9 @@ impl Bot {
             scope: call.visitor.scope.clone(),
             watchers: vec![Player::discord(&call.visitor.place)],
         };
-        let Some(game) = self.referee.offer_game(&call.message_id(), new).await? else {
+        let Some(game) =
+            self.referee.offer_game(&call.message_id(), &call.visitor.player, new).await?
+        else {
             return self.repeated();
         };
         Ok(Post::new(self.remark("challenged", json!({ "game": game, "playing": playing }))?))

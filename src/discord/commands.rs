@@ -55,7 +55,7 @@ pub fn all() -> Vec<CreateCommand> {
     let topic = suggested("topic", "A heading of the rules, or a word in them");
     let agreed = one_of("to", "What your opponent asked", &["undo", "pause", "watch"]);
     let until = text("until", "Your last day away, such as 14 August");
-    let spectator = text("email", "The spectator's address, which the thread will see");
+    let spectator = text("email", "The spectator's address, which the thread will not see");
     vec![
         challenge(),
         about_game("turn", "Take your turn from menus", vec![]),

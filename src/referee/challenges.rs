@@ -1,16 +1,37 @@
 //! A game that a member of a server offers, and its acceptance.
 
+use super::postbag::games_of;
 use super::sitting::Sitting;
 use super::{Denied, NewGame, Player, Referee};
 use crate::dice::Secrets;
 use crate::report::Letter;
 use crate::rules::Seat;
 
+/// Each challenge opens a thread and pings someone, so one member must not fill a channel with them.
+const MOST_OPEN: usize = 10;
+
 impl Referee {
     /// As `new_game`, but does nothing if the message `id` was handled before.
-    pub async fn offer_game(&self, id: &str, new: NewGame) -> anyhow::Result<Option<String>> {
+    pub async fn offer_game(
+        &self,
+        id: &str,
+        by: &Player,
+        new: NewGame,
+    ) -> anyhow::Result<Option<String>> {
         let secrets = Secrets::random()?;
-        let Some(tx) = self.receive(id).await? else { return Ok(None) };
+        let Some(mut tx) = self.receive(id).await? else { return Ok(None) };
+        // A manager who seats others is not limited.
+        if new.seats.iter().any(|seat| seat.player == *by) {
+            let games = games_of(&mut tx, by).await?;
+            let open = games.iter().filter(|it| it.state == "inviting" && it.scope == new.scope);
+            if open.count() >= MOST_OPEN {
+                return Err(Denied(format!(
+                    "you are in {MOST_OPEN} challenges here that have not begun, which is the most. \
+                     /games lists them; accept or decline one first"
+                ))
+                .into());
+            }
+        }
         let sitting = self.found(tx, new, secrets).await?;
         let game = sitting.row.id.clone();
         sitting.commit().await?;

@@ -108,6 +108,20 @@ impl Referee {
         self.commit(tx).await
     }
 
+    /// Spares the letters of a `serve` that died the rest of their hold, where there can be no other
+    /// `serve`. One that a command is sending at this moment may then go twice, but is never lost.
+    pub async fn take_back_letters(&self) -> anyhow::Result<()> {
+        if self.store.is_shared() {
+            return Ok(());
+        }
+        let mut tx = self.store.begin().await?;
+        let letters = tx.release_letters().await?;
+        if letters > 0 {
+            tracing::info!(letters, "sending what was in hand when the bot last stopped");
+        }
+        self.commit(tx).await
+    }
+
     /// Sends letters as they fall due, until told to stop. Those in hand are finished first.
     pub async fn keep_sending(&self, courier: &impl Courier, stop: &CancellationToken) {
         let mut commits = self.commits.subscribe();

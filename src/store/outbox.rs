@@ -70,6 +70,14 @@ impl Tx {
         Ok(())
     }
 
+    /// Takes back every letter that a sender holds and that has never failed, and counts them.
+    pub async fn release_letters(&mut self) -> Result<u64> {
+        let held = query(
+            "UPDATE outbox SET due_at = queued_at WHERE error = '' AND attempts > 0 AND due_at > queued_at",
+        );
+        Ok(held.execute(&mut *self.sql).await?.rows_affected())
+    }
+
     pub async fn drop_letter(&mut self, id: &str) -> Result<()> {
         query("DELETE FROM outbox WHERE id = $1").bind(id).execute(&mut *self.sql).await?;
         Ok(())

@@ -34,8 +34,7 @@ async fn reply(club: &Club, letter: &str, orders: &str) -> String {
     );
     let file = club.path("reply.eml");
     std::fs::write(&file, mail).unwrap();
-    let output = finish(club.program(&["mail", "deliver", file.to_str().unwrap()])).await;
-    assert!(output.status.success(), "{output:?}");
+    finish(club.home.command(&["mail", "deliver", file.to_str().unwrap()])).await.expect(0, "");
     code.to_owned()
 }
 

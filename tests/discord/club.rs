@@ -2,11 +2,11 @@
 
 use crate::member::Member;
 use crate::stand_in::{Channel, Message, StandIn, TOKEN};
+use crate::support::{self, Home, Ran, Serving};
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 use std::path::PathBuf;
-use std::process::{Child, Command, Output, Stdio};
-use tempfile::TempDir;
+use std::process::Command;
 
 pub const SERVER: u64 = 100;
 pub const CHANNEL: u64 = 101;
@@ -15,8 +15,8 @@ pub const BRUNO: u64 = 2;
 
 pub struct Club {
     pub discord: StandIn,
-    folder: TempDir,
-    bot: Option<Child>,
+    bot: Option<Serving>,
+    pub home: Home,
 }
 
 /// A game that has begun, with its players in the order of play.
@@ -28,15 +28,11 @@ pub struct Game {
 
 impl Club {
     pub async fn unserved(settings: &str) -> Self {
-        let (discord, folder) = (StandIn::start().await, TempDir::new().unwrap());
+        let discord = StandIn::start().await;
         discord.world().channels.insert(CHANNEL, Channel { server: SERVER, ..Channel::default() });
-        let settings =
-            format!("database = \"{}\"\nmail.folder = \"outbox\"\n{settings}", database().await);
-        // A temporary file is its owner's alone, as `doctor` wants.
-        let file = tempfile::NamedTempFile::new_in(&folder).unwrap();
-        std::fs::write(&file, settings).unwrap();
-        file.persist(folder.path().join("settings.toml")).unwrap();
-        Self { discord, folder, bot: None }
+        let folder = if settings.contains("[mail]") { "" } else { "mail.folder = 'outbox'" };
+        let settings = format!("database = '{}'\n{folder}\n{settings}", database().await);
+        Self { home: set_up(&discord, &settings), discord, bot: None }
     }
 
     pub async fn open(settings: &str) -> Self {
@@ -46,47 +42,32 @@ impl Club {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    /// The only way in which a test runs the program, so it never has a token without the stand-in.
-    pub fn program(&self, args: &[&str]) -> Command {
-        let mut program = Command::new(env!("CARGO_BIN_EXE_risorgimento"));
-        program.env_clear().env("RISORGIMENTO_DISCORD_API", self.discord.url());
-        program.env("DISCORD_TOKEN", TOKEN).env("RISORGIMENTO_CONFIG", self.path("settings.toml"));
-        program.env("HOME", self.folder.path()).args(args).stdin(Stdio::null());
-        program
+        self.home.path(name)
     }
 
     pub async fn run(&self, args: &[&str]) -> Value {
-        let mut program = self.program(args);
-        program.arg("--json");
-        let output = finish(program).await;
-        assert!(output.status.success(), "{output:?}");
-        serde_json::from_slice(&output.stdout).unwrap()
+        finish(self.home.command(&[args, &["--json"]].concat())).await.expect(0, "").json()
     }
 
     pub fn kill(&mut self) {
-        if let Some(mut bot) = self.bot.take() {
-            bot.kill().and_then(|()| bot.wait()).unwrap();
-        }
+        self.bot = None;
     }
 
-    /// As a service manager would.
+    /// Asks the bot to stop, and says whether it did so cleanly.
     #[cfg(unix)]
-    pub async fn terminate(&mut self) -> std::process::ExitStatus {
-        let mut bot = self.bot.take().unwrap();
-        let signal = format!("kill -TERM {}", bot.id());
-        assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-        tokio::task::spawn_blocking(move || bot.wait()).await.unwrap().unwrap()
+    pub async fn terminate(&mut self) -> bool {
+        let bot = self.bot.take().unwrap();
+        tokio::task::spawn_blocking(move || bot.stop()).await.unwrap()
     }
 
     pub async fn restart(&mut self) {
         self.kill();
         self.discord.world().commands = Value::Null;
-        let log =
-            std::fs::File::options().create(true).append(true).open(self.path("log")).unwrap();
-        self.bot = Some(self.program(&["serve"]).stderr(log).spawn().unwrap());
+        self.bot = Some(self.home.serve());
+        self.commands_registered().await;
+    }
+
+    pub async fn commands_registered(&self) {
         self.discord.until("the commands", |world| world.commands.as_array().map(drop)).await;
     }
 
@@ -117,7 +98,8 @@ impl Club {
     pub async fn begin(&self, scenario: &str, seats: [(&str, u64); 2]) -> Game {
         let [first, second] =
             seats.map(|(side, member)| format!("--player={side}=discord:{member}"));
-        let new = ["new", scenario, &first, &second, "--server=100", "--channel=101"];
+        let scenario = scenario_path(scenario);
+        let new = ["new", &scenario, &first, &second, "--server=100", "--channel=101"];
         let id = self.run(&new).await["game"].as_str().unwrap().to_owned();
         let challenge = self.post(self.lines(&id).await[0]["commitment"].as_str().unwrap()).await;
         for (_, member) in seats {
@@ -136,6 +118,29 @@ impl Club {
     }
 }
 
+/// The only way in which a test gets the token, so that it never has it without the stand-in.
+pub fn set_up(discord: &StandIn, settings: &str) -> Home {
+    let mut home = Home::new();
+    // A temporary file is its owner's alone, as `doctor` wants.
+    let file = tempfile::NamedTempFile::new_in(home.path("")).unwrap();
+    std::fs::write(&file, settings).unwrap();
+    file.persist(home.path("settings.toml")).unwrap();
+    home.environment = vec![
+        ("RISORGIMENTO_DISCORD_API", discord.url()),
+        ("DISCORD_TOKEN", TOKEN.to_owned()),
+        ("RISORGIMENTO_CONFIG", home.path("settings.toml").display().to_string()),
+    ];
+    home
+}
+
+/// A built-in scenario's id as it is, or a file of the repository by its whole path.
+pub fn scenario_path(scenario: &str) -> String {
+    match scenario.ends_with(".toml") {
+        true => format!("{}/{scenario}", env!("CARGO_MANIFEST_DIR")),
+        false => scenario.to_owned(),
+    }
+}
+
 /// A file, unless the tests are given a PostgreSQL server in which to make a database.
 async fn database() -> String {
     let Ok(server) = std::env::var("RISORGIMENTO_TEST_POSTGRES") else { return "games.db".into() };
@@ -146,8 +151,8 @@ async fn database() -> String {
 }
 
 /// Waits for the program off the thread that the stand-in needs.
-pub async fn finish(mut program: Command) -> Output {
-    tokio::task::spawn_blocking(move || program.output()).await.unwrap().unwrap()
+pub async fn finish(program: Command) -> Ran {
+    tokio::task::spawn_blocking(move || support::finish(program, b"")).await.unwrap()
 }
 
 impl Drop for Club {
@@ -155,7 +160,7 @@ impl Drop for Club {
         self.kill();
         let world = self.discord.world();
         if std::thread::panicking() {
-            eprintln!("{}\nlast post: {:?}", self.log(), world.posts.last().map(Message::text));
+            eprintln!("last post: {:?}", world.posts.last().map(Message::text));
         } else {
             assert!(world.breaches.is_empty(), "Discord would refuse: {:#?}", world.breaches);
             assert!(!self.log().contains(TOKEN) && !self.log().contains("ERROR"), "{}", self.log());

@@ -107,6 +107,8 @@ async fn players_talk_pause_take_back_and_resign_by_command() {
     assert_ne!(club.lines(&id).await.last().unwrap()["type"], "ended");
     bruno.press(&asked, "Yes, resign").await;
     club.report(&id).await.says("The Italians resign");
+    club.post("let someone follow the game").await;
+    assert!(club.discord.world().posts.iter().all(|post| !post.text().contains("example.org")));
 }
 
 #[tokio::test]

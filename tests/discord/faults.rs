@@ -172,6 +172,6 @@ async fn a_bot_that_is_told_to_stop_first_answers_whom_it_has_acknowledged() {
     fail(&club, "/webhooks", 503, false);
     let orders = anna.send(&anna.command("orders", json!({ "text": "done" }), None));
     club.discord.until("the deferral", |world| world.exchanges[&orders].response.clone()).await;
-    assert!(club.terminate().await.success());
+    assert!(club.terminate().await);
     club.discord.world().exchanges[&orders].message.says("carried out");
 }

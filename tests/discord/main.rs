@@ -1,12 +1,24 @@
 //! The real `risorgimento serve`, with real serenity, against a stand-in for Discord on loopback.
 
+#[cfg(unix)]
+#[expect(dead_code, reason = "the mail tests use the rest")]
+#[path = "../mail/bot.rs"]
+mod bot;
 mod club;
 mod member;
+#[cfg(unix)]
+#[expect(dead_code, reason = "the mail tests use the rest")]
+#[path = "../mail/rig.rs"]
+mod rig;
 mod stand_in;
+#[path = "../support/mod.rs"]
+mod support;
 
 mod against_mail;
 mod builder;
 mod commands;
+#[cfg(unix)]
+mod crashes;
 mod faults;
 mod games;
 mod set_up;

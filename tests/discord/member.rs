@@ -1,6 +1,6 @@
 //! A member of a server, who can do only what Discord's app would let them.
 
-use crate::stand_in::{APPLICATION, Exchange, Message, StandIn, list, user};
+use crate::stand_in::{APPLICATION, Exchange, Message, StandIn, World, list, user};
 use serde_json::{Value, json};
 use std::time::Instant;
 
@@ -73,6 +73,7 @@ impl Member {
             message,
             edits: 0,
             expired: false,
+            session: (0, 0),
         };
         world.exchanges.insert(id, exchange);
         interaction
@@ -82,19 +83,27 @@ impl Member {
     pub fn send(&self, interaction: &Value) -> u64 {
         let id = interaction["id"].as_str().unwrap().parse().unwrap();
         let mut world = self.discord.world();
-        world.exchanges.get_mut(&id).unwrap().sent = Instant::now();
+        let shard = world.shard_of(self.server);
+        let session = (shard, world.session(shard));
+        let exchange = world.exchanges.get_mut(&id).unwrap();
+        (exchange.sent, exchange.session) = (Instant::now(), session);
         world.dispatch("INTERACTION_CREATE", interaction.clone());
         id
     }
 
     /// The message, form or list that answers an interaction. A message must be private.
     pub async fn answer(&self, id: u64) -> Message {
-        let answered = |exchange: &Exchange| {
-            let kind = exchange.response.as_ref()?.0["type"].as_u64()?;
-            assert!(exchange.message.private || kind >= 8, "an answer is public");
-            (exchange.edits > 0 || ![5, 6].contains(&kind)).then(|| exchange.message.clone())
+        self.discord.until("an answer", |world| world.exchanges[&id].answer()).await
+    }
+
+    /// Nothing, if the process to which it went has given way to another without answering.
+    pub async fn answer_if_any(&self, id: u64) -> Option<Message> {
+        let settled = |world: &World| {
+            let exchange = &world.exchanges[&id];
+            let (answer, (shard, session)) = (exchange.answer(), exchange.session);
+            (answer.is_some() || world.session(shard) != session).then_some(answer)
         };
-        self.discord.until("an answer", |world| answered(&world.exchanges[&id])).await
+        self.discord.until("an answer or a new session", settled).await
     }
 
     /// `name` may end in a subcommand. The options must be among those that the bot registered.
@@ -162,13 +171,17 @@ impl Member {
         self.answer(self.send(&self.interaction(3, data, Some(message)))).await
     }
 
-    pub async fn fill(&self, form: &Message, text: &str) -> Message {
+    pub fn filling(&self, form: &Message, text: &str) -> Value {
         let id = &form.body["components"][0]["components"][0]["custom_id"];
         assert!(id.is_string(), "not a form: {}", form.text());
         let row =
             json!({ "type": 1, "components": [{ "type": 4, "custom_id": id, "value": text }] });
         let data = json!({ "custom_id": form.body["custom_id"], "components": [row] });
-        self.answer(self.send(&self.interaction(5, data, None))).await
+        self.interaction(5, data, None)
+    }
+
+    pub async fn fill(&self, form: &Message, text: &str) -> Message {
+        self.answer(self.send(&self.filling(form, text))).await
     }
 
     pub async fn accept(&self, challenge: &Message, phrase: &str) -> Message {

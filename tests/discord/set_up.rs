@@ -7,9 +7,9 @@ use serde_json::json;
 use std::process::Command;
 
 async fn failure(program: Command) -> String {
-    let output = finish(program).await;
-    assert_eq!(output.status.code(), Some(2), "{output:?}");
-    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    let ran = finish(program).await;
+    ran.expect(2, "");
+    ran.out + &ran.err
 }
 
 #[tokio::test]
@@ -24,7 +24,7 @@ async fn doctor_prints_the_invite_link_with_the_least_permissions() {
 async fn a_wrong_token_is_named_with_its_fix_and_never_printed() {
     let club = Club::unserved("").await;
     for command in ["doctor", "serve"] {
-        let mut program = club.program(&[command]);
+        let mut program = club.home.command(&[command]);
         program.env("DISCORD_TOKEN", "mistyped");
         let told = failure(program).await;
         assert!(told.contains("Reset Token") && !told.contains("mistyped"), "{told}");
@@ -35,7 +35,7 @@ async fn a_wrong_token_is_named_with_its_fix_and_never_printed() {
 async fn the_bot_refuses_to_start_when_the_stand_in_names_no_gateway() {
     let club = Club::unserved("").await;
     club.discord.world().faults.push(Fault { path: "/gateway", status: 500, after_acting: false });
-    assert!(failure(club.program(&["serve"])).await.contains("named no gateway"));
+    assert!(failure(club.home.command(&["serve"])).await.contains("named no gateway"));
 }
 
 #[tokio::test]
@@ -43,12 +43,12 @@ async fn a_process_asks_for_the_shard_that_its_settings_give_it() {
     let club = Club::open("[discord]\nshard = 0\nshards = 3").await;
     assert_eq!(club.discord.world().identified[0]["shard"], json!([0, 3]));
     let club = Club::unserved("[discord]\nshard = 3\nshards = 3").await;
-    assert!(failure(club.program(&["serve"])).await.contains("counts from 0"));
+    assert!(failure(club.home.command(&["serve"])).await.contains("counts from 0"));
 }
 
 #[tokio::test]
 async fn the_host_must_say_where_a_game_with_a_member_is_posted() {
     let club = Club::unserved("").await;
-    let new = club.program(&["new", "milazzo", "--player", "bourbon=discord:1"]);
+    let new = club.home.command(&["new", "milazzo", "--player", "bourbon=discord:1"]);
     assert!(failure(new).await.contains("--server and --channel"));
 }

@@ -1,6 +1,6 @@
 //! Challenges, and who may take them up.
 
-use crate::club::{ANNA, BRUNO, CHANNEL, Club};
+use crate::club::{ANNA, BRUNO, CHANNEL, Club, scenario_path};
 use crate::member::Member;
 use crate::stand_in::Channel;
 use serde_json::json;
@@ -21,6 +21,7 @@ async fn an_open_challenge_goes_to_the_first_who_accepts_and_both_phrases_follow
         .await
         .says("You have joined")
         .says("You command the Garibaldini");
+    assert_eq!(club.post("have joined.").await.text().matches("The game starts").count(), 1);
     carla.fill(&late_form, "too late").await.says("belong to others");
     bruno.press(&challenge, "Accept").await.says("already joined");
     anna.accept(&challenge, "me@example.org").await.says("address");
@@ -44,6 +45,22 @@ async fn only_the_member_who_is_challenged_may_accept_or_decline() {
     club.member(BRUNO).press(&challenge, "Decline").await;
     assert_eq!(club.post("has been withdrawn").await.controls().count(), 0);
     club.member(ANNA).press(&challenge, "Accept").await.says("closed");
+}
+
+#[tokio::test]
+async fn a_member_with_ten_open_challenges_must_close_one_before_making_another() {
+    let club = Club::open("").await;
+    let offer = async |member: u64| {
+        let options = json!({ "scenario": "tabletop-1848", "side": "austrian" });
+        club.member(member).slash("challenge", options).await
+    };
+    for _ in 0..10 {
+        offer(ANNA).await.says("Press **Accept**");
+    }
+    offer(ANNA).await.says("10 challenges here that have not begun");
+    club.member(ANNA).press(&club.post("Dice commitment").await, "Decline").await;
+    offer(ANNA).await.says("Press **Accept**");
+    offer(BRUNO).await.says("Press **Accept**");
 }
 
 #[tokio::test]
@@ -107,7 +124,7 @@ async fn one_server_cannot_see_anothers_games() {
 #[tokio::test]
 async fn a_member_seated_in_a_game_from_elsewhere_gives_it_a_thread() {
     let club = Club::open("").await;
-    let game = club.run(&["new", "tests/discord/skirmish.toml"]).await;
+    let game = club.run(&["new", &scenario_path("tests/discord/skirmish.toml")]).await;
     let game = game["game"].as_str().unwrap();
     club.run(&["moderate", game, "replace", "bourbon", "discord:1", "--reason=Anna takes over"])
         .await;

@@ -1,59 +1,45 @@
 //! One game in a database of its own.
 
+use crate::support::Home;
 use serde_json::Value;
-use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
-use tempfile::TempDir;
 
 pub const PHRASES: [&str; 2] = ["Radetzky's march", "Viva l'Italia, perché no"];
 
 pub struct Club {
-    folder: TempDir,
+    pub home: Home,
     pub game: String,
 }
 
 impl Club {
     pub fn playing(scenario: &str) -> Self {
-        let mut club = Self { folder: TempDir::new().unwrap(), game: String::new() };
-        fs::write(club.path("settings.toml"), "").unwrap();
-        let made = club.json(&["new", scenario, "--phrase", PHRASES[0], "--phrase", PHRASES[1]]);
-        club.game = made["game"].as_str().unwrap().to_owned();
-        club
+        let home = Home::new();
+        let game = home.new_game(scenario, &["--phrase", PHRASES[0], "--phrase", PHRASES[1]]);
+        Self { home, game }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.home.path(name)
     }
 
-    pub fn attempt(&self, args: &[&str]) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_risorgimento"))
-            .current_dir(&self.folder)
-            .args(["--db", "sqlite:games.db", "--config", "settings.toml"])
-            .args(args)
-            .output()
-            .unwrap()
-    }
-
+    #[track_caller]
     pub fn run(&self, args: &[&str]) -> String {
-        let output = self.attempt(args);
-        assert!(output.status.success(), "{args:?}: {output:?}");
-        String::from_utf8(output.stdout).unwrap()
+        self.home.run(args).expect(0, "").out.clone()
     }
 
     pub fn json(&self, args: &[&str]) -> Value {
-        serde_json::from_str(&self.run(&[args, &["--json"]].concat())).unwrap()
+        self.home.run(&[args, &["--json"]].concat()).expect(0, "").json()
     }
 
-    pub fn order(&self, side: &str, orders: &str) -> String {
-        fs::write(self.path("orders.txt"), orders).unwrap();
-        self.run(&["order", &self.game, "--as", side, "orders.txt"])
+    #[track_caller]
+    pub fn order(&self, side: &str, orders: &str) {
+        self.home.order(&self.game, side, orders).expect(0, "");
     }
 
     /// Writes `record.jsonl`, and gives its throws.
     pub fn export(&self) -> Vec<Value> {
         let record = self.run(&["export", &self.game]);
-        fs::write(self.path("record.jsonl"), &record).unwrap();
+        self.home.write("record.jsonl", &record);
         let lines = record.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         lines.flat_map(|line| line["throws"].as_array().cloned().unwrap_or_default()).collect()
     }

@@ -5,3 +5,5 @@ mod by_hand;
 mod club;
 mod luck;
 mod page;
+#[path = "../support/mod.rs"]
+mod support;

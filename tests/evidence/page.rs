@@ -24,8 +24,7 @@ fn the_page_holds_the_exact_record_and_is_the_same_whoever_makes_it() {
 fn a_file_that_is_no_record_fails_to_verify_and_gets_no_page() {
     let club = Club::playing("tabletop-1848");
     fs::write(club.path("letter.txt"), "Dear moderator").unwrap();
-    let output = club.attempt(&["verify", "letter.txt", "--html", "page.html"]);
-    assert_eq!(output.status.code(), Some(1));
+    club.home.run(&["verify", "letter.txt", "--html", "page.html"]).expect(1, "");
     assert!(!club.path("page.html").exists());
 }
 
@@ -33,8 +32,8 @@ fn a_file_that_is_no_record_fails_to_verify_and_gets_no_page() {
 fn the_page_is_never_written_over_the_record() {
     let club = Club::playing("tabletop-1848");
     club.export();
-    let output = club.attempt(&["verify", "record.jsonl", "--html", "record.jsonl"]);
-    assert!(String::from_utf8_lossy(&output.stderr).contains("must end in .html"));
+    let ran = club.home.run(&["verify", "record.jsonl", "--html", "record.jsonl"]);
+    assert!(ran.err.contains("must end in .html"));
     club.run(&["verify", "record.jsonl"]);
 }
 

@@ -3,7 +3,7 @@
 use crate::bot::{Bot, Letter, take_letters};
 use lettre::address::Envelope;
 use lettre::{SmtpTransport, Transport};
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -154,7 +154,7 @@ impl Rig {
     pub fn inbox(&self, name: &str) -> Inbox {
         let address = self.address(name);
         let folder = [&given("HOME"), "boxes", &address, "new"].iter().collect();
-        Inbox { address, folder, unread: VecDeque::new(), seen: HashSet::new() }
+        Inbox { address, folder, unread: VecDeque::new(), seen: HashMap::new() }
     }
 
     /// Works on the bot's mailbox behind its back. `USER` stands for the bot.
@@ -185,13 +185,16 @@ pub struct Inbox {
     folder: PathBuf,
     unread: VecDeque<Letter>,
     /// A letter comes twice, with one id, if the line is cut just as the server takes it.
-    seen: HashSet<String>,
+    pub seen: HashMap<String, usize>,
 }
 
 impl Inbox {
     pub fn is_empty(&mut self) -> bool {
-        let letters = take_letters(&self.folder).into_iter();
-        self.unread.extend(letters.filter(|letter| self.seen.insert(letter.id.clone())));
+        for letter in take_letters(&self.folder) {
+            let times = self.seen.entry(letter.id.clone()).or_default();
+            *times += 1;
+            self.unread.extend((*times == 1).then_some(letter));
+        }
         self.unread.is_empty()
     }
 

@@ -44,26 +44,31 @@ async fn converse(stand_in: StandIn, mut socket: WebSocket) -> Option<()> {
 
 fn admit(world: &mut World, heard: &Value, socket: UnboundedSender<Value>) {
     let said = &heard["d"];
+    // A session is named after its shard.
+    let resumed = said["session_id"].as_str().and_then(|id| id.parse().ok());
+    let number = resumed.or(said["shard"][0].as_u64()).unwrap_or(0);
+    let shard = world.shards.entry(number).or_default();
     if heard["op"] == 6 {
-        let missed = world.events.iter().skip(said["seq"].as_u64().unwrap_or(0) as usize);
+        let missed = shard.events.iter().skip(said["seq"].as_u64().unwrap_or(0) as usize);
         missed.for_each(|event| drop(socket.send(event.clone())));
         world.resumed += 1;
-        world.socket = Some(socket);
-        return world.dispatch("RESUMED", json!({}));
+        shard.socket = Some(socket);
+        return shard.dispatch("RESUMED", json!({}));
     }
-    world.socket = Some(socket);
+    shard.socket = Some(socket);
     if !said["token"].as_str().is_some_and(|token| token.ends_with(TOKEN)) {
-        return world.close_gateway(4004);
+        return shard.close(4004);
     }
     if said["intents"].as_u64().is_none_or(|intents| intents & PRIVILEGED != 0) {
         world.breaches.push("a privileged intent".to_owned());
     }
     world.identified.push(said.clone());
-    world.events.clear();
+    shard.sessions += 1;
+    shard.events.clear();
     let ready = json!({
-        "v": 10, "user": user(APPLICATION), "guilds": [], "session_id": "session",
+        "v": 10, "user": user(APPLICATION), "guilds": [], "session_id": number.to_string(),
         "resume_gateway_url": format!("ws://{}/socket", world.address), "shard": said["shard"],
         "application": { "id": APPLICATION.to_string(), "flags": 0 },
     });
-    world.dispatch("READY", ready);
+    shard.dispatch("READY", ready);
 }

@@ -45,6 +45,41 @@ pub struct Exchange {
     pub message: Message,
     pub edits: usize,
     pub expired: bool,
+    /// The shard to which it went, and which of that shard's sessions.
+    pub session: (u64, usize),
+}
+
+impl Exchange {
+    pub fn is_answered(&self) -> bool {
+        let defers = |response: &Value| response["type"] == 5 || response["type"] == 6;
+        self.response.as_ref().is_some_and(|(response, _)| self.edits > 0 || !defers(response))
+    }
+
+    pub fn answer(&self) -> Option<Message> {
+        let kind = self.response.as_ref()?.0["type"].as_u64()?;
+        assert!(self.message.private || kind >= 8, "an answer is public");
+        self.is_answered().then(|| self.message.clone())
+    }
+}
+
+#[derive(Default)]
+struct Shard {
+    sessions: usize,
+    /// The session's events, so that a resumed connection gets those that it missed.
+    events: Vec<Value>,
+    socket: Option<mpsc::UnboundedSender<Value>>,
+}
+
+impl Shard {
+    fn dispatch(&mut self, name: &str, data: Value) {
+        let event = json!({ "op": 0, "s": self.events.len() + 1, "t": name, "d": data });
+        self.events.push(event.clone());
+        self.socket.take_if(|socket| socket.send(event).is_err());
+    }
+
+    fn close(&mut self, code: u16) {
+        self.socket.take().map(|socket| socket.send(json!({ "close": code })));
+    }
 }
 
 /// The next request whose path holds `path` fails.
@@ -70,11 +105,11 @@ pub struct World {
     pub resumed: usize,
     /// Edits refused for an expired token, and posts refused in an outage.
     pub turned_away: usize,
+    /// Posts that came again with their nonce, and so were not shown again.
+    pub repeated_posts: usize,
     address: String,
     last_id: u64,
-    /// The session's events, so that a resumed connection gets those that it missed.
-    events: Vec<Value>,
-    socket: Option<mpsc::UnboundedSender<Value>>,
+    shards: HashMap<u64, Shard>,
     barred: HashMap<String, Instant>,
     recent: Vec<Instant>,
 }
@@ -91,19 +126,29 @@ impl World {
         self.last_id
     }
 
+    pub fn shard_of(&self, server: u64) -> u64 {
+        let shards = self.identified.last().and_then(|said| said["shard"][1].as_u64());
+        (server >> 22) % shards.unwrap_or(1)
+    }
+
+    /// How many times this shard has identified.
+    pub fn session(&self, shard: u64) -> usize {
+        self.shards.get(&shard).map_or(0, |shard| shard.sessions)
+    }
+
+    /// To the shard of the event's server.
     pub fn dispatch(&mut self, name: &str, data: Value) {
-        let event = json!({ "op": 0, "s": self.events.len() + 1, "t": name, "d": data });
-        self.events.push(event.clone());
-        self.socket.take_if(|socket| socket.send(event).is_err());
+        let shard = self.shard_of(data["guild_id"].as_str().unwrap().parse().unwrap());
+        self.shards.entry(shard).or_default().dispatch(name, data);
     }
 
     /// Cuts the connection without a word.
     pub fn drop_gateway(&mut self) {
-        self.socket = None;
+        self.shards.values_mut().for_each(|shard| shard.socket = None);
     }
 
     pub fn close_gateway(&mut self, code: u16) {
-        self.socket.take().map(|socket| socket.send(json!({ "close": code })));
+        self.shards.values_mut().for_each(|shard| shard.close(code));
     }
 }
 

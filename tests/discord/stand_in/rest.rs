@@ -218,7 +218,9 @@ impl World {
         self.channels.insert(post.channel, Channel { archived: false, ..channel });
         let answer = post.to_json();
         let same = |earlier: &Message| earlier.body["nonce"] == post.body["nonce"];
-        if !(post.body["enforce_nonce"] == true && self.posts.iter().any(same)) {
+        if post.body["enforce_nonce"] == true && self.posts.iter().any(same) {
+            self.repeated_posts += 1;
+        } else {
             self.posts.push(post);
         }
         Ok(answer)
