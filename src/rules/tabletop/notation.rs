@@ -11,6 +11,8 @@ use std::sync::LazyLock;
 /// The largest count, amount of Will or die.
 const LARGEST: u32 = 1_000_000;
 
+const QUOTES: [char; 7] = ['"', '\'', '“', '„', '‘', '«', '”'];
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a fixed pattern")
 }
@@ -31,10 +33,12 @@ pub fn parse(words: &mut Words<'_>) -> Result<Order, Refusal> {
     let typed = words.clone().free_text();
     let stated = words.until(&["for"]);
     let facts = |rule, form| Facts { left: stated.iter().collect(), rule, form };
+    let remark = words.clone();
+    let table = |facts: Facts<'_>, reader: Reader| facts.read_before(remark, reader);
     let action = match verb {
-        "march" => facts(rule::MARCH, "march forced units 8 staff").read(march),
-        "supply" => facts(rule::SUPPLY, "supply cf 7 city besieged").read(supply),
-        "rally" => facts(rule::RALLY, "rally will high").read(rally),
+        "march" => table(facts(rule::MARCH, "march forced units 8 staff"), march),
+        "supply" => table(facts(rule::SUPPLY, "supply cf 7 city besieged"), supply),
+        "rally" => table(facts(rule::RALLY, "rally will high"), rally),
         "front" => facts(rule::WILL, "front").read(|it| Ok(Action::Front { side: it.side() })),
         "loss" => facts(rule::LOSS, "loss 37 30%").read(loss),
         "will" => facts(rule::WILL, "will -5\", \"will +3\" or \"will set 50")
@@ -58,6 +62,8 @@ fn purpose(typed: &str) -> Result<String, Refusal> {
     Ok(text.to_owned())
 }
 
+type Reader = fn(&mut Facts<'_>) -> Result<Action, String>;
+
 /// The words between the verb and `for` that have not been understood yet.
 struct Facts<'a> {
     left: Vec<&'a Word>,
@@ -79,6 +85,24 @@ impl Facts<'_> {
                 format!("Write it like \"{}\", and put any remark after \"for\".", self.form);
             Refusal::new(self.rule, why).hint(hint)
         })
+    }
+
+    /// As `read`, but refuses a fact that comes after `for`, where the table would go without it.
+    fn read_before(self, mut remark: Words<'_>, reader: Reader) -> Result<Action, Refusal> {
+        let stated = self.left.clone();
+        let action = Facts { left: stated.clone(), ..self }.read(reader)?;
+        remark.next();
+        let quoted = remark.clone().free_text().trim_start_matches([':', ' ']).starts_with(QUOTES);
+        let mut all = Facts { left: stated.into_iter().chain(remark).collect(), ..self };
+        if quoted || !reader(&mut all).is_ok_and(|with_remark| with_remark != action) {
+            return Ok(action);
+        }
+        let why = "A word after \"for\" looks like a modifier, but there it would not count.";
+        Err(Refusal::new(rule::PURPOSE, why).hint(format!(
+            "Put modifiers before \"for\", as in \"{}\". If it is only a remark, put all that \
+             follows \"for\" in quotation marks.",
+            self.form
+        )))
     }
 
     fn find(&self, keys: &[&str]) -> Option<usize> {
