@@ -4,10 +4,21 @@ use super::ground::centre;
 use super::livery;
 use crate::hex::pointy::Hex;
 use crate::render::Scene;
-use crate::render::canvas::{Canvas, point};
+use crate::render::canvas::{Canvas, Paint, point};
+use crate::render::lettering::Type;
 use crate::render::marks::Gait;
-use crate::rules::tactical::{Event, Position, Tactical};
+use crate::rules::tactical::{Event, Position, Tactical, View};
 use std::collections::BTreeMap;
+
+/// Marks the hexes among which a player must choose.
+pub fn draw_awaited_retreat(canvas: &mut Canvas, view: View<'_>) {
+    let Some(asked) = view.position.asked else { return };
+    let side = livery(view.position[asked.piece].side);
+    for end in view.awaited(asked).into_iter().flat_map(|retreats| retreats.ends.iter()) {
+        canvas.disc(centre(end), 24, Paint(side.coat, side.trim, 2.0));
+        canvas.text(centre(end) + point(0, 11), Type::bold(32).colour(side.facing), "?");
+    }
+}
 
 pub struct Action<'a> {
     position: &'a Position,

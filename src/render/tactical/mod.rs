@@ -39,6 +39,7 @@ impl Draw for Tactical {
         put!(overlay, r#"<g transform="translate({BORDER} {top})">"#);
         position.fieldworks.iter().for_each(|hex| overlay.stamp("fieldworks", ground::centre(hex)));
         action.draw_trails(&mut overlay);
+        action::draw_awaited_retreat(&mut overlay, self.view(position));
         pieces::draw(&mut overlay, field, position);
         action.draw_battles(&mut overlay);
         pieces::draw_badges(&mut overlay, field, position);

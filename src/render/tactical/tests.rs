@@ -1,6 +1,6 @@
 use crate::hex::pointy::Hex;
 use crate::render::tests::{MARKUP, Played, assert_faithful, bundled, stamps, words, written};
-use crate::rules::tactical::{Event, Kind, Marker, Tactical};
+use crate::rules::tactical::{Asked, Event, Kind, Marker, Tactical};
 
 const SCENARIOS: [&str; 6] =
     ["calatafimi", "palermo", "milazzo", "volturno", "volturno-train", "garibaldi-1860"];
@@ -76,6 +76,21 @@ fn a_marker_leaves_the_ship_for_its_target() {
     game.position.markers.push(marker);
     let overlay = game.picture(&rules, None).overlay;
     assert_eq!((stamps(&overlay, "marker"), overlay.matches("\"#marker\" x=").count()), (3, 1));
+}
+
+#[test]
+fn each_hex_to_which_an_awaited_retreat_may_go_is_marked() {
+    let rules: Tactical = written(
+        "title = 'Flag'\nrules = 'tactical'\npieces = [\
+         { side = 'bourbon', kind = 'infantry', at = 'f4' },\
+         { side = 'garibaldini', kind = 'infantry', at = 'f5' }]",
+    );
+    let mut game = Played::new(&rules, 0);
+    let marks = |game: &Played<Tactical>| game.picture(&rules, None).overlay.matches(">?<").count();
+    assert_eq!(marks(&game), 0);
+    game.position.asked =
+        Some(Asked { piece: game.position.pieces[0].id, flags: 1, advance: None });
+    assert_eq!(marks(&game), 2);
 }
 
 #[test]
