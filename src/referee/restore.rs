@@ -50,6 +50,7 @@ impl Referee {
         templates: Templates,
     ) -> anyhow::Result<Vec<Restored>> {
         let mut records = longest_by_game(records)?;
+        let lines = self.store.lines_written().await?;
         let scratch = tempfile::tempdir()?;
         let draft = scratch.path().join("restored");
         std::fs::copy(backup, &draft)
@@ -80,8 +81,13 @@ impl Referee {
                 "{name} is the record of game {game}, which the backup does not hold"
             ));
         }
-        self.store.replace_with(&copy.store).await.context("cannot write the database")?;
+        let replaced = self.store.replace_with(&copy.store, lines).await;
         copy.close().await;
+        // That move may have shown dice which the copy would throw again.
+        ensure!(
+            replaced.context("cannot write the database")?,
+            "a game moved during the restore, so nothing was restored. Stop `serve`, and try again"
+        );
         Ok(restored)
     }
 

@@ -21,19 +21,28 @@ impl Store {
         to.commit().await
     }
 
-    /// Replaces all that this database holds with the contents of a SQLite one, or else changes nothing.
-    pub async fn replace_with(&self, file: &Self) -> Result<()> {
+    /// The lines of all the records together, which any move in any game adds to.
+    pub async fn lines_written(&self) -> Result<u64> {
+        let lines = query_scalar("SELECT COUNT(*) FROM record");
+        lines.fetch_one(&mut *self.read().await?.sql).await.map(i64::unsigned_abs)
+    }
+
+    /// Replaces all that this database holds with the contents of a SQLite one. Gives false, and
+    /// changes nothing, if `lines_written` is no longer `lines`.
+    pub async fn replace_with(&self, file: &Self, lines: u64) -> Result<bool> {
         let (mut from, mut to) = (file.read().await?, self.begin().await?);
         let tables = from.tables().await?;
         for table in tables.iter().rev() {
-            query(AssertSqlSafe(format!("DELETE FROM {}", quoted(table))))
-                .execute(&mut *to.sql)
-                .await?;
+            let delete = query(AssertSqlSafe(format!("DELETE FROM {}", quoted(table))));
+            let deleted = delete.execute(&mut *to.sql).await?.rows_affected();
+            if table == "record" && deleted != lines {
+                return Ok(false);
+            }
         }
         for table in &tables {
             copy_table(table, &mut from, &mut to).await?;
         }
-        to.commit().await
+        to.commit().await.map(|()| true)
     }
 }
 

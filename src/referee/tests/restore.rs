@@ -107,3 +107,16 @@ async fn links_that_a_forgotten_start_may_have_shown_are_passed_over_too() {
     has(&room.accepted(&game, A, MARCH).await, "Throw 1001");
     room.verified(&game).await;
 }
+
+#[tokio::test]
+async fn a_move_made_during_a_restore_stops_it() {
+    let mishap = Mishap::new().await;
+    let (room, store) = (&mishap.old, &mishap.old.referee.store);
+    let lines = store.lines_written().await.unwrap();
+    room.accepted(&mishap.game, A, "done").await;
+    let record = room.verified(&mishap.game).await;
+    let backup =
+        crate::store::Store::open_file(&mishap.folder.path().join("backup")).await.unwrap();
+    assert!(!store.replace_with(&backup, lines).await.unwrap());
+    assert_eq!(room.verified(&mishap.game).await, record);
+}
