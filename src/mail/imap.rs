@@ -32,7 +32,9 @@ const COMMAND: Duration = Duration::from_secs(180);
 /// A session that lasts longer than any one command may take has been working.
 const SETTLED: Duration = Duration::from_secs(240);
 const BATCH: usize = 50;
-const MOST_FETCHES: u32 = 3;
+const LEAST_FETCHES: u32 = 3;
+/// Long enough for a server's bad moment to pass. No deadline runs meanwhile.
+const LONGEST_WITHHELD: Duration = Duration::from_secs(10 * 60);
 
 pub(super) async fn in_time<T>(
     command: impl Future<Output = async_imap::error::Result<T>>,
@@ -55,14 +57,32 @@ struct Reader<'a> {
     office: &'a PostOffice,
     server: &'a Server,
     stop: &'a CancellationToken,
-    /// The message that the server last failed to give, and how often.
-    withheld: (u32, u32),
+    withheld: Option<Withheld>,
+}
+
+/// The message that the server last failed to give.
+struct Withheld {
+    uid: u32,
+    since: Instant,
+    failures: u32,
+}
+
+impl Withheld {
+    fn again(earlier: Option<Self>, uid: u32, now: Instant) -> Self {
+        let earlier = earlier.filter(|earlier| earlier.uid == uid);
+        let earlier = earlier.unwrap_or(Self { uid, since: now, failures: 0 });
+        Self { failures: earlier.failures + 1, ..earlier }
+    }
+
+    fn is_lost(&self, uid: u32, now: Instant) -> bool {
+        self.uid == uid && self.failures >= LEAST_FETCHES && now - self.since >= LONGEST_WITHHELD
+    }
 }
 
 impl PostOffice {
     pub(super) async fn keep_reading(&self, stop: &CancellationToken) {
         let Some(server) = &self.settings.imap else { return };
-        let mut reader = Reader { office: self, server, stop, withheld: (0, 0) };
+        let mut reader = Reader { office: self, server, stop, withheld: None };
         let mut back_off = Duration::ZERO;
         while let (began, Err(error)) = (Instant::now(), reader.session().await) {
             if began.elapsed() > SETTLED {
@@ -242,8 +262,7 @@ impl Reader<'_> {
         uid: u32,
         found_there: bool,
     ) -> anyhow::Result<bool> {
-        let failures = if self.withheld.0 == uid { self.withheld.1 } else { 0 };
-        if failures >= MOST_FETCHES {
+        if self.withheld.as_ref().is_some_and(|it| it.is_lost(uid, Instant::now())) {
             let place = format!("{} on {}, as UID {uid}", self.server.mailbox, self.server);
             self.office
                 .referee
@@ -258,7 +277,7 @@ impl Reader<'_> {
         let fetched = in_time(fetch).await;
         let message = fetched.iter().flatten().find_map(|message| Some((message, message.body()?)));
         let Some((message, raw)) = message else {
-            self.withheld = (uid, failures + 1);
+            self.withheld = Some(Withheld::again(self.withheld.take(), uid, Instant::now()));
             return Err(fetched
                 .err()
                 .unwrap_or_else(|| anyhow!("the server did not give message {uid}")));
@@ -275,4 +294,21 @@ struct Place {
     /// The last UID that the mailbox held when we first saw it with this validity.
     found_through: u32,
     read_through: u32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_is_passed_over_only_after_failing_both_often_and_long() {
+        let began = Instant::now();
+        let later = began + LONGEST_WITHHELD;
+        let once = Withheld::again(None, 7, began);
+        assert!(!once.is_lost(7, later));
+        let often = (0..20).fold(once, |earlier, _| Withheld::again(Some(earlier), 7, began));
+        assert!(!often.is_lost(7, began + Duration::from_secs(60)));
+        assert!(often.is_lost(7, later) && !often.is_lost(8, later));
+        assert!(!Withheld::again(Some(often), 8, later).is_lost(8, later));
+    }
 }

@@ -101,6 +101,12 @@ impl PostOffice {
     /// Reads the mailbox and works the outbox until told to stop.
     pub async fn serve(self, stop: CancellationToken) -> anyhow::Result<()> {
         let by_smtp = self.settings.smtp.as_ref().map(|_| "yes");
+        let meant = by_smtp.is_some() || self.settings.folder_is_named;
+        anyhow::ensure!(
+            meant || self.referee.mail_mark(SENDS_BY_SMTP).await?.is_none(),
+            "this database's mail has gone by SMTP, and these settings name no server. Check \
+             --config; or, to write the players' letters to a folder instead, set `folder` under [mail]"
+        );
         self.referee.set_mail_mark(SENDS_BY_SMTP, by_smtp).await?;
         if by_smtp.is_none() {
             let folder = self.settings.folder.display();
@@ -116,7 +122,10 @@ impl PostOffice {
                     let office = Arc::clone(&office);
                     async move { office.keep_reading(&stop).await }
                 };
-                office.referee.while_claiming("mailbox", &stop, read).await;
+                // A process that cannot read the mailbox must not keep it from one that can.
+                if office.settings.imap.is_some() {
+                    office.referee.while_claiming("mailbox", &stop, read).await;
+                }
             }
         });
         let sender = async {

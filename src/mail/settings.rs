@@ -81,6 +81,7 @@ pub struct MailSettings {
     pub ca: Option<PathBuf>,
     /// Where letters go when there is no SMTP server.
     pub folder: PathBuf,
+    pub(super) folder_is_named: bool,
     /// Where messages that cannot be handled are kept.
     pub set_aside: PathBuf,
     /// Addresses, `@domain`s, or `anyone`.
@@ -130,6 +131,7 @@ impl MailFile {
             smtp: server("smtp", &self.smtp)?,
             imap: server("imap", &self.imap)?,
             ca: self.ca.as_ref().map(|ca| settings_folder.join(ca)),
+            folder_is_named: folder.is_some(),
             folder: folder.unwrap_or_else(|| data_folder.join("outbox")),
             set_aside: data_folder.join("set-aside"),
             may_start: self.may_start.iter().map(starter).collect::<Result<_, _>>()?,

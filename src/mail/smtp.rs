@@ -116,14 +116,44 @@ async fn transfer(
     connection.message(&bytes).await.map(drop).map_err(judge)
 }
 
+/// Refusals of the bot's own account that come late: no login, a day's quota, a wrong sender.
+fn is_our_fault(why: &str) -> bool {
+    let signs = [
+        "(530)",
+        " 5.4.5 ",
+        " 5.2.252 ",
+        " 5.7.60 ",
+        "sender address rejected",
+        "client host rejected",
+        "relay access denied",
+        "relaying denied",
+        "relay not permitted",
+        "unable to relay",
+        "authentication required",
+    ];
+    signs.iter().any(|sign| why.to_lowercase().contains(sign))
+}
+
 fn judge(server: &Server, error: &Error) -> Undelivered {
-    /// Refusals of the bot's own account that come late: no login, a day's quota, a wrong sender.
-    const OURS: &[&str] = &["(530)", " 5.4.5 ", " 5.2.252 ", " 5.7.60 ", "Sender address rejected"];
     let why = one_line(&format!("{server} answered: {error}"));
     match error.status().map(u16::from) {
         None | Some(421) => Undelivered::Down(why),
-        _ if OURS.iter().any(|sign| why.contains(sign)) => Undelivered::Down(why),
+        _ if is_our_fault(&why) => Undelivered::Down(why),
         Some(500..) => Undelivered::Never(why),
         Some(_) => Undelivered::Later(why, None),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_our_fault;
+
+    #[test]
+    fn a_server_that_wants_a_login_is_no_fault_of_the_reader() {
+        assert!(is_our_fault("permanent error (554): 5.7.1 <a@b.test>: Relay access denied"));
+        assert!(is_our_fault("permanent error (550): relay not permitted"));
+        assert!(!is_our_fault(
+            "permanent error (550): 5.1.1 Recipient address rejected: User unknown"
+        ));
     }
 }

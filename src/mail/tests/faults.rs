@@ -189,3 +189,18 @@ async fn a_message_is_not_set_aside_for_a_database_that_is_down() {
     assert!(post.office.receive(post.mail(A, "", "hello").as_bytes(), false).await.is_err());
     assert!(!post.office.settings.set_aside.exists());
 }
+
+#[tokio::test]
+async fn a_bot_started_without_its_mail_settings_does_not_divert_the_letters() {
+    let post = Office::new().await;
+    post.room.referee.set_mail_mark(SENDS_BY_SMTP, Some("yes")).await.unwrap();
+    let stopped = CancellationToken::new();
+    stopped.cancel();
+    let serve = async |folder_is_named| {
+        let settings = MailSettings { folder_is_named, ..post.office.settings.clone() };
+        PostOffice::new(Arc::clone(&post.room.referee), settings).serve(stopped.clone()).await
+    };
+    assert!(serve(false).await.unwrap_err().to_string().contains("name no server"));
+    serve(true).await.unwrap();
+    serve(false).await.unwrap();
+}

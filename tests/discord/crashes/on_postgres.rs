@@ -38,6 +38,20 @@ async fn two_processes_share_the_games_and_nothing_goes_out_twice() {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs the servers of .ci/with-postgres and .ci/with-mail"]
+async fn a_process_with_no_imap_leaves_the_mailbox_to_one_that_has_it() {
+    let (season, second) = two_hosts("deaf").await;
+    let settings = second.read("settings.toml");
+    let mut tables: toml::Table = settings.parse().unwrap();
+    tables["mail"].as_table_mut().unwrap().remove("imap").unwrap();
+    second.write("settings.toml", tables.to_string());
+    let deaf = second.serve();
+    eventually("it to start", || deaf.log().contains("on Discord as").then_some(()));
+    let reader = season.club.home.serve();
+    eventually("the other to read", || reads(&reader).then_some(()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the servers of .ci/with-postgres and .ci/with-mail"]
 async fn when_the_process_that_reads_the_mailbox_is_killed_the_other_takes_it_over() {
     let (season, second) = two_hosts("relieved").await;
     let reader = season.club.home.serve();
