@@ -150,8 +150,19 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
     let sender = Sender::Host { game: game.clone(), side: side.clone(), reason };
     let request = Request { check, ..Request::new(Hash::random()?.to_string(), sender, text) };
     let mut answer = referee.submit(&request).await?;
+    // Accepted orders stand, and a failure now would invite sending them twice.
+    let warn = |error: anyhow::Error| match answer.verdict {
+        Verdict::Accepted => {
+            eprintln!("warning: the orders are carried out, but {error:#}");
+            Ok(())
+        }
+        _ => Err(error),
+    };
     if answer.verdict == Verdict::Accepted
-        && let Some(reply) = referee.reply(&game, &side, answer.letter.step).await?
+        && let Some(reply) = referee
+            .reply(&game, &side, answer.letter.step)
+            .await
+            .or_else(|error| warn(error).map(|()| None))?
     {
         answer.letter.body.push(Block::Heading(reply.headline));
         answer.letter.body.extend(reply.body);
@@ -159,7 +170,7 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
     }
     let game = referee.game(&game).await?;
     if let Some((canvas, sketch)) = canvas.zip(answer.letter.sketch.as_ref()) {
-        canvas.write(&sketch.draw(&*game.scenario)?)?;
+        sketch.draw(&*game.scenario).and_then(|picture| canvas.write(&picture)).or_else(warn)?;
     }
     let refused = answer.verdict == Verdict::Refused;
     let result = json!({

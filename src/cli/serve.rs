@@ -2,7 +2,9 @@
 
 use super::Output;
 use super::settings::Settings;
+use crate::discord::Account;
 use crate::referee::Referee;
+use futures_util::TryFutureExt;
 use serde_json::json;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,13 +15,15 @@ const HEARTBEAT: Duration = Duration::from_secs(30);
 
 pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Result<Output> {
     let (stop, asked_to_stop) = (CancellationToken::new(), signals()?);
+    let account = settings.discord.account()?;
+    let shard = account.as_ref().map(Account::shard);
     referee.take_back_letters().await?;
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
-    tasks.spawn(keep_time(Arc::clone(referee), stop.clone()));
+    tasks.spawn(keep_time(Arc::clone(referee), shard, stop.clone()));
     tasks.spawn(keep_playing(Arc::clone(referee), stop.clone()));
     tasks.spawn(super::mail::office(referee, settings).serve(stop.clone()));
-    if let Some(account) = settings.discord.account()? {
+    if let Some(account) = account {
         tasks.spawn(crate::discord::serve(Arc::clone(referee), account, stop.clone()));
     }
     tracing::info!("serving");
@@ -36,9 +40,13 @@ pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Resul
     outcome.map(|()| Output::new("", json!({ "stopped": true })))
 }
 
-async fn keep_time(referee: Arc<Referee>, stop: CancellationToken) -> anyhow::Result<()> {
+async fn keep_time(
+    referee: Arc<Referee>,
+    shard: Option<(u32, u32)>,
+    stop: CancellationToken,
+) -> anyhow::Result<()> {
     while !stop.is_cancelled() {
-        if let Err(error) = referee.tick().await {
+        if let Err(error) = referee.call_the_shards(shard).and_then(|()| referee.tick()).await {
             tracing::error!("cannot look at the deadlines: {error:#}");
         }
         stop.run_until_cancelled(tokio::time::sleep(HEARTBEAT)).await;

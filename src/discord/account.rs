@@ -63,6 +63,11 @@ impl Settings {
 }
 
 impl Account {
+    /// This process's shard, and how many there are.
+    pub fn shard(&self) -> (u32, u32) {
+        (self.shard, self.shards)
+    }
+
     /// With `paced`, requests wait for Discord's rate limits; otherwise a 429 is an error.
     pub(super) fn http(&self, paced: bool) -> anyhow::Result<Http> {
         let client = reqwest::Client::builder().timeout(Duration::from_secs(30));

@@ -123,10 +123,15 @@ impl Bot {
         let current = letter.step == venue.step && !venue.over;
         let asking = current && !venue.consulted.is_empty();
         // A request is for whoever must answer it, who may not be on move.
-        let pinged = match letter.kind {
-            Kind::Notice if asking => members(&venue.consulted),
+        let called = match letter.kind {
+            Kind::Notice if asking && letter.request => members(&venue.consulted),
             _ => users(&letter.calls),
         };
+        let moderators = self.referee.club.moderators.iter().filter(|moderator| {
+            letter.summons && !venue.players.iter().any(|player| moderator.is(player))
+        });
+        let moderators = members(&Vec::from_iter(moderators.filter_map(|it| it.discord.clone())));
+        let role = self.moderator_role.filter(|_| letter.summons);
         let seat = |seat: Seat| {
             let player = &venue.players[seat];
             let member = Some(&player.address).filter(|_| player.channel == Channel::Discord);
@@ -135,7 +140,9 @@ impl Bot {
         };
         let facts = json!({
             "headline": escape(&letter.headline),
-            "calls": pinged,
+            "calls": called,
+            "moderators": moderators,
+            "role": role,
             "due": letter.due.map(|due| due.as_second()),
             "challenge": letter.kind == Kind::Invitation && !venue.over,
             "asking": asking,
@@ -159,13 +166,12 @@ impl Bot {
         let button = |(act, label): (Act, &String)| {
             Control::new(act, &venue.game, letter.step).button(label)
         };
-        let is_last = venue.over && venue.started && letter.step == venue.step;
         let post = Post::new(self.markup("lead", facts)?)
             .blocks(&compact(letter))
             .map(parcel.map.clone())
-            .files(if is_last { &parcel.files } else { &[] })
+            .files(if letter.kind == Kind::Report { &parcel.files } else { &[] })
             .buttons(offered.into_iter().map(button));
-        Ok(post.into_message(&pinged, &parcel.id))
+        Ok(post.into_message(&[called, moderators].concat(), role, &parcel.id))
     }
 
     /// In the game's channel, or else by direct message. Both may fail, and so every private answer says it too.
@@ -174,7 +180,7 @@ impl Bot {
         let facts = json!({ "game": venue.game, "why": escape(why), "calls": members });
         let warning = self.remark("unposted", facts)?;
         let message = |mark: usize| {
-            Post::new(warning.clone()).into_message(&members, &format!("{nonce}!{mark}"))
+            Post::new(warning.clone()).into_message(&members, None, &format!("{nonce}!{mark}"))
         };
         if venue.channel.parse::<ChannelId>()?.send_message(&self.http, message(0)).await.is_err() {
             for (mark, member) in (1..).zip(&members) {

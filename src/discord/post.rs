@@ -6,7 +6,7 @@ use crate::report::{Block, Letter, plain};
 use serenity::all::{
     CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton, CreateEmbed,
     CreateInteractionResponse, CreateInteractionResponseMessage, CreateMessage, EditAttachments,
-    EditInteractionResponse, Nonce, UserId,
+    EditInteractionResponse, Nonce, RoleId, UserId,
 };
 
 const LONGEST_CONTENT: usize = 2_000;
@@ -117,14 +117,19 @@ impl Post {
             .collect()
     }
 
-    /// Only `pinged` are notified, whatever the text holds. Discord posts the same `nonce` once.
-    pub fn into_message(mut self, pinged: &[UserId], nonce: &str) -> CreateMessage {
+    /// Only `pinged` and `role` are notified, whatever the text holds. Discord posts the same `nonce` once.
+    pub fn into_message(
+        mut self,
+        pinged: &[UserId],
+        role: Option<RoleId>,
+        nonce: &str,
+    ) -> CreateMessage {
         CreateMessage::new()
             .embeds(self.fit())
             .content(self.lead)
             .add_files(self.files)
             .components(self.rows)
-            .allowed_mentions(CreateAllowedMentions::new().users(pinged))
+            .allowed_mentions(CreateAllowedMentions::new().users(pinged).roles(role))
             .nonce(Nonce::String(nonce.to_owned()))
             .enforce_nonce(true)
     }

@@ -172,7 +172,13 @@ impl GameClock {
     }
 
     /// Stops this seat's clock until then, if its allowance covers that.
-    pub fn go_away(&mut self, seat: Seat, until: Timestamp, now: Timestamp) -> bool {
+    pub fn go_away(
+        &mut self,
+        seat: Seat,
+        until: Timestamp,
+        now: Timestamp,
+        stands_at: Timestamp,
+    ) -> bool {
         let more = until.duration_since(now.max(self.away_until[seat]));
         if more > self.away_left(seat) {
             return false;
@@ -180,7 +186,7 @@ impl GameClock {
         self.away_until[seat] = until;
         self.away_used[seat] += more;
         if self.running.as_ref().is_some_and(|running| running.timed.0 == seat) {
-            self.extend(more, now);
+            self.extend(more, stands_at);
         }
         true
     }

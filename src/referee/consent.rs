@@ -99,6 +99,11 @@ impl Sitting<'_> {
             || self.seats.iter().any(|seat| seat.player == *spectator)
         {
             "That address already gets this game's reports."
+        } else if self.seats[seat.other()].player == Player::COMPUTER
+            && self.seats[seat].player.channel.is_remote()
+        {
+            // Otherwise anyone could have the bot write to any address, on nobody's word but their own.
+            "A spectator needs the word of two people, so a game against the computer has none."
         } else if self.watchers.len() >= MOST_WATCHERS {
             "A game may have 20 spectators at most."
         } else {
@@ -121,6 +126,7 @@ impl Sitting<'_> {
                 Ok(Some(FollowUp::Watcher(spectator)))
             }
             _ if !alone => Err(not_alone("This agreement")),
+            Proposal::Undo(_) if self.is_held() => Err(super::undo::held()),
             Proposal::Undo(to) => Ok(Some(self.take_back(by, to, true).await?)),
             Proposal::Pause => {
                 self.conduct.pause.get_or_insert(Pause { since: self.now, agreed: true });

@@ -3,7 +3,7 @@
 use super::clock::{Alarm, spoken};
 use super::news::Note;
 use super::sitting::Sitting;
-use super::{Expiry, Referee};
+use super::{Channel, Expiry, Player, Referee};
 use crate::game::record::{Act, Moderation, Via};
 use crate::orders::{self, Refusal};
 use crate::rules::Seat;
@@ -107,16 +107,14 @@ impl Sitting<'_> {
     async fn is_cut_off(&mut self, seat: Seat) -> anyhow::Result<bool> {
         let occupant = &self.seats[seat];
         let channel = occupant.player.channel;
-        let venues = self
-            .watchers
-            .iter()
-            .filter(|venue| venue.channel == channel && channel == super::Channel::Discord);
-        for reader in venues.chain([&occupant.player]) {
-            if self.tx.has_stuck_letter(channel.name(), &reader.address, &self.row.id).await? {
-                return Ok(true);
-            }
-        }
-        Ok(occupant.details.bouncing)
+        let reader = match channel {
+            Channel::Discord => self.watchers.iter().find(|venue| venue.channel == channel),
+            _ => Some(&occupant.player),
+        };
+        // A member who was seated in a game by mail hears nothing until it has a thread.
+        let Some(Player { address, .. }) = reader else { return Ok(true) };
+        Ok(occupant.details.bouncing
+            || self.tx.has_stuck_letter(channel.name(), address, &self.row.id).await?)
     }
 
     pub(super) fn heard_from(&mut self, seat: Seat, offset: Option<i32>) {
@@ -170,7 +168,7 @@ impl Sitting<'_> {
         let refusal = |why: &str| Refusal::new("Deadlines", why);
         let until = date.at(23, 59, 0, 0).to_zoned_datetime(self.zone(Some(seat)));
         let until = until.map_err(|_| refusal("That day is too far off."))?.timestamp();
-        let clock = &mut self.conduct.clock;
+        let (stands_at, clock) = (self.clock_time(), &mut self.conduct.clock);
         if until <= self.now {
             return Err(refusal("That day has passed."));
         }
@@ -178,7 +176,7 @@ impl Sitting<'_> {
             return Err(refusal("You are already away until then.")
                 .hint("You may still send orders while away."));
         }
-        if !clock.go_away(seat, until, self.now) {
+        if !clock.go_away(seat, until, self.now, stands_at) {
             let why =
                 format!("You have {} of absence left in this game.", spoken(clock.away_left(seat)));
             return Err(refusal(&why).hint("For longer, ask your opponent with \"pause\"."));

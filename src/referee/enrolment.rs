@@ -3,15 +3,19 @@
 use super::allowance::Allowance;
 use super::founding::stop_mark;
 use super::postbag::games_of;
-use super::{Channel, Code, Denied, Issued, NewGame, NewSeat, Player, Post, Purpose, Referee};
+use super::{
+    Channel, Code, Denied, Issued, NewGame, NewSeat, Player, Post, Purpose, Referee, Terms, span,
+};
 use crate::dice::Secrets;
 use crate::orders::{Line, Name};
 use crate::registry;
 use crate::report::{Kind, Letter, one_line};
 use crate::rules::Seat;
 use crate::store::Tx;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use std::sync::LazyLock;
 
 /// A game that someone has asked for, and has yet to confirm.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,11 +23,30 @@ pub struct Challenge {
     scenario: String,
     seat: Seat,
     opponent: Player,
+    terms: Terms,
+}
+
+static TERM: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i),?\s(deadline|on[ _-]expiry)(:|\s)").expect("a fixed pattern")
+});
+
+/// Splits `deadline TIME` and `on expiry ACT` from the opponent whom they follow.
+fn read_terms(text: &str, mut terms: Terms) -> Result<(&str, Terms), String> {
+    let mut parts = TERM.split(text);
+    let opponent = parts.next().unwrap_or_default();
+    for (name, value) in TERM.captures_iter(text).zip(parts) {
+        let value = value.trim_matches([' ', ',']);
+        match name[1].eq_ignore_ascii_case("deadline") {
+            true => terms.per_turn = span(value)?,
+            false => terms.on_expiry = value.parse()?,
+        }
+    }
+    Ok((opponent, terms))
 }
 
 impl Challenge {
-    /// `new SCENARIO as SIDE against ADDRESS`
-    fn read(text: &str, from: &Player) -> Result<Self, String> {
+    /// `new SCENARIO as SIDE against ADDRESS`, and any terms that are not to be the club's.
+    fn read(text: &str, from: &Player, usual: Terms) -> Result<Self, String> {
         let line = Line::new(1, text);
         let mut words = line.words();
         words.next();
@@ -35,7 +58,8 @@ impl Challenge {
         if scenario.is_empty() || side.is_empty() || !words.eat("against") {
             return Err("write it as \"new SCENARIO as SIDE against ADDRESS\"".to_owned());
         }
-        let opponent = Player::parse(words.free_text().trim_start_matches("the "))?;
+        let (opponent, terms) = read_terms(words.free_text(), usual)?;
+        let opponent = Player::parse(opponent.trim_start_matches("the "))?;
         if opponent == *from || !matches!(opponent.channel, Channel::Mail | Channel::Computer) {
             return Err(
                 "the opponent must be someone else's mail address, or \"computer\"".to_owned()
@@ -45,7 +69,7 @@ impl Challenge {
         if opponent == Player::COMPUTER {
             registry::computer(&*bundled).map_err(|why| why.to_string())?;
         }
-        Ok(Self { seat: bundled.seat(&side)?, scenario, opponent })
+        Ok(Self { seat: bundled.seat(&side)?, scenario, opponent, terms })
     }
 }
 
@@ -60,8 +84,11 @@ impl Referee {
         request: &str,
         allowed: bool,
     ) -> anyhow::Result<()> {
-        let challenge =
-            if allowed { Challenge::read(request, post.from) } else { Err(NOT_ALLOWED.to_owned()) };
+        let challenge = if allowed {
+            Challenge::read(request, post.from, self.club.terms)
+        } else {
+            Err(NOT_ALLOWED.to_owned())
+        };
         let Some(mut tx) = self.receive(post.id).await? else { return Ok(()) };
         let letter = match challenge {
             Ok(challenge) => {
@@ -170,7 +197,7 @@ impl Referee {
         let new = NewGame {
             scenario,
             seats,
-            terms: self.club.terms,
+            terms: challenge.terms,
             scope: String::new(),
             watchers: Vec::new(),
         };

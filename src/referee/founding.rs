@@ -103,6 +103,7 @@ impl Referee {
             conduct: Conduct { clock: GameClock::new(terms), ..Conduct::default() },
             written,
             notes: Vec::new(),
+            summons: false,
         };
         for watcher in watchers {
             sitting.add_watcher(watcher).await?;

@@ -20,6 +20,7 @@ mod player;
 mod postbag;
 mod restore;
 mod returns;
+mod shards;
 mod sitting;
 mod submit;
 mod undo;

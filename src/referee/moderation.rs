@@ -100,11 +100,11 @@ impl Sitting<'_> {
             side,
         };
         match &ruling.decree {
-            Decree::Pause if self.conduct.pause.is_some_and(|pause| !pause.agreed) => {
+            Decree::Pause if self.is_held() => {
                 return deny("the game is already paused");
             }
             Decree::Pause => {
-                let since = self.conduct.pause.map_or(self.now, |pause| pause.since);
+                let since = self.clock_time();
                 self.conduct.pause = Some(Pause { since, agreed: false });
                 self.record_act(act(Act::Pause, None))?;
             }
@@ -119,7 +119,8 @@ impl Sitting<'_> {
                 }
             }
             Decree::Extend(span) => {
-                if !self.conduct.clock.extend(*span, self.now) {
+                let stands_at = self.clock_time();
+                if !self.conduct.clock.extend(*span, stands_at) {
                     return deny("no deadline is running in this game");
                 }
                 let why = format!("{why} ({} more)", spoken(*span));

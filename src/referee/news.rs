@@ -3,7 +3,7 @@
 use super::clock::spoken;
 use super::consent::Topic;
 use super::sitting::Sitting;
-use super::{Channel, Player};
+use super::{Channel, Player, Referee};
 use crate::game::record::{Entry, begins_turn};
 use crate::game::{Preview, Record};
 use crate::orders::Line;
@@ -107,6 +107,8 @@ impl Sitting<'_> {
             .filter(|player| player.channel == Channel::Discord);
         Ok(Letter {
             step: self.game.progress.lines,
+            request: self.notes.iter().any(|note| matches!(note, Note::Proposed { .. })),
+            summons: self.summons,
             due: clock.due().filter(|_| running),
             draft: if joining { vec!["join ".to_owned()] } else { Vec::new() },
             calls: called
@@ -219,9 +221,10 @@ impl Sitting<'_> {
         for seat in Seat::BOTH {
             // Someone who has not accepted an invitation hears no more than that it is withdrawn.
             let invited = self.game.table.is_none() && self.awaits(seat) && !moved;
-            if self.seats[seat].player.channel == Channel::Mail
-                && Some(seat) != answered
-                && !invited
+            let player = &self.seats[seat].player;
+            let left_alone =
+                self.is_over() && !moved && Referee::has_stopped(&mut self.tx, player).await?;
+            if player.channel == Channel::Mail && Some(seat) != answered && !invited && !left_alone
             {
                 let letter = if moved {
                     self.report(Some(seat), false)
@@ -255,9 +258,11 @@ impl Sitting<'_> {
     }
 
     /// Writes to the host, and to each moderator who is reached by mail and is not playing.
+    /// Those on Discord are called by the game's next post.
     pub async fn tell_moderators(&mut self, note: &Note) -> anyhow::Result<()> {
         let letter = self.letter(Kind::Notice, "attention", None, json!({ "notes": [note] }))?;
         tracing::warn!(game = self.row.id, "{}", letter.headline);
+        self.summons = !matches!(note, Note::ThreadReplaced);
         let playing = self.seats.each_ref().map(|seat| seat.player.clone());
         let club = &self.referee.club;
         let moderators = club

@@ -28,8 +28,13 @@ impl Issued {
     }
 }
 
+/// How the marks of all of an address's approved aliases begin.
+pub(super) fn aliases_of(holder: &Player) -> String {
+    format!("alias {} ", holder.address)
+}
+
 fn alias_mark(holder: &Player, alias: &Player) -> String {
-    format!("alias {} {}", holder.address, alias.address)
+    aliases_of(holder) + &alias.address
 }
 
 pub(super) async fn games_of(tx: &mut Tx, player: &Player) -> anyhow::Result<Vec<Summary>> {

@@ -20,7 +20,7 @@ pub struct Restored {
     /// How many lines a player's record added, if one served.
     pub caught_up: Option<u32>,
     pub links_passed_over: u32,
-    /// Sides that changed hands after the backup, to someone whom the record does not name.
+    /// Sides that changed hands after the backup, and must be seated again.
     pub unseated: Vec<String>,
 }
 
@@ -62,6 +62,8 @@ impl Referee {
             Self { clock: self.clock.clone(), ..Self::new(store, templates, self.club.clone()) };
         let mut tx = copy.store.begin().await?;
         tx.forget_codes_and_letters().await?;
+        // With its place in the mailbox lost, the bot answers nothing that it has read before.
+        tx.clear_marks("mail place in ").await?;
         tx.commit().await?;
 
         let games = copy.games().await?;
@@ -98,9 +100,10 @@ impl Referee {
         record: Option<(&str, &str)>,
     ) -> anyhow::Result<Restored> {
         let id = sitting.row.id.clone();
-        let replaced = self.game(&id).await.ok().map(|game| game.progress);
-        let replaced =
-            replaced.filter(|progress| progress.commitment == sitting.game.progress.commitment);
+        let replaced = self.glance(&id).await.ok().map(|it| (it.game.progress, it.seats));
+        let (replaced, last_seated) = replaced
+            .filter(|(progress, _)| progress.commitment == sitting.game.progress.commitment)
+            .unzip();
         let ended = match &replaced {
             Some(progress) if progress.ending.is_some() => Some(self.record(&id).await?),
             _ => None,
@@ -112,7 +115,15 @@ impl Referee {
                 sitting.catch_up(text).await.with_context(|| format!("{name} cannot serve"))?;
             caught_up = served.then(|| sitting.game.progress.lines - before);
         }
-        let unseated = sitting.follow_acts().await?;
+        let mut unseated = sitting.follow_acts().await?;
+        // Whoever has lost a seat must not be sent its hand again.
+        for (seat, last) in Seat::BOTH.into_iter().zip(last_seated.into_iter().flatten()) {
+            if last.player != sitting.seats[seat].player && !unseated.contains(&sitting.side(seat))
+            {
+                sitting.seat_player(seat, Player::LOCAL, None).await?;
+                unseated.push(sitting.side(seat));
+            }
+        }
 
         let spent = sitting.game.progress.dice.spent;
         let known = replaced.map_or(0, |progress| progress.dice.spent).saturating_sub(spent);

@@ -50,6 +50,8 @@ pub(super) struct Sitting<'r> {
     pub written: Accepted,
     /// What the players are to be told beside those lines.
     pub notes: Vec<Note>,
+    /// The moderators are being called.
+    pub summons: bool,
 }
 
 impl Referee {
@@ -93,6 +95,7 @@ impl Referee {
             conduct,
             written: Accepted::default(),
             notes: Vec::new(),
+            summons: false,
             row,
         })
     }
@@ -139,6 +142,11 @@ impl Sitting<'_> {
 
     pub fn is_over(&self) -> bool {
         self.game.progress.ending.is_some()
+    }
+
+    /// Whether it is in a pause that the players cannot end.
+    pub fn is_held(&self) -> bool {
+        self.conduct.pause.is_some_and(|pause| !pause.agreed)
     }
 
     pub fn awaits(&self, seat: Seat) -> bool {
@@ -189,6 +197,11 @@ impl Sitting<'_> {
     pub fn timed(&self) -> Option<Timed> {
         let seat = self.to_move().filter(|seat| self.seats[*seat].player != Player::COMPUTER)?;
         Some((seat, self.game.table.as_ref()?.board.status().turns_begun))
+    }
+
+    /// The time at which the clock stands. A pause is given back when it ends, and not before.
+    pub fn clock_time(&self) -> Timestamp {
+        self.conduct.pause.map_or(self.now, |pause| pause.since)
     }
 
     pub fn wind_clock(&mut self) {

@@ -2,6 +2,7 @@
 
 use super::message::{Ask, Errand, Message};
 use super::news::Note;
+use super::postbag::aliases_of;
 use super::sitting::{Pause, Sitting};
 use super::{Channel, Code, Denied, Player, Purpose, Referee};
 use crate::game::Rejected;
@@ -188,12 +189,14 @@ impl Sitting<'_> {
         message: &Message,
     ) -> Result<Option<crate::game::Preview>, Vec<Fault>> {
         let Some(first) = message.orders.first() else { return Ok(None) };
+        let any_time = |line: &Line| matches!(line.verb(), "draw" | "resign" | "standing");
+        let is_no_move = message.orders.iter().all(any_time) && self.conduct.stuck.is_none();
         let refusal = match (&self.game.table, self.conduct.pause) {
             _ if self.is_over() => Refusal::new("Orders", "The game is over."),
             (None, _) if self.awaits(seat) => Refusal::new("Joining", "The game has not started.")
                 .hint("Send \"join\" and a few words of your own."),
             (None, _) => Refusal::new("Joining", "The game starts when your opponent has joined."),
-            (_, Some(pause)) if !message.check => {
+            (_, Some(pause)) if !message.check && !is_no_move => {
                 let by = if pause.agreed {
                     "Send \"resume\" first."
                 } else {
@@ -216,6 +219,10 @@ impl Sitting<'_> {
     ) -> anyhow::Result<Result<Option<FollowUp>, Refusal>> {
         let alone = message.orders.is_empty();
         let done = match errand {
+            Errand::Say(_) if self.is_over() && self.game.table.is_none() => Err(Refusal::new(
+                "Joining",
+                "The invitation is withdrawn, so nothing is passed on.",
+            )),
             Errand::Say(text) => {
                 let lines = text.lines().map(one_line).collect();
                 let is_order =
@@ -224,7 +231,7 @@ impl Sitting<'_> {
                 self.notes.push(Note::Said { side: self.side(seat), lines, orderly });
                 Ok(())
             }
-            Errand::NewCode => return Ok(Ok(Some(FollowUp::NewCodes(vec![seat])))),
+            Errand::NewCode => return Ok(Ok(Some(FollowUp::LockOut(seat)))),
             Errand::Zone(zone) => {
                 self.seats[seat].details.zone = Some(zone.clone());
                 Ok(())
@@ -252,8 +259,12 @@ impl Sitting<'_> {
     pub(super) async fn follow_up(&mut self, follow_up: FollowUp) -> anyhow::Result<()> {
         match follow_up {
             FollowUp::Watcher(spectator) => self.add_watcher(spectator).await,
-            FollowUp::NewCodes(seats) => {
-                for seat in seats {
+            FollowUp::LockOut(seat) => {
+                self.tx.clear_marks(&aliases_of(&self.seats[seat].player)).await?;
+                self.renew_code(seat).await
+            }
+            FollowUp::NewCodes => {
+                for seat in Seat::BOTH {
                     self.renew_code(seat).await?;
                 }
                 Ok(())
@@ -326,6 +337,8 @@ impl Sitting<'_> {
 
 /// The part of an errand that writes to the database.
 pub(super) enum FollowUp {
-    NewCodes(Vec<Seat>),
+    NewCodes,
+    /// A new code for this seat, which only its registered address may use.
+    LockOut(Seat),
     Watcher(Player),
 }

@@ -27,13 +27,17 @@ pub(super) fn standing<'a>(record: &'a Record<'_>) -> impl Iterator<Item = (u32,
     })
 }
 
+pub(super) fn held() -> Refusal {
+    Refusal::new("Undo", "A moderator has paused the game.")
+}
+
 impl Sitting<'_> {
     pub async fn undo(&mut self, seat: Seat, alone: bool) -> Errand {
         if !alone {
             return Ok(Err(not_alone("\"undo\"")));
         }
-        if self.conduct.pause.is_some_and(|pause| !pause.agreed) {
-            return Ok(Err(Refusal::new("Undo", "A moderator has paused the game.")));
+        if self.is_held() {
+            return Ok(Err(held()));
         }
         let (text, side, by) = (self.record().await?, self.side(seat), self.the(seat));
         let record = Record::read(&text);
@@ -80,7 +84,7 @@ impl Sitting<'_> {
         self.host(|host| host.roll_back(rollback, earlier));
         self.conduct.proposals.retain(|(_, proposal)| !matches!(proposal, Proposal::Undo(_)));
         self.conduct.stuck = None;
-        Ok(FollowUp::NewCodes(Seat::BOTH.into()))
+        Ok(FollowUp::NewCodes)
     }
 
     pub fn as_it_stood(&self, record: &Record<'_>, line: u32) -> anyhow::Result<Game> {

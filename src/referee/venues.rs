@@ -70,8 +70,10 @@ impl Referee {
             None => self.game_at_hand(visitor).await?,
         };
         let venue = self.venue(&game).await?;
-        let seated_from_mail = venue.scope.is_empty() && venue.players.contains(&visitor.player);
-        if venue.scope != visitor.scope && !seated_from_mail {
+        // A game by mail is no server's, and is open to its players and the club's own moderators.
+        let concerned =
+            venue.players.contains(&visitor.player) || self.official(&visitor.player).is_some();
+        if venue.scope != visitor.scope && !(venue.scope.is_empty() && concerned) {
             return Err(Denied(format!("there is no game \"{}\"", one_line(&game))).into());
         }
         Ok(venue)

@@ -44,6 +44,10 @@ pub struct Letter {
     pub draft: Vec<String>,
     /// The addresses of those who must now act, for a channel whose letters are read by many.
     pub calls: Vec<String>,
+    /// It asks for a player's consent.
+    pub request: bool,
+    /// It tells of something that a moderator should see to.
+    pub summons: bool,
     pub due: Option<Timestamp>,
 }
 

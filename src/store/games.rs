@@ -110,6 +110,15 @@ impl Tx {
         games.bind(channel).fetch_all(&mut *self.sql).await
     }
 
+    /// Whether any running game waits for a move from this channel.
+    pub async fn awaits_move_by(&mut self, channel: &str) -> Result<bool> {
+        let game = query(
+            "SELECT game FROM seats JOIN games ON id = game
+             WHERE channel = $1 AND awaited = 1 AND state = 'playing' LIMIT 1",
+        );
+        Ok(game.bind(channel).fetch_optional(&mut *self.sql).await?.is_some())
+    }
+
     /// Both seats of each game, the most lately played first.
     pub async fn list(&mut self, which: Which<'_>) -> Result<Vec<Listed>> {
         let listing = match which {

@@ -21,6 +21,12 @@ impl Tx {
         Ok(())
     }
 
+    pub async fn clear_marks(&mut self, beginning: &str) -> Result<()> {
+        let cleared = query("DELETE FROM marks WHERE SUBSTR(name, 1, LENGTH($1)) = $1");
+        cleared.bind(beginning).execute(&mut *self.sql).await?;
+        Ok(())
+    }
+
     /// Takes or renews a claim, unless another holds it now.
     pub async fn claim(&mut self, name: &str, holder: &str, now: i64, until: i64) -> Result<bool> {
         let claimed = query(

@@ -99,6 +99,36 @@ fn a_full_disk_gives_an_error_shows_no_die_and_then_the_game_goes_on() {
 }
 
 #[test]
+fn orders_that_stand_are_not_reported_as_failed_for_want_of_a_picture() {
+    let home = Home::new();
+    let game = home.new_game("tabletop-1848", &[]);
+    let order = ["order", &game, "--as", "austrian", "--map", "nowhere/map.png"];
+    home.pipe(&order, "check; roll 2d6").expect(2, "nowhere");
+    home.pipe(&order, "roll 2d6").expect(0, "Throw 1").expect(0, "carried out, but");
+}
+
+#[test]
+fn the_host_can_undo_a_stop() {
+    let home = Home::new();
+    home.pipe(&["mail", "deliver"], "From: b@game.test\nSubject: stop\n\n").expect(0, "");
+    let new = ["new", "custoza-1848", "--player", "italian=b@game.test"];
+    home.run(&new).expect(2, "asked for no mail");
+    home.run(&["mail", "allow", "B@game.test"]).expect(0, "may be invited again");
+    home.run(&new).expect(0, "");
+}
+
+#[cfg(unix)]
+#[test]
+fn with_json_every_line_of_the_log_is_an_object() {
+    let home = Home::new();
+    let serving = home.serve_with(&["--json"]);
+    eventually("a start", || serving.log().contains("serving").then_some(()));
+    assert!(serving.stop());
+    let line = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["message"].take();
+    assert!(home.read("log").lines().map(line).collect::<Vec<_>>().contains(&"stopping".into()));
+}
+
+#[test]
 fn a_database_that_cannot_be_used_is_named_without_its_password() {
     let home = Home::new();
     home.write(

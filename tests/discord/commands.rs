@@ -34,6 +34,7 @@ async fn anyone_on_the_server_may_look_things_up() {
     let game = club.valley().await;
     let (inside, outside) = (club.member(3).at(game.thread), club.member(3));
     assert!(inside.ask("map").await.file("map.png").starts_with(b"\x89PNG"));
+    assert!(!club.report(&game.id).await.file(".jsonl").is_empty());
     inside.ask("log").await.says("Austrians");
     assert_eq!(inside.ask("record").await.file(".jsonl").split(|byte| *byte == b'\n').count(), 3);
     assert!(inside.ask("record").await.file(".html").starts_with(b"<!"));
@@ -149,6 +150,13 @@ async fn moderators_are_known_by_name_or_role_and_not_in_their_own_game() {
         .slash("moderate adjourn", json!({ "reason": "Enough", "game": other.id }))
         .await;
     assert_eq!(club.lines(&other.id).await.last().unwrap()["type"], "ended");
+
+    let by_mail = club.run(&["new", "milazzo", "--player", "bourbon=maria@example.org"]).await;
+    let adjourn = json!({ "reason": "No answer", "game": by_mail["game"] });
+    by_role.slash("moderate adjourn", adjourn.clone()).await.says("no game");
+    named.slash("moderate adjourn", adjourn).await;
+    let lines = club.lines(by_mail["game"].as_str().unwrap()).await;
+    assert_eq!(lines.last().unwrap()["type"], "ended");
 }
 
 #[tokio::test]

@@ -19,6 +19,7 @@ mod builder;
 mod commands;
 #[cfg(unix)]
 mod crashes;
+mod deadlines;
 mod faults;
 mod games;
 mod set_up;

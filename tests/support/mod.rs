@@ -89,10 +89,20 @@ impl Home {
 
     /// Starts `serve`. Its log is added to the file `log`.
     pub fn serve(&self) -> Serving {
+        self.serve_with(&[])
+    }
+
+    pub fn serve_with(&self, options: &[&str]) -> Serving {
         let log = self.path("log");
         let file = std::fs::File::options().create(true).append(true).open(&log).unwrap();
         Serving {
-            child: self.command(&["serve"]).stdout(Stdio::null()).stderr(file).spawn().unwrap(),
+            child: self
+                .command(&["serve"])
+                .args(options)
+                .stdout(Stdio::null())
+                .stderr(file)
+                .spawn()
+                .unwrap(),
             log,
         }
     }

@@ -123,3 +123,29 @@ async fn a_spectator_has_no_code_and_can_stop() {
     post.room.accepted(&game, Seat::B, "done").await;
     assert!(post.sent().await.iter().all(|letter| letter.to != FRIEND));
 }
+
+#[tokio::test]
+async fn a_game_started_by_mail_may_have_its_own_terms() {
+    let post = Office::new().await;
+    let sent = post.challenge(A, &format!("{FRIEND}, Deadline: 5 days, on expiry pass")).await;
+    assert!(
+        ["5 days for a turn", "the turn is passed"].iter().all(|it| to(&sent, FRIEND).says(it))
+    );
+    let request = format!("new custoza-1848 as austrian against {FRIEND} deadline soon");
+    assert!(only(post.block(B, "", &request).await, B).says("not a length of time"));
+}
+
+#[tokio::test]
+async fn nothing_can_be_said_to_someone_who_has_declined_or_has_stopped_after_a_game() {
+    let post = Office::new().await;
+    let sent = post.challenge(A, FRIEND).await;
+    post.block(FRIEND, to(&sent, FRIEND).code().unwrap(), "decline").await;
+    let refusal = only(post.block(A, to(&sent, A).code().unwrap(), "say coward").await, A);
+    assert!(refusal.says("nothing is passed on"));
+
+    let (game, _) = post.game().await;
+    post.room.accepted(&game, Seat::A, "resign\nsay well played").await;
+    post.write(B, "stop").await;
+    post.room.accepted(&game, Seat::A, "say and another thing").await;
+    only(post.sent().await, A);
+}

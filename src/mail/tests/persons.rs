@@ -59,6 +59,10 @@ async fn a_live_code_from_another_address_waits_for_the_registered_ones_approval
     );
     let sent = post.block(PHONE, &code, "done").await;
     assert!(to(&sent, A).says("carried out") && sent.iter().all(|letter| letter.to != PHONE));
+
+    post.room.accepted(&game, Seat::A, "newcode").await;
+    let code = post.room.code(&game, Seat::A).await.to_string();
+    assert!(to(&post.block(PHONE, &code, "resign").await, A).says("another address"));
 }
 
 #[tokio::test]

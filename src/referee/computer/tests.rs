@@ -109,3 +109,10 @@ async fn a_computer_that_is_refused_or_fails_passes_and_says_so() {
         assert!(told.starts_with("Your move") && told.contains("its turn is passed"), "{told}");
     }
 }
+
+#[tokio::test]
+async fn the_computers_consent_does_not_bring_in_a_spectator() {
+    let club = Clubroom::new(Club::default()).await;
+    let (game, _) = against_mail(&club).await;
+    assert!(club.refused(&game, Seat::B, "watch c@game.test").await.contains("two people"));
+}

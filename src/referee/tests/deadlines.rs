@@ -191,3 +191,65 @@ async fn a_claim_passes_to_another_process_only_when_it_has_run_out() {
     assert!(other.claim("mailbox", term).await);
     assert!(!room.referee.claim("mailbox", term).await);
 }
+
+#[tokio::test]
+async fn more_time_given_during_a_pause_does_not_count_the_pause_twice() {
+    let (room, game) = begun().await;
+    room.pass_hours(48).await;
+    room.decree(&game, Decree::Pause).await.unwrap();
+    room.pass_hours(240).await;
+    room.decree(&game, Decree::Extend(SignedDuration::from_hours(24))).await.unwrap();
+    room.accepted(&game, A, "away for 1 day").await;
+    room.decree(&game, Decree::Resume).await.unwrap();
+    assert_eq!(due(&room, &game).await, "2030-06-18T23:59:00Z");
+}
+
+#[tokio::test]
+async fn a_paused_game_can_be_drawn_or_resigned() {
+    let (room, game) = begun().await;
+    room.decree(&game, Decree::Pause).await.unwrap();
+    has(&room.refused(&game, A, "draw; done").await, "paused");
+    room.accepted(&game, A, "draw").await;
+    has(&room.accepted(&game, B, "resign").await, "The Italians resign");
+    room.verified(&game).await;
+}
+
+async fn against_a_member() -> (Clubroom, String) {
+    let (room, game) = on_expiry(Expiry::Forfeit).await;
+    let (side, player) = ("austrian".to_owned(), Player::discord("7"));
+    room.decree(&game, Decree::Replace { side, player }).await.unwrap();
+    (room, game)
+}
+
+#[tokio::test]
+async fn a_member_whose_game_has_no_thread_yet_loses_no_time() {
+    let (room, game) = against_a_member().await;
+    room.pass_hours(500).await;
+    assert!(room.position(&game).await["winner"].is_null());
+}
+
+#[tokio::test]
+async fn no_deadline_runs_while_a_member_is_awaited_and_a_shard_has_no_process() {
+    let (room, game) = against_a_member().await;
+    let other = colleague(&room);
+    let ten_minutes = async |shards: [Option<(u32, u32)>; 2]| {
+        for _ in 0..10 {
+            for (referee, shard) in [&other, &*room.referee].into_iter().zip(shards) {
+                referee.call_the_shards(shard).await.unwrap();
+                referee.tick().await.unwrap();
+            }
+            room.skip(SignedDuration::from_mins(1));
+        }
+    };
+    let both = [Some((0, 2)), Some((1, 2))];
+    let mut deadlines = Vec::new();
+    for shards in [[None, None], both, [None, Some((1, 2))]] {
+        ten_minutes(shards).await;
+        ten_minutes(both).await;
+        deadlines.push(due(&room, &game).await.parse::<jiff::Timestamp>().unwrap());
+    }
+    let at_first = "2030-06-06T12:00:00Z".parse().unwrap();
+    assert!(deadlines[0].duration_since(at_first).as_mins() >= 10);
+    assert_eq!(deadlines[1], deadlines[0]);
+    assert!(deadlines[2].duration_since(deadlines[1]).as_mins() >= 8);
+}

@@ -120,3 +120,25 @@ async fn a_move_made_during_a_restore_stops_it() {
     assert!(!store.replace_with(&backup, lines).await.unwrap());
     assert_eq!(room.verified(&mishap.game).await, record);
 }
+
+#[tokio::test]
+async fn a_player_who_was_replaced_after_the_backup_does_not_get_the_seat_back() {
+    let mishap = Mishap::new().await;
+    let (room, side, player) = (&mishap.old, "austrian".to_owned(), mail("c@game.test"));
+    room.decree(&mishap.game, Decree::Replace { side, player }).await.unwrap();
+    assert_eq!(mishap.restore(room, &[]).await.unwrap()[0].unseated, ["austrian"]);
+    assert_eq!(room.told(&players()[A]).await, "");
+}
+
+#[tokio::test]
+async fn a_restore_forgets_the_place_in_the_mailbox() {
+    let mishap = Mishap::new().await;
+    let referee = &mishap.old.referee;
+    for name in ["place in INBOX", "smtp"] {
+        referee.set_mail_mark(name, Some("1")).await.unwrap();
+    }
+    referee.backup(&mishap.folder.path().join("backup")).await.unwrap();
+    mishap.restore(&mishap.old, &[]).await.unwrap();
+    assert!(referee.mail_mark("place in INBOX").await.unwrap().is_none());
+    assert!(referee.mail_mark("smtp").await.unwrap().is_some());
+}

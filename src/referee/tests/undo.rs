@@ -56,3 +56,14 @@ async fn an_undo_goes_alone_changes_nothing_in_a_preview_and_never_reopens_a_gam
     room.accepted(&game, A, "resign").await;
     has(&room.refused(&game, A, "undo").await, "final");
 }
+
+#[tokio::test]
+async fn a_take_back_cannot_be_agreed_during_a_moderators_pause() {
+    let (room, game) = begun().await;
+    room.accepted(&game, A, MARCH).await;
+    room.accepted(&game, A, "undo").await;
+    room.decree(&game, Decree::Pause).await.unwrap();
+    has(&room.refused(&game, B, "agree undo").await, "A moderator has paused");
+    room.decree(&game, Decree::Resume).await.unwrap();
+    room.accepted(&game, B, "agree undo").await;
+}

@@ -98,7 +98,7 @@ impl Season {
 
     pub async fn play_on_discord(&self, game: &str, side: &str, member: Member) -> Diary {
         let (mut diary, discord) = (Diary::default(), &self.club.discord);
-        let (name, last) = (format!("<@{}>", member.id), format!("record-{game}.jsonl"));
+        let (name, last) = (format!("<@{}>", member.id), format!("replay-{game}.html"));
         let heading = format!("Seal of game {game},");
         for place in 0.. {
             let post = discord.until(&heading, |world| world.posts.get(place).cloned()).await;
