@@ -6,6 +6,8 @@ mod bot;
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/mail/rig.rs"]
 mod rig;
+#[path = "../tests/support/mod.rs"]
+mod support;
 
 use bot::Bot;
 use rig::Rig;

@@ -1,8 +1,8 @@
 //! The published errata to *Risorgimento*: five tables and the turn order. No house rule is here.
 
 use super::Seat;
+use crate::rules::seat::indexes_pairs;
 use serde::{Deserialize, Serialize};
-use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -38,19 +38,7 @@ impl From<Seat> for Side {
     }
 }
 
-impl<T> Index<Side> for [T; 2] {
-    type Output = T;
-
-    fn index(&self, side: Side) -> &T {
-        &self[side as usize]
-    }
-}
-
-impl<T> IndexMut<Side> for [T; 2] {
-    fn index_mut(&mut self, side: Side) -> &mut T {
-        &mut self[side as usize]
-    }
-}
+indexes_pairs!(Side);
 
 /// Who moves first in every turn of that year's war, if the errata know the year.
 pub fn first_to_move(year: u32) -> Option<Side> {

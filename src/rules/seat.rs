@@ -1,7 +1,6 @@
 //! The two places at a table, whatever a game calls its sides.
 
 use serde::{Deserialize, Serialize};
-use std::ops::{Index, IndexMut};
 
 /// `A` is the side whose id comes first in the alphabet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -22,19 +21,27 @@ impl Seat {
     }
 }
 
-impl<T> Index<Seat> for [T; 2] {
-    type Output = T;
+/// Lets an enum of two pick its own from a pair.
+macro_rules! indexes_pairs {
+    ($side:ty) => {
+        impl<T> std::ops::Index<$side> for [T; 2] {
+            type Output = T;
 
-    fn index(&self, seat: Seat) -> &T {
-        &self[seat as usize]
-    }
-}
+            fn index(&self, side: $side) -> &T {
+                &self[side as usize]
+            }
+        }
 
-impl<T> IndexMut<Seat> for [T; 2] {
-    fn index_mut(&mut self, seat: Seat) -> &mut T {
-        &mut self[seat as usize]
-    }
+        impl<T> std::ops::IndexMut<$side> for [T; 2] {
+            fn index_mut(&mut self, side: $side) -> &mut T {
+                &mut self[side as usize]
+            }
+        }
+    };
 }
+pub(super) use indexes_pairs;
+
+indexes_pairs!(Seat);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

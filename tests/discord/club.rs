@@ -121,15 +121,9 @@ impl Club {
 /// The only way in which a test gets the token, so that it never has it without the stand-in.
 pub fn set_up(discord: &StandIn, settings: &str) -> Home {
     let mut home = Home::new();
-    // A temporary file is its owner's alone, as `doctor` wants.
-    let file = tempfile::NamedTempFile::new_in(home.path("")).unwrap();
-    std::fs::write(&file, settings).unwrap();
-    file.persist(home.path("settings.toml")).unwrap();
-    home.environment = vec![
-        ("RISORGIMENTO_DISCORD_API", discord.url()),
-        ("DISCORD_TOKEN", TOKEN.to_owned()),
-        ("RISORGIMENTO_CONFIG", home.path("settings.toml").display().to_string()),
-    ];
+    home.environment =
+        vec![("RISORGIMENTO_DISCORD_API", discord.url()), ("DISCORD_TOKEN", TOKEN.to_owned())];
+    home.set(settings);
     home
 }
 

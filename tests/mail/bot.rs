@@ -1,74 +1,32 @@
 //! The program in a folder of its own, and its letters.
 
+use crate::support::{Home, Ran};
 use mail_parser::{MessageParser, MimeHeaders};
-use serde_json::Value;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub struct Bot {
-    home: tempfile::TempDir,
-}
-
-pub struct Ran {
-    pub status: i32,
-    pub out: String,
-    pub err: String,
-}
-
-impl Ran {
-    #[track_caller]
-    pub fn ok(self) -> Self {
-        assert_eq!(self.status, 0, "{}{}", self.out, self.err);
-        self
-    }
-
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap()
-    }
+    pub home: Home,
 }
 
 impl Bot {
-    /// With no settings file at all.
+    /// With no settings yet.
     pub fn new() -> Self {
-        Self { home: tempfile::tempdir().unwrap() }
+        let mut home = Home::new();
+        home.environment.push(("RISORGIMENTO_DB", home.path("games.db").display().to_string()));
+        Self { home }
     }
 
-    pub fn set(&self, settings: &str) {
-        // A temporary file is its owner's alone, as `doctor` wants the settings to be.
-        let file = tempfile::NamedTempFile::new_in(self.home.path()).unwrap();
-        std::fs::write(&file, settings).unwrap();
-        file.persist(self.path("settings.toml")).unwrap();
+    pub fn set(&mut self, settings: &str) {
+        self.home.set(settings);
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.home.path().join(name)
-    }
-
-    pub fn command(&self, args: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_risorgimento"));
-        command
-            .env_clear()
-            .env("HOME", self.home.path())
-            .env("RISORGIMENTO_DB", self.path("games.db"));
-        if self.path("settings.toml").exists() {
-            command.env("RISORGIMENTO_CONFIG", self.path("settings.toml"));
-        }
-        command.current_dir(self.home.path()).args(args.split(' '));
-        command
+        self.home.path(name)
     }
 
     pub fn run(&self, args: &str, input: impl AsRef<[u8]>) -> Ran {
-        let mut command = self.command(args);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
-        // The program stops reading a message that is too large.
-        child.stdin.take().unwrap().write_all(input.as_ref()).ok();
-        let output = child.wait_with_output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        Ran { status: output.status.code().unwrap(), out, err }
+        self.home.pipe(&args.split(' ').collect::<Vec<_>>(), input)
     }
 
     /// Starts `custoza-1848`, and returns the game's id.

@@ -2,7 +2,7 @@ use crate::bot::Bot;
 
 #[test]
 fn the_demo_plays_and_verifies_whatever_the_settings_and_whatever_it_left_before() {
-    let bot = Bot::new();
+    let mut bot = Bot::new();
     bot.set("these settings are broken");
     std::fs::create_dir(bot.path("out")).unwrap();
     for name in ["999-to-austrian.eml", "record.jsonl", "my-own.eml"] {

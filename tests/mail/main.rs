@@ -8,3 +8,5 @@ mod reading;
 mod rig;
 #[cfg(unix)]
 mod servers;
+#[path = "../support/mod.rs"]
+mod support;

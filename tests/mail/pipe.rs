@@ -44,7 +44,7 @@ fn the_computer_answers_before_the_pipe_closes() {
 
 #[test]
 fn the_mail_server_is_told_to_try_again_when_the_fault_is_ours() {
-    let bot = Bot::new();
+    let mut bot = Bot::new();
     let message = mail("anna@club.test", "hello");
     bot.set("[mail]\nadress = 1");
     assert_eq!(bot.run("mail deliver", &message).status, 75);
@@ -81,7 +81,7 @@ fn a_letter_that_cannot_go_is_a_warning_and_goes_later() {
 
 #[test]
 fn faulty_mail_settings_are_named_with_their_line() {
-    let bot = Bot::new();
+    let mut bot = Bot::new();
     let own = "[mail]\naddress = 'bot@club.test'\n";
     for (settings, fault) in [
         ("[mail]\naddress = 'bot'".to_owned(), "not a mail address"),

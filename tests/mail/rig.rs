@@ -1,14 +1,14 @@
 //! `serve` beside the servers of `.ci/with-mail`, with a domain and a line to them that are the test's own.
 
 use crate::bot::{Bot, Letter, take_letters};
+use crate::support::{Serving, eventually};
 use lettre::address::Envelope;
 use lettre::{SmtpTransport, Transport};
 use std::collections::{HashMap, VecDeque};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 fn given(name: &str) -> String {
     std::env::var(format!("MAIL_{name}")).expect("run this test under .ci/with-mail")
@@ -16,21 +16,6 @@ fn given(name: &str) -> String {
 
 pub fn port(name: &str) -> u16 {
     given(name).parse().unwrap()
-}
-
-/// Far less than the time after which the bot would look again without IDLE.
-#[track_caller]
-pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        match found() {
-            Some(found) => return found,
-            None => {
-                assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}")
-            }
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 /// A line to one of the servers that can be cut. While it is down it holds no list of connections.
@@ -77,12 +62,12 @@ impl Wire {
 }
 
 pub struct Rig {
+    serving: Option<Serving>,
     pub bot: Bot,
     pub imap: Wire,
     pub smtp: Wire,
     domain: String,
     security: &'static str,
-    serving: Option<Child>,
 }
 
 impl Rig {
@@ -91,7 +76,7 @@ impl Rig {
         let [imap, smtp] = ["IMAP", "SMTP"]
             .map(|kind| Wire::to(port(&format!("{kind}_{}", security.to_uppercase()))));
         let domain = format!("{name}{}.test", std::process::id());
-        let rig = Self { bot: Bot::new(), imap, smtp, domain, security, serving: None };
+        let mut rig = Self { serving: None, bot: Bot::new(), imap, smtp, domain, security };
         rig.bot.set(&rig.settings());
         rig
     }
@@ -115,24 +100,15 @@ impl Rig {
     }
 
     pub fn serve(&mut self) {
-        let log = std::fs::File::options().create(true).append(true).open(self.bot.path("log"));
-        self.serving = Some(
-            self.bot.command("serve").stdout(Stdio::null()).stderr(log.unwrap()).spawn().unwrap(),
-        );
+        self.serving = Some(self.bot.home.serve());
     }
 
     pub fn crash(&mut self) {
-        if let Some(mut serving) = self.serving.take() {
-            serving.kill().unwrap();
-            serving.wait().unwrap();
-        }
+        self.serving = None;
     }
 
-    /// Asks `serve` to stop, as a service manager would, and says whether it did so cleanly.
     pub fn stop(&mut self) -> bool {
-        let mut serving = self.serving.take().unwrap();
-        Command::new("kill").arg(serving.id().to_string()).status().unwrap();
-        serving.wait().unwrap().success()
+        self.serving.take().unwrap().stop()
     }
 
     pub fn log(&self) -> String {
@@ -168,15 +144,6 @@ impl Rig {
                 .unwrap()
                 .success()
         );
-    }
-}
-
-impl Drop for Rig {
-    fn drop(&mut self) {
-        self.crash();
-        if std::thread::panicking() {
-            eprintln!("{}", self.log());
-        }
     }
 }
 

@@ -152,7 +152,7 @@ fn a_command_without_the_settings_leaves_the_mail_to_serve() {
 #[test]
 #[ignore = "needs the servers of .ci/with-mail"]
 fn doctor_mails_itself_and_names_the_fix_for_each_failure() {
-    let rig = Rig::new("doctor", "tls");
+    let mut rig = Rig::new("doctor", "tls");
     assert!(rig.bot.run("doctor", "").ok().out.contains("where that message arrived"));
 
     let imap_port = format!("port = {}", rig.imap.port);
@@ -178,7 +178,7 @@ fn doctor_mails_itself_and_names_the_fix_for_each_failure() {
     }
 
     rig.bot.set(&rig.settings().replace("password = 'secret'", ""));
-    let mut doctor = rig.bot.command("doctor");
+    let mut doctor = rig.bot.home.command(&["doctor"]);
     assert!(doctor.env("RISORGIMENTO_MAIL_PASSWORD", "secret").output().unwrap().status.success());
 }
 

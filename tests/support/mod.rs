@@ -33,6 +33,12 @@ impl Ran {
     }
 
     #[track_caller]
+    pub fn ok(self) -> Self {
+        self.expect(0, "");
+        self
+    }
+
+    #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out)
             .unwrap_or_else(|_| panic!("not JSON: {} {}", self.out, self.err))
@@ -55,6 +61,15 @@ impl Home {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Writes the settings, for every command from now on.
+    pub fn set(&mut self, settings: &str) {
+        // A temporary file is its owner's alone, as `doctor` wants.
+        let (file, path) =
+            (tempfile::NamedTempFile::new_in(&self.folder), self.path("settings.toml"));
+        file.unwrap().persist(&path).unwrap().write_all(settings.as_bytes()).unwrap();
+        self.environment.push(("RISORGIMENTO_CONFIG", path.display().to_string()));
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -2,8 +2,8 @@
 
 use crate::hex::pointy::{Hex, ROWS};
 use crate::rules::Seat;
+use crate::rules::seat::indexes_pairs;
 use serde::{Deserialize, Serialize};
-use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,19 +37,7 @@ impl Side {
     }
 }
 
-impl<T> Index<Side> for [T; 2] {
-    type Output = T;
-
-    fn index(&self, side: Side) -> &T {
-        &self[side as usize]
-    }
-}
-
-impl<T> IndexMut<Side> for [T; 2] {
-    fn index_mut(&mut self, side: Side) -> &mut T {
-        &mut self[side as usize]
-    }
-}
+indexes_pairs!(Side);
 
 /// The edge of the board toward which a side retreats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
