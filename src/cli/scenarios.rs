@@ -76,7 +76,7 @@ fn adjudicate(templates: &Templates, file: &Path) -> anyhow::Result<(Ruling, Str
     };
     let facts = json!({
         "steps": ruling.steps.iter().map(told).collect::<Vec<_>>(),
-        "situation": templates.situation(&*scenario, &*ruling.table.board, None),
+        "situation": templates.situation(&ruling.table, None),
     });
     let events = ruling.steps.iter().flat_map(|step| &step.events);
     let unmet = ruling.unmet(&templates.log(&*scenario, events));

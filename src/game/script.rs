@@ -75,6 +75,7 @@ impl<P> Rehearsal<P> {
     ) -> Result<Reading<R::Order>, Refusal> {
         let status = rules.status(&self.position);
         let ends_turn = line.timing == Timing::EndsTurn;
+        let decided = || Reading::Excused(None, Refusal::new("Orders", DECIDED));
         if line.timing != Timing::Anytime {
             if self.done {
                 return Err(Refusal::new(
@@ -92,9 +93,14 @@ impl<P> Rehearsal<P> {
                 return Err(rules.out_of_turn(&self.position, self.seat));
             }
             self.done = ends_turn;
-            if lapsed {
-                return Ok(Reading::Excused(None, Refusal::new("Orders", DECIDED)));
+            if lapsed && status.outcome.is_none() {
+                return Ok(decided());
             }
+        }
+        // The real dice may not bring this ending, so a slip after it must still be refused.
+        if status.outcome.is_some() {
+            let slip = rules.bind(&self.position, self.seat, &line.notation).err();
+            return slip.filter(|refusal| refusal.hopeless).map_or_else(|| Ok(decided()), Err);
         }
         let (order, refusal) = match rules.bind(&self.position, self.seat, &line.notation) {
             Ok(order) => match rules.apply(&mut self.position, &order, &mut Neutral, events) {

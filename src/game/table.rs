@@ -83,6 +83,12 @@ impl Table {
         self.terms.draw_offer
     }
 
+    /// The lines of this side's message that wait for the other's answer. They are for it alone.
+    pub fn held(&self, seat: Seat) -> Option<&str> {
+        let (by, lines) = self.terms.stopped.as_ref()?;
+        (*by == seat && self.ending().is_none()).then_some(lines)
+    }
+
     /// The position as public JSON.
     pub fn position(&self, reader: Option<Seat>) -> Value {
         let status = self.board.status();

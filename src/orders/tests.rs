@@ -23,6 +23,11 @@ fn what_a_phone_does_to_an_order_does_not_matter() {
 }
 
 #[test]
+fn an_arrow_that_points_back_is_not_dropped() {
+    assert_eq!(keys("move c6 ← c7"), ["move c6 ← c7"]);
+}
+
+#[test]
 fn accents_apostrophes_and_centre_are_folded() {
     assert_eq!(keys("Salò Salo\u{300} d’Anfo Centre"), ["salo salo danfo center"]);
     assert_eq!(key("Rocca d'Anfo"), "roccadanfo");

@@ -5,11 +5,12 @@ use regex::Regex;
 use std::sync::LazyLock;
 
 /// A word, or any one character that is neither a word nor mere punctuation. The second kind
-/// is kept so that it gets a refusal: dropping a `#` or a `?` could turn a remark into an order.
+/// is kept so that it gets a refusal: dropping a `#` or a `?` could turn a remark into an order, and
+/// dropping an arrow that points left would turn a move round.
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
     let word = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}'’‘`´]*";
     let punctuation = r#"\s\p{Cf}\p{M}\p{Pd}\p{Pi}\p{Pf},.…:!*•·◦▪‣●_"'`´„()=>−←-⇿➔-➿⟵-⟿"#;
-    Regex::new(&format!("{word}|[^{punctuation}]")).expect("a fixed pattern")
+    Regex::new(&format!("{word}|[←↔⇐⇦⟵⟸]|[^{punctuation}]")).expect("a fixed pattern")
 });
 
 /// A name with its case, accents, spacing and punctuation taken out: `Rocca d'Anfo` is `roccadanfo`.
@@ -26,6 +27,8 @@ pub struct Word {
     pub typed: String,
     /// Its `key`; `centre` is `center`, `&` and `+` are `and`, and any other sign is itself.
     pub key: String,
+    /// A comma follows it.
+    pub comma: bool,
     /// Where it ends in its line.
     pub(super) end: usize,
 }
@@ -39,7 +42,8 @@ pub(super) fn split(text: &str) -> Vec<Word> {
             (_, key) if key.is_empty() => typed.to_owned(),
             (_, key) => key,
         };
-        Word { typed: typed.to_owned(), key, end: found.end() }
+        let comma = text[found.end()..].trim_start().starts_with(',');
+        Word { typed: typed.to_owned(), key, comma, end: found.end() }
     };
     WORD.find_iter(text).map(word).collect()
 }

@@ -169,9 +169,11 @@ impl Sitting<'_> {
         });
         facts["turn_open"] = same_turn.into();
         facts["orders"] = own_orders.flatten().collect();
+        facts["held"] =
+            reader.and_then(|seat| table.held(seat)).unwrap_or_default().lines().collect();
         facts["opening"] = lines().any(|line| matches!(line.entry, Entry::Started { .. })).into();
         facts["log"] = templates.log(scenario, last_turn.chain(&recent.this_turn)).into();
-        facts["situation"] = templates.situation(scenario, &*table.board, reader).into();
+        facts["situation"] = templates.situation(table, reader).into();
         facts["crib"] = templates.crib(scenario).into();
         facts["example"] = self.example(reader).into();
         facts["skipped"] = self.written.skipped.into();

@@ -209,9 +209,7 @@ impl Sitting<'_> {
         let table = self.game.table.as_ref();
         let holds_cards = |table: &&Table| table.position(Some(seat))["hand"].is_array();
         let Some(table) = table.filter(holds_cards) else { return Vec::new() };
-        let told = |reader| {
-            Block::read(&self.referee.templates.situation(&*table.scenario, &*table.board, reader))
-        };
+        let told = |reader| Block::read(&self.referee.templates.situation(table, reader));
         let (own, public) = (told(Some(seat)), told(None));
         let sections = own.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
         let private = |section: &&[Block]| {

@@ -2,7 +2,7 @@
 
 use super::Templates;
 use crate::game::record::{Entry, RecordLine, Remark, begins_turn};
-use crate::game::{Board, Scenario};
+use crate::game::{Scenario, Table};
 use crate::rules::Seat;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -46,14 +46,11 @@ impl Templates {
         lines.into_iter().map(told).collect()
     }
 
-    pub fn situation(
-        &self,
-        scenario: &dyn Scenario,
-        board: &dyn Board,
-        reader: Option<Seat>,
-    ) -> String {
-        let template = format!("{}/situation.txt", scenario.rules());
-        self.told(&template, scenario, "situation", board.situation(reader))
+    pub fn situation(&self, table: &Table, reader: Option<Seat>) -> String {
+        let (scenario, mut facts) = (&*table.scenario, table.board.situation(reader));
+        // The rules know nothing of a resignation.
+        facts["over"] = table.ending().is_some().into();
+        self.told(&format!("{}/situation.txt", scenario.rules()), scenario, "situation", facts)
     }
 
     /// The forms of this game's orders.

@@ -189,6 +189,10 @@ async fn held_orders_stay_hidden_until_the_defender_has_chosen_and_cannot_be_cha
     let record = room.verified(&id).await;
     assert!(!told.contains("l5 l4") && !record.lines().last().unwrap().contains("l5"));
     room.refused(&id, B, "done").await;
+    has(
+        &room.accepted(&id, B, "status").await,
+        "is held, and runs when the Bourbons have answered: try attack l5 l4",
+    );
 
     let answer = room.referee.game(&id).await.unwrap().table.unwrap().board.pass().join("\n");
     has(&room.accepted(&id, A, &format!("{answer}\ndone")).await, "Your move: the Bourbons");
@@ -224,4 +228,11 @@ async fn a_rollback_into_a_stopped_message_gives_the_attacker_the_rest_of_the_tu
     room.accepted(&id, B, "done").await;
     room.accepted(&id, A, "resign").await;
     room.verified(&id).await;
+}
+
+#[tokio::test]
+async fn nobody_is_asked_for_anything_after_a_resignation() {
+    let (room, id) = stopped(Terms::default()).await;
+    let last = room.accepted(&id, A, "resign").await;
+    assert!(!last.contains("A retreat is waiting") && !last.contains("Your cards"), "{last}");
 }

@@ -197,3 +197,12 @@ async fn orders_written_after_say_are_only_talk_and_their_writer_is_warned() {
     assert!(receipt.starts_with("Nothing after \"say\" was carried out"));
     assert_eq!(room.spent(&game).await, 0);
 }
+
+#[tokio::test]
+async fn a_report_gives_the_scenarios_own_house_numbers() {
+    let own = include_str!("../../../tests/fixtures/goito.toml");
+    let own = Source::new("goito.toml", format!("house.march.infantry = 2\n{own}"));
+    let room = Clubroom::new(Club::default()).await;
+    let game = room.begin(registry::read(&own).unwrap()).await;
+    has(&room.accepted(&game, A, "status").await, "Infantry has 2 movement points");
+}

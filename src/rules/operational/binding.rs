@@ -68,18 +68,21 @@ impl<'a, T: Copy> Directory<'a, T> {
     }
 }
 
-/// Reads names that follow one another, with or without "and".
+/// Reads names that follow one another, with or without "and". No name runs on past a comma.
 fn several<T>(
     mut words: &[Word],
     knows: impl Fn(&[Word]) -> bool,
     read: impl Fn(&[Word]) -> Result<T, Refusal>,
 ) -> Result<Vec<T>, Refusal> {
     let longest = |words: &[Word]| {
-        (1..=words.len().min(spelling::MOST_WORDS)).rfind(|&length| knows(&words[..length]))
+        let most = words.iter().position(|word| word.comma).map_or(words.len(), |last| last + 1);
+        (1..=most.min(spelling::MOST_WORDS)).rfind(|&length| knows(&words[..length]))
     };
     let mut things = Vec::new();
     while !words.is_empty() {
-        let ends_unknown = |&i: &usize| words[i].key == "and" || longest(&words[i..]).is_some();
+        let ends_unknown = |&i: &usize| {
+            words[i - 1].comma || words[i].key == "and" || longest(&words[i..]).is_some()
+        };
         let unknown = || (1..words.len()).find(ends_unknown).unwrap_or(words.len());
         let (name, rest) = words.split_at(longest(words).unwrap_or_else(unknown));
         if name.len() > 1 && knows(name) && name.chunks(1).all(&knows) {
@@ -142,8 +145,11 @@ impl<'a> Binder<'a> {
         let force = self.force(force)?;
         let (to, mode) = (self.place(to)?, march.mode.unwrap_or_default());
         let mut order = MarchOrder::plain(force.id.clone(), to, mode, march.staff);
+        let map = &self.game.map;
         for via in &march.via {
-            let knows = |words: &[Word]| self.game.map.find(&Name::of(words).key).is_some();
+            let knows = |words: &[Word]| {
+                map.find(&Name::of(words).key).is_some_and(|it| map.window.contains(it))
+            };
             order.via.extend(several(via, knows, |words| self.place(words))?);
         }
         notation::check_vias(order.via.len())?;
@@ -170,23 +176,32 @@ impl<'a> Binder<'a> {
         let first = *units.first().ok_or_else(unsaid)?;
         let from = from.or_else(|| self.force_with(first)).ok_or_else(unsaid)?.id.clone();
         let name = match name {
-            Some(words) => self.new_name(words)?,
+            Some(words) => self.new_name(words, &units)?,
             None => self.board.name_after(&self.game.card(first).id),
         };
         Ok(Action::Detach { from, units, name })
     }
 
-    fn new_name(&self, words: &[Word]) -> Result<SmolStr, Refusal> {
+    fn new_name(&self, words: &[Word], units: &[UnitId]) -> Result<SmolStr, Refusal> {
         let typed = words.iter().map(|word| word.typed.as_str()).collect::<Vec<_>>().join("-");
         let typed: String = typed.chars().filter(|&c| c.is_alphanumeric() || c == '-').collect();
         let keys: Vec<_> = words.iter().map(|word| word.key.clone()).collect();
         let misspelt = !spelling::is_id(&typed) || spelling::words(&typed) != keys;
         let form = || format!("it must be up to {} letters and digits", spelling::LONGEST_ID);
-        if let Some(why) = spelling::unfit(&keys).or_else(|| misspelt.then(form)) {
+        let game = self.game;
+        let is_its_own = units.iter().any(|&unit| spelling::words(&game.card(unit).id) == keys);
+        let mut cards = game.units.iter().filter(|card| card.side == self.side);
+        let why = if keys.iter().any(|key| key == "and") {
+            Some("name all the units before \"as\"".to_owned())
+        } else if !is_its_own && cards.any(|card| spelling::words(&card.id) == keys) {
+            Some("it is the name of a unit that would not be in it".to_owned())
+        } else {
+            spelling::unfit(&keys).or_else(|| misspelt.then(form))
+        };
+        if let Some(why) = why {
             let why = format!("\"{}\" cannot name a force: {why}.", Name::of(words).typed);
             return Err(Refusal::unreadable(why).hint("Choose a short name, such as IIb."));
         }
-        let game = self.game;
         let spellings = |id: &'a SmolStr| [id.as_str(), game.force_name(self.side, id)];
         let mut used = self.board.names_in_use(self.side).flat_map(spellings);
         if used.any(|name| spelling::words(name) == keys) {

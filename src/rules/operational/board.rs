@@ -88,7 +88,12 @@ impl<'a> Board<'a> {
     }
 
     pub fn name_is_used(self, name: &str) -> bool {
-        self.names_in_use(self.position.to_move).any(|id| id.eq_ignore_ascii_case(name))
+        // Most ids are plain, and reading one as an order would is slow.
+        let plain = |id: &str| id.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        self.names_in_use(self.position.to_move).any(|id| match plain(id) && plain(name) {
+            true => id.eq_ignore_ascii_case(name),
+            false => super::spelling::words(id) == super::spelling::words(name),
+        })
     }
 
     /// The name for a force made from this unit: the unit's own, numbered if a force has it.

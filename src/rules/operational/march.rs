@@ -54,8 +54,8 @@ impl Board<'_> {
         if order.mode == Mode::Rail && force.cf() > self.position.rail {
             let (name, cf, left) = (self.name(force), force.cf(), self.position.rail);
             let why =
-                format!("{name} has {cf} CFs, and the railways can carry {left} more this turn.");
-            let hint = "March by road, or detach a smaller force before any march.";
+                format!("{name} has {cf} CF, and the railways can carry {left} more this turn.");
+            let hint = "Leave out \"rail\" to go by road.";
             return Err(Refusal::new(rule::MARCH, why).hint(hint));
         }
         let dropped: Units = order.drops.iter().map(|&(unit, _)| unit).collect();
@@ -96,7 +96,8 @@ impl Board<'_> {
                     (_, Way::Track) => refuse(
                         format!("No track joins {from} to {to}."),
                         "Both ends must be on one railway. Leave out \"rail\" to go by road.",
-                    ),
+                    )
+                    .hopeless(),
                     (_, Way::Road) => refuse(
                         format!("No route leads from {from} to {to}."),
                         "The enemy or impassable ground bars every way; name a nearer hex.",
@@ -107,7 +108,7 @@ impl Board<'_> {
         }
         if route.is_empty() {
             let why = format!("{} is already at {}.", self.name(force), map.label(force.at));
-            return Err(refuse(why, "A force that is to stay needs no order."));
+            return Err(refuse(why, "A force that is to stay needs no order.").hopeless());
         }
         Ok(route)
     }

@@ -97,7 +97,7 @@ impl Position {
 
     /// The side with a force or a fort here.
     pub fn occupant(&self, hex: Hex) -> Option<Side> {
-        let force = self.forces.iter().find(|force| force.at == hex);
+        let force = self.forces.iter().find(|force| force.at == hex && !force.units.is_empty());
         force.map(|force| force.side).or_else(|| self.fort_at(hex).map(|fort| fort.side))
     }
 }

@@ -64,7 +64,9 @@ impl<'a> Field<'a> {
     pub fn new(map: &'a Map, position: &Position, side: Side) -> Self {
         let mut hexes = Grid::new(map.window, Presence::default());
         let forts = position.forts.iter().map(|fort| (fort.side, fort.at));
-        for (owner, at) in position.forces.iter().map(|it| (it.side, it.at)).chain(forts) {
+        // A force destroyed in the battle in hand is still listed.
+        let forces = position.forces.iter().filter(|it| !it.units.is_empty());
+        for (owner, at) in forces.map(|it| (it.side, it.at)).chain(forts) {
             (hexes[at].friend, hexes[at].enemy) = (owner == side, owner != side);
         }
         for force in position.forces_of(side.enemy()).filter(|force| force.is_steady()) {

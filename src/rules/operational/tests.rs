@@ -331,3 +331,11 @@ fn a_fault_in_a_map_file_is_shown_in_that_file() {
     let error = Operational::read(&source).unwrap_err();
     assert_eq!((error.file.as_str(), error.line, error.column), ("mine.toml", 5, 9));
 }
+
+#[test]
+fn a_place_beyond_the_scenarios_map_makes_no_name_doubtful() {
+    let game = Operational::read(&Source::bundled("magenta-1859.toml").unwrap()).unwrap();
+    let position = game.open(&mut Seeded::new(1, 0), &mut Vec::new());
+    let order = bind(&game, &position, "march Sard to Novara via Borgo Vercelli").unwrap();
+    assert!(matches!(order.action, Action::March(march) if march.via.len() == 1));
+}

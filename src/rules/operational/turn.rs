@@ -53,8 +53,11 @@ impl Play<'_> {
             return Err(self.game.must_wait(self.position));
         }
         match &order.action {
-            Action::Detach { from, units, name } => self.detach(from, units, name)?,
-            Action::Merge { force, into } => self.merge(force, into)?,
+            // These come before any die, so luck cannot make them legal.
+            Action::Detach { from, units, name } => {
+                self.detach(from, units, name).map_err(Refusal::hopeless)?
+            }
+            Action::Merge { force, into } => self.merge(force, into).map_err(Refusal::hopeless)?,
             Action::March(order) => self.march(order)?,
             Action::Attack(order) => self.attack(order)?,
             Action::Done => self.end_turn(),

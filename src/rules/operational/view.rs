@@ -22,6 +22,9 @@ impl Operational {
         json!({
             "places": places,
             "forces": { "austrian": forces(Side::Austrian), "italian": forces(Side::Italian) },
+            "march": self.house.march,
+            "clear_mp": self.house.terrain.clear.mp,
+            "high_will_fire": self.house.battle.high_will,
             "most_cover": self.house.battle.most_cover,
             "siege_hits_on": self.house.siege.hits_on,
         })

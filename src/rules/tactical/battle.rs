@@ -23,7 +23,9 @@ impl<'a> View<'a> {
         let mut target = self.find(named)?;
         if let Whereabouts::Fell(hex) = target.whereabouts {
             let left = self.position.general_at(hex).filter(|general| general.side == target.side);
-            target = left.ok_or_else(|| self.refuse(ORDERS, target, "has been eliminated."))?;
+            target = left.ok_or_else(|| {
+                self.refuse(ORDERS, target, "has been eliminated, and no general is left there.")
+            })?;
         }
         // Either part of a train will do, but the one on the named hex comes first.
         let parts = target.hexes();

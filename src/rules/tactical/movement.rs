@@ -115,7 +115,8 @@ impl View<'_> {
             kind if kind != Kind::Warship && !self.field.passable.contains(to) => {
                 (TERRAIN, format!("cannot enter the {} at {to}.", ground.name()))
             }
-            _ if taken
+            kind if taken
+                && !(kind.is_unit() && self.position.units[piece.side].contains(to))
                 && (self.position.generals[piece.side]).contains(to)
                 && self.position.general_at(piece.at().unwrap_or(to)).is_some() =>
             {

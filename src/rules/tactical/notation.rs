@@ -39,7 +39,7 @@ impl Notation {
         Ok(match verb {
             "play" => Self::Play(Name::of(words.until(&[]))),
             "move" => Self::Move {
-                general: general(words),
+                general: words.eat("general"),
                 ends: words.until(&["unload"]).to_vec(),
                 unload: words.eat("unload").then(|| rest(words)),
             },
@@ -51,7 +51,7 @@ impl Notation {
                 let only = words.eat("for");
                 Self::Standing {
                     rule,
-                    general: only && general(words),
+                    general: only && words.eat("general"),
                     piece: only.then(|| rest(words)),
                 }
             }
@@ -68,10 +68,6 @@ impl Notation {
             _ => Timing::OnMove,
         }
     }
-}
-
-fn general(words: &mut Words<'_>) -> bool {
-    words.eat("general") | words.eat("garibaldi")
 }
 
 fn attack(words: &mut Words<'_>) -> Notation {

@@ -64,7 +64,7 @@ impl Tactical {
             "reader": reader,
             "battle": { "number": position.battle + 1, "of": self.battles.len(), "title": field.title, "date": field.date },
             "fought": fought.collect::<Value>(),
-            "live": live,
+            "over": !live,
             "asked": asked,
             "last_card": last_card,
             "in_play": position.command.as_ref().filter(|_| acting).map(|command| view.in_play(command)),

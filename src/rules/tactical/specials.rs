@@ -103,7 +103,10 @@ impl Fight<'_> {
     pub fn special(&mut self, task: Task, named: Named) -> Result<(), Refusal> {
         let view = self.view();
         let mut command = *view.command()?;
-        if command.rule.effect.task() != Some(task) {
+        if command.rule.effect == Effect::AnyPiece {
+            let why = "Your card had nothing to act on, so it orders any one piece instead.";
+            return Err(Refusal::new(A_TURN, why).hint("Move or attack with that piece."));
+        } else if command.rule.effect.task() != Some(task) {
             let why = format!("\"{}\" is an order of the {} card alone.", task.verb(), task.card());
             return Err(Refusal::new(A_TURN, why));
         }
