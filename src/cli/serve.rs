@@ -17,7 +17,7 @@ pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Resul
     let (stop, asked_to_stop) = (CancellationToken::new(), signals()?);
     let account = settings.discord.account()?;
     let shard = account.as_ref().map(Account::shard);
-    referee.take_back_letters().await?;
+    referee.open_outbox().await?;
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
     tasks.spawn(keep_time(Arc::clone(referee), shard, stop.clone()));
@@ -37,7 +37,9 @@ pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Resul
     while let Some(ended) = tasks.join_next().await {
         outcome = outcome.and(ended?);
     }
-    outcome.map(|()| Output::new("", json!({ "stopped": true })))
+    outcome?;
+    referee.close_outbox().await?;
+    Ok(Output::new("", json!({ "stopped": true })))
 }
 
 async fn keep_time(

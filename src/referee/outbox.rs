@@ -23,6 +23,8 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(30 * 60);
 /// About five days of attempts.
 const MOST_ATTEMPTS: i64 = 250;
 const AT_ONCE: usize = 4;
+/// A mark that a `serve` leaves behind only if it dies.
+const SERVING: &str = "serving";
 
 /// A letter with its picture drawn and its files fetched.
 pub struct Parcel {
@@ -110,16 +112,28 @@ impl Referee {
 
     /// Spares the letters of a `serve` that died the rest of their hold, where there can be no other
     /// `serve`. One that a command is sending at this moment may then go twice, but is never lost.
-    pub async fn take_back_letters(&self) -> anyhow::Result<()> {
+    pub async fn open_outbox(&self) -> anyhow::Result<()> {
         if self.store.is_shared() {
             return Ok(());
         }
         let mut tx = self.store.begin().await?;
-        let letters = tx.release_letters().await?;
+        let died = tx.mark(SERVING).await?.is_some();
+        let letters = if died { tx.release_letters().await? } else { 0 };
         if letters > 0 {
             tracing::info!(letters, "sending what was in hand when the bot last stopped");
         }
+        tx.set_mark(SERVING, "").await?;
         self.commit(tx).await
+    }
+
+    /// Says that `serve` has finished its letters, so that any still held are a command's.
+    pub async fn close_outbox(&self) -> anyhow::Result<()> {
+        if self.store.is_shared() {
+            return Ok(());
+        }
+        let mut tx = self.store.begin().await?;
+        tx.clear_mark(SERVING).await?;
+        Ok(tx.commit().await?)
     }
 
     /// Sends letters as they fall due, until told to stop. Those in hand are finished first.

@@ -61,6 +61,28 @@ async fn two_senders_share_the_letters_and_send_none_twice() {
 }
 
 #[tokio::test]
+async fn a_held_letter_is_taken_back_only_from_a_bot_that_died() {
+    for died in [false, true] {
+        let (room, game) = begun().await;
+        room.referee.open_outbox().await.unwrap();
+        room.accepted(&game, A, "say hello").await;
+        let held = room.referee.waiting_letters().await.unwrap();
+        let mut tx = room.referee.store.begin().await.unwrap();
+        for letter in &held {
+            assert!(tx.claim_letter(letter, i64::MAX).await.unwrap());
+        }
+        tx.commit().await.unwrap();
+        if !died {
+            room.referee.close_outbox().await.unwrap();
+        }
+
+        room.referee.open_outbox().await.unwrap();
+        let taken_back = died && !room.referee.store.is_shared();
+        assert_eq!(Postman::default().round(&room).await.len(), if taken_back { 2 } else { 0 });
+    }
+}
+
+#[tokio::test]
 async fn a_letter_that_can_never_go_is_reported_once_and_blocks_nobody() {
     let (room, game) = begun().await;
     room.accepted(&game, A, "say one").await;

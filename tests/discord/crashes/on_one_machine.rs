@@ -71,5 +71,9 @@ async fn a_bot_that_is_asked_to_stop_finishes_every_answer_and_letter_in_hand() 
     let tally = tables.close().await;
     println!("{tally:?}");
     assert!(tally.orders_by_mail >= 6 && tally.orders_on_discord >= 6, "{tally:?}");
-    assert_eq!((season.cut_short(), tally.posted_twice), (0, 0), "{tally:?}");
+    assert_eq!(
+        (season.cut_short(), tally.mailed_twice, tally.posted_twice),
+        (0, 0, 0),
+        "{tally:?}"
+    );
 }
