@@ -15,6 +15,7 @@ WORKDIR /data
 # The settings and the database go in /data/risorgimento.
 ENV XDG_CONFIG_HOME=/data XDG_DATA_HOME=/data
 VOLUME /data
-HEALTHCHECK --interval=1m --start-period=30s CMD ["risorgimento", "doctor", "--health"]
+# A failed check exits 2, which Docker reserves.
+HEALTHCHECK --interval=1m --start-period=30s CMD risorgimento doctor --health || exit 1
 ENTRYPOINT ["risorgimento"]
 CMD ["serve"]
