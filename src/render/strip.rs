@@ -2,6 +2,7 @@
 //! that nothing is drawn over goes into the file as it was kept.
 
 use anyhow::{anyhow, ensure};
+use std::cell::RefCell;
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush};
 
@@ -10,6 +11,12 @@ const LEVEL: i32 = 2;
 const WINDOW_BITS: u8 = 15;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
 const LAST_BLOCK: [u8; 2] = [0x03, 0x00];
+
+// Each is a large aligned block. Made anew for every strip, they leave the heap full of holes.
+thread_local! {
+    static PACKER: RefCell<Deflate> = RefCell::new(Deflate::new(LEVEL, false, WINDOW_BITS));
+    static UNPACKER: RefCell<Inflate> = RefCell::new(Inflate::new(false, WINDOW_BITS));
+}
 
 #[derive(Clone)]
 pub struct Strip {
@@ -24,17 +31,22 @@ impl Strip {
         // Each line opens with its filter: none.
         let lines = pixels.chunks(width).flat_map(|line| [&[0], line]).collect::<Vec<_>>().concat();
         let mut deflated = vec![0; zlib_rs::compress_bound(lines.len())];
-        let mut packer = Deflate::new(LEVEL, false, WINDOW_BITS);
-        let packed = packer.compress(&lines, &mut deflated, DeflateFlush::SyncFlush);
-        packed.map_err(|error| anyhow!(error.as_str()))?;
-        ensure!(packer.total_out() < deflated.len() as u64, "a strip has no room to be packed");
-        let deflated = deflated[..packer.total_out() as usize].to_vec();
+        let packed = PACKER.with_borrow_mut(|packer| {
+            packer.reset();
+            let packed = packer.compress(&lines, &mut deflated, DeflateFlush::SyncFlush);
+            packed.map(|_| packer.total_out() as usize).map_err(|error| anyhow!(error.as_str()))
+        })?;
+        ensure!(packed < deflated.len(), "a strip has no room to be packed");
+        let deflated = deflated[..packed].to_vec();
         Ok(Self { deflated, checksum: adler32(1, &lines), length: lines.len() })
     }
 
     pub fn unpack(&self, width: usize) -> anyhow::Result<Vec<u8>> {
-        let (mut lines, mut unpacker) = (vec![0; self.length], Inflate::new(false, WINDOW_BITS));
-        let unpacked = unpacker.decompress(&self.deflated, &mut lines, InflateFlush::SyncFlush);
+        let mut lines = vec![0; self.length];
+        let unpacked = UNPACKER.with_borrow_mut(|unpacker| {
+            unpacker.reset(false);
+            unpacker.decompress(&self.deflated, &mut lines, InflateFlush::SyncFlush)
+        });
         unpacked.map_err(|error| anyhow!(error.as_str()))?;
         Ok(lines.chunks(width + 1).map(|line| &line[1..]).collect::<Vec<_>>().concat())
     }
@@ -67,5 +79,19 @@ mod tests {
         let lines = miniz_oxide::inflate::decompress_to_vec_zlib(&join(&strips)).unwrap();
         let pixels: Vec<_> = lines.chunks(101).flat_map(|line| line[1..].to_vec()).collect();
         assert_eq!(pixels, parts.concat());
+    }
+
+    #[test]
+    fn a_strip_packs_to_the_same_bytes_whatever_was_packed_before() {
+        let mut luck = Seeded::new(2, 0);
+        for _ in 0..50 {
+            let mut pixels = Vec::new();
+            for _ in 0..=luck.below(8_000) {
+                pixels.extend(vec![luck.below(3) as u8; 1 + luck.below(30) as usize]);
+            }
+            let pack = || Strip::pack(&pixels, 1_000).unwrap().deflated;
+            let first = std::thread::scope(|scope| scope.spawn(pack).join().unwrap());
+            assert!(pack() == first);
+        }
     }
 }
