@@ -87,7 +87,7 @@ mod tests {
         for _ in 0..50 {
             let mut pixels = Vec::new();
             for _ in 0..=luck.below(8_000) {
-                pixels.extend(vec![luck.below(3) as u8; 1 + luck.below(30) as usize]);
+                pixels.extend(vec![luck.below(3) as u8; 1 + luck.below(30)]);
             }
             let pack = || Strip::pack(&pixels, 1_000).unwrap().deflated;
             let first = std::thread::scope(|scope| scope.spawn(pack).join().unwrap());
