@@ -28,7 +28,7 @@ pub mod internals {
         Channel, Club, Courier, NewGame, Parcel, Player, Purpose, Referee, Request, Sender, Terms,
         Undelivered, Verdict,
     };
-    pub use crate::registry::{bundled, read};
+    pub use crate::registry::{bundled, computer, read};
     pub use crate::report::{Reading, Templates};
     pub use crate::rules::{Seat, Source};
     pub use crate::store::{GameRow, SeatRow, Store};

@@ -62,13 +62,17 @@ impl Clubhouse {
         Ok(game)
     }
 
-    async fn message(&self, game: &str, side: &str, text: String) -> anyhow::Result<Request> {
+    pub async fn message(&self, game: &str, side: &str, text: String) -> anyhow::Result<Request> {
         let seats = self.store.read().await?.seats(game).await?;
         let seat = seats.into_iter().find(|seat| seat.side == side).context("no such seat")?;
         let from = Player::mail(&seat.address).map_err(anyhow::Error::msg)?;
         let sender =
             Sender::Code { code: serde_json::from_value(details(&seat)?["code"].take())?, from };
         Ok(Request::new(Hash::random()?.to_string(), sender, text))
+    }
+
+    pub async fn record(&self, game: &str) -> anyhow::Result<String> {
+        Ok(self.store.read().await?.record(game, u32::MAX).await?)
     }
 
     /// A whole turn for the side on move, unless the game is over.
@@ -153,6 +157,12 @@ impl Clubhouse {
         tx.commit().await?;
         Ok(ids)
     }
+}
+
+pub fn succeed(command: &mut Command) -> anyhow::Result<()> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(())
 }
 
 fn details(seat: &SeatRow) -> serde_json::Result<serde_json::Value> {

@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --features internals --bench speed -- maps
 
+mod campaigns;
 mod club;
 mod crowd;
 mod figures;
@@ -17,8 +18,9 @@ async fn main() -> anyhow::Result<()> {
         Some("orders") => orders::run().await,
         Some("serve") => serve::run().await,
         Some("crowd") => crowd::run().await,
+        Some("campaigns") => campaigns::run().await,
         Some("playouts") => playouts::run(),
         // Each needs a process of its own, since caches and peaks of memory last.
-        _ => anyhow::bail!("name one benchmark: maps, orders, serve, crowd or playouts"),
+        _ => anyhow::bail!("name one benchmark: maps, orders, serve, crowd, campaigns or playouts"),
     }
 }

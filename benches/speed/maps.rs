@@ -1,8 +1,8 @@
 //! Each scenario's map in mid-game, against `rsvg-convert` on the same SVG.
 
-use crate::club::{Clubhouse, scenarios};
+use crate::club::{Clubhouse, scenarios, succeed};
 use crate::figures::{Times, heading};
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use risorgimento::internals::Reading;
 use std::process::Command;
 
@@ -43,11 +43,5 @@ pub async fn run() -> anyhow::Result<()> {
             rsvg / command,
         );
     }
-    Ok(())
-}
-
-fn succeed(command: &mut Command) -> anyhow::Result<()> {
-    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     Ok(())
 }
