@@ -3,13 +3,13 @@
 use crate::computer::{Computer, Opponent, Seated};
 use crate::dice::Neutral;
 use crate::game::record::Created;
-use crate::game::{Board, Recent, Ruled, Scenario};
+use crate::game::{Board, Game, Recent, Ruled, Scenario};
 use crate::orders::{key, nearest};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::operational::Operational;
 use crate::rules::tabletop::Tabletop;
 use crate::rules::tactical::Tactical;
-use crate::rules::{FileError, Flaw, Source};
+use crate::rules::{Audience, FileError, KeyError, Source};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -24,7 +24,7 @@ struct Entry {
     name: &'static str,
     revision: u32,
     read: fn(&Source) -> Result<Arc<dyn Scenario>, FileError>,
-    from_record: fn(Value) -> Result<Arc<dyn Scenario>, Flaw>,
+    from_record: fn(Value) -> Result<Arc<dyn Scenario>, KeyError>,
     draw: fn(&dyn Scenario, &Sketch) -> anyhow::Result<Picture>,
     computer: Option<ComputerEntry>,
 }
@@ -82,7 +82,7 @@ pub fn read(source: &Source) -> Result<Arc<dyn Scenario>, FileError> {
         rules: String,
     }
     let Named { rules } = source.parse()?;
-    let entry = find(&rules).map_err(|why| source.locate(Flaw::new("rules", why)))?;
+    let entry = find(&rules).map_err(|why| source.locate(KeyError::new("rules", why)))?;
     (entry.read)(source)
 }
 
@@ -114,10 +114,10 @@ pub fn recorded(created: &Created) -> Result<Arc<dyn Scenario>, String> {
         ));
     }
     (entry.from_record)(created.scenario.clone())
-        .map_err(|flaw| format!("its scenario is faulty: {flaw}"))
+        .map_err(|error| format!("its scenario is faulty: {error}"))
 }
 
-/// All that a picture needs beside its scenario. It is public, and can wait in the outbox.
+/// All that a picture needs beside its scenario. It is made for one audience, and can wait in the outbox.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Sketch {
     position: Value,
@@ -126,14 +126,33 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(board: &dyn Board, recent: Recent, banner: Option<String>) -> Self {
-        Self { position: board.public(), recent, banner }
+    pub fn new(
+        board: &dyn Board,
+        audience: Audience,
+        recent: Recent,
+        banner: Option<String>,
+    ) -> Self {
+        Self { position: board.position(audience), recent, banner }
+    }
+
+    /// The game as it stands.
+    pub fn of(game: &Game, audience: Audience) -> Self {
+        let Game { scenario, table, progress } = game;
+        let Some(table) = table else { return Self::set_up(&**scenario) };
+        let banner = progress.ending.as_ref().map(|ending| match ending.winner.as_deref() {
+            None => "Adjourned".to_owned(),
+            Some(winner) => scenario.seat(winner).map_or("Drawn".to_owned(), |seat| {
+                format!("The {} win", scenario.heading().sides[seat].name)
+            }),
+        });
+        Self::new(&*table.board, audience, game.recent(audience), banner)
     }
 
     /// The scenario before anyone has joined.
     pub fn set_up(scenario: &dyn Scenario) -> Self {
         Self::new(
             &*scenario.open(&mut Neutral).0,
+            Audience::Public,
             Recent::default(),
             Some("Not yet begun".to_owned()),
         )

@@ -179,7 +179,7 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
         "skipped": answer.skipped,
         "faults": answer.faults,
         "seal": game.progress.seal,
-        "position": game.position(None),
+        "position": game.position(crate::rules::Audience::Public),
     });
     Ok(Output::letter(&answer.letter, result).failed_if(refused))
 }

@@ -53,7 +53,7 @@ pub async fn moderate(
 ) -> anyhow::Result<Output> {
     let decree = match act {
         Act::Status => {
-            let position = referee.game(&game).await?.position(None);
+            let position = referee.game(&game).await?.position(crate::rules::Audience::Public);
             return Ok(Output::letter(&referee.review(&game).await?, position));
         }
         Act::Pause => Decree::Pause,
@@ -82,6 +82,6 @@ pub async fn moderate(
     let game = referee.game(&ruling.game).await?;
     Ok(Output::letter(
         &letter,
-        json!({ "seal": game.progress.seal, "position": game.position(None) }),
+        json!({ "seal": game.progress.seal, "position": game.position(crate::rules::Audience::Public) }),
     ))
 }

@@ -47,7 +47,10 @@ pub async fn play(places: &Places, args: &Args, as_json: bool) -> anyhow::Result
             (true, Some(_)) => format!("The game is kept as {id}."),
             (false, _) => "The game is not kept; with --db FILE the next one will be.".to_owned(),
         };
-        Ok(Output::new(farewell, json!({ "game": id, "position": game.position(None) })))
+        Ok(Output::new(
+            farewell,
+            json!({ "game": id, "position": game.position(crate::rules::Audience::Public) }),
+        ))
     };
     let output = played.await;
     referee.close().await;

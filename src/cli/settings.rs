@@ -3,7 +3,7 @@
 use super::{Output, files};
 use crate::mail::{MailFile, MailSettings};
 use crate::referee::{Club, Expiry, Moderator, Player, Terms, span};
-use crate::rules::{Flaw, Source};
+use crate::rules::{KeyError, Source};
 use crate::store::sqlite_url;
 use anyhow::{Context, ensure};
 use jiff::tz::TimeZone;
@@ -139,12 +139,12 @@ fn read<T>(
     key: &str,
     typed: &Option<String>,
     parse: impl Fn(&str) -> Result<T, String>,
-) -> Result<Option<T>, Flaw> {
-    typed.as_deref().map(parse).transpose().map_err(|why| Flaw::new(key, why))
+) -> Result<Option<T>, KeyError> {
+    typed.as_deref().map(parse).transpose().map_err(|why| KeyError::new(key, why))
 }
 
 impl File {
-    fn club(&self) -> Result<Club, Flaw> {
+    fn club(&self) -> Result<Club, KeyError> {
         let (usual, set) = (Terms::default(), &self.deadlines);
         let terms = Terms {
             per_turn: read("deadlines.per_turn", &set.per_turn, span)?.unwrap_or(usual.per_turn),
@@ -157,7 +157,7 @@ impl File {
         let moderator = |(index, named): (usize, &NamedModerator)| {
             let key = |key: &str| format!("moderators.{index}.{key}");
             if named.name.contains('@') {
-                return Err(Flaw::new(
+                return Err(KeyError::new(
                     key("name"),
                     "a name goes into public records, so it cannot be an address",
                 ));

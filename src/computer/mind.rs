@@ -62,7 +62,7 @@ impl<R: Computer> Strategy<R> for Thinker<R> {
         _: &mut Seeded,
     ) -> Result<(R::Order, u64), String> {
         let mut view = position.clone();
-        rules.conceal(&mut view, Some(rules.status(position).to_move));
+        rules.conceal(&mut view, rules.status(position).to_move.into());
         Ok((self.choose(&view), 1))
     }
 }

@@ -2,22 +2,27 @@
 
 use super::script::{self, Rehearsal, Run};
 use crate::dice::Luck;
-use crate::orders::{Fault, Line};
+use crate::orders::{Line, RefusedLine};
+use crate::rules::Audience;
 use crate::rules::{Choice, RuleSet, Seat, Status};
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 
-/// Whatever takes a `reader` shows only what that side, or a spectator, may see.
+/// Whatever takes an `audience` shows only what it may see.
 pub trait Board: Send + Sync {
     fn fork(&self) -> Box<dyn Board>;
     fn save(&self) -> Value;
     fn status(&self) -> Status;
-    /// The rule set's own position as a spectator sees it, for drawing.
-    fn public(&self) -> Value;
+    /// The rule set's own position, for drawing.
+    fn position(&self, audience: Audience) -> Value;
     /// The same as the side on move sees it, which is all that the computer is given.
     fn view(&self) -> Value;
-    fn describe(&self, reader: Option<Seat>) -> Map<String, Value>;
-    fn situation(&self, reader: Option<Seat>) -> Value;
+    fn describe(&self, audience: Audience) -> Map<String, Value>;
+    fn situation(&self, audience: Audience) -> Value;
+    /// Facts with which `situation.txt` tells only this side's private part.
+    fn hand(&self, seat: Seat) -> Option<Value>;
+    /// Whether the rules conceal any of this position from the public.
+    fn has_secrets(&self) -> bool;
     /// Orders that the side on move could send. They may name its cards.
     fn example(&self) -> Vec<String>;
     /// What is sent for the side on move when its time runs out.
@@ -25,7 +30,7 @@ pub trait Board: Send + Sync {
     /// What the side on move may choose after the choices in `path`. It may name its cards.
     fn menu(&self, path: &[usize]) -> Option<Menu>;
     /// The board and the events if every die were neutral.
-    fn rehearse(&self, turn: Turn, lines: &[Line]) -> Result<Rehearsed, Vec<Fault>>;
+    fn rehearse(&self, turn: Turn, lines: &[Line]) -> Result<Rehearsed, Vec<RefusedLine>>;
     /// Carries out lines that have passed `rehearse`.
     fn resolve(&mut self, turn: Turn, lines: &[Line], luck: &mut dyn Luck) -> Run;
     /// Ends the turn of the side on move if nothing else is legal.
@@ -70,9 +75,9 @@ impl<R: RuleSet> Laid<R> {
         Ok(Box::new(Self { rules: Arc::clone(rules), position, stopped }))
     }
 
-    fn seen_by(&self, reader: Option<Seat>) -> R::Position {
+    fn seen_by(&self, audience: Audience) -> R::Position {
         let mut position = self.position.clone();
-        self.rules.conceal(&mut position, reader);
+        self.rules.conceal(&mut position, audience);
         position
     }
 
@@ -80,7 +85,7 @@ impl<R: RuleSet> Laid<R> {
         match (turn, &self.stopped) {
             (Turn::Resumed(_), Some(stopped)) => stopped.clone(),
             (Turn::Fresh(seat) | Turn::Resumed(seat), _) => {
-                Rehearsal::new(&*self.rules, seat, self.seen_by(Some(seat)))
+                Rehearsal::new(&*self.rules, seat, self.seen_by(seat.into()))
             }
         }
     }
@@ -106,32 +111,40 @@ impl<R: RuleSet> Board for Laid<R> {
         self.rules.status(&self.position)
     }
 
-    fn public(&self) -> Value {
-        json!(self.seen_by(None))
+    fn position(&self, audience: Audience) -> Value {
+        json!(self.seen_by(audience))
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.position(Audience::Public) != json!(self.position)
+    }
+
+    fn hand(&self, seat: Seat) -> Option<Value> {
+        self.rules.hand(&self.seen_by(seat.into()), seat)
     }
 
     fn view(&self) -> Value {
-        json!(self.seen_by(Some(self.status().to_move)))
+        json!(self.seen_by(self.status().to_move.into()))
     }
 
-    fn describe(&self, reader: Option<Seat>) -> Map<String, Value> {
-        self.rules.describe(&self.seen_by(reader), reader)
+    fn describe(&self, audience: Audience) -> Map<String, Value> {
+        self.rules.describe(&self.seen_by(audience), audience)
     }
 
-    fn situation(&self, reader: Option<Seat>) -> Value {
-        self.rules.situation(&self.seen_by(reader), reader)
+    fn situation(&self, audience: Audience) -> Value {
+        self.rules.situation(&self.seen_by(audience), audience)
     }
 
     fn example(&self) -> Vec<String> {
-        self.rules.example(&self.seen_by(Some(self.status().to_move)))
+        self.rules.example(&self.seen_by(self.status().to_move.into()))
     }
 
     fn pass(&self) -> Vec<String> {
-        self.rules.pass(&self.seen_by(Some(self.status().to_move)))
+        self.rules.pass(&self.seen_by(self.status().to_move.into()))
     }
 
     fn menu(&self, path: &[usize]) -> Option<Menu> {
-        let position = self.seen_by(Some(self.status().to_move));
+        let position = self.seen_by(self.status().to_move.into());
         let mut draft = R::Draft::default();
         for &picked in path {
             match self.choices(&position, &draft).into_iter().nth(picked)? {
@@ -150,7 +163,7 @@ impl<R: RuleSet> Board for Laid<R> {
         Some(Menu { prompt: self.rules.prompt(&position, &draft), items })
     }
 
-    fn rehearse(&self, turn: Turn, lines: &[Line]) -> Result<Rehearsed, Vec<Fault>> {
+    fn rehearse(&self, turn: Turn, lines: &[Line]) -> Result<Rehearsed, Vec<RefusedLine>> {
         let mut rehearsal = self.rehearsal(turn);
         let events = script::rehearse(&*self.rules, &mut rehearsal, lines)?;
         Ok((Self::boxed(&self.rules, rehearsal.position), events))

@@ -4,8 +4,8 @@ use super::board::Turn;
 use super::table::Closing;
 use super::{Scenario, Table};
 use crate::dice::Scripted;
-use crate::orders::{self, Fault};
-use crate::rules::{CaseOpening, FileError, Flaw, Seat, Source};
+use crate::orders::{self, RefusedLine};
+use crate::rules::{Audience, CaseOpening, FileError, KeyError, Seat, Source};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -38,7 +38,7 @@ struct Message {
 pub struct Step {
     pub seat: Seat,
     pub orders: String,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<RefusedLine>,
     pub skipped: usize,
     pub events: Vec<Value>,
 }
@@ -53,11 +53,11 @@ pub struct Ruling {
 pub fn adjudicate(scenario: &Arc<dyn Scenario>, source: &Source) -> Result<Ruling, FileError> {
     let File { case, expect } = source.parse()?;
     let seat = |key: &str, side: &str| {
-        scenario.seat(side).map_err(|why| source.locate(Flaw::new(key, why)))
+        scenario.seat(side).map_err(|why| source.locate(KeyError::new(key, why)))
     };
     let to_move = case.to_move.map(|side| seat("case.to_move", &side)).transpose()?;
     let opening = CaseOpening { to_move, turn: case.turn, hands: case.hands };
-    let board = scenario.open_case(&opening).map_err(|flaw| source.locate(flaw))?;
+    let board = scenario.open_case(&opening).map_err(|error| source.locate(error))?;
     let mut table = Table::new(scenario, board);
     let mut dice = Scripted::new(case.dice);
     let mut steps = Vec::new();
@@ -66,14 +66,14 @@ pub fn adjudicate(scenario: &Arc<dyn Scenario>, source: &Source) -> Result<Rulin
         let mut step = Step { seat, orders, faults: Vec::new(), skipped: 0, events: Vec::new() };
         step.faults = play(&mut table, &mut step, &mut dice).err().unwrap_or_default();
         if let Some(fault) = dice.fault {
-            return Err(source.locate(Flaw::new("case.dice", fault)));
+            return Err(source.locate(KeyError::new("case.dice", fault)));
         }
         steps.push(step);
     }
     Ok(Ruling { table, steps, throws: dice.throws, expect })
 }
 
-fn play(table: &mut Table, step: &mut Step, dice: &mut Scripted) -> Result<(), Vec<Fault>> {
+fn play(table: &mut Table, step: &mut Step, dice: &mut Scripted) -> Result<(), Vec<RefusedLine>> {
     let lines = orders::lines(&step.orders).map_err(|fault| vec![fault])?;
     table.rehearse(step.seat, &lines)?;
     let mut next = Some((Turn::Fresh(step.seat), lines));
@@ -94,13 +94,14 @@ impl Ruling {
         let step = |step: &Step| {
             let mut told = json!({ "accepted": step.faults.is_empty(), "skipped": step.skipped });
             if !step.faults.is_empty() {
-                let refusal = |fault: &Fault| format!("{} ({})", fault.refusal, fault.refusal.rule);
+                let refusal =
+                    |fault: &RefusedLine| format!("{} ({})", fault.refusal, fault.refusal.rule);
                 told["refusal"] =
                     step.faults.iter().map(refusal).collect::<Vec<_>>().join("\n").into();
             }
             told
         };
-        let mut result = self.table.position(None);
+        let mut result = self.table.position(Audience::Public);
         result["steps"] = self.steps.iter().map(step).collect();
         result["throws"] = json!(self.throws);
         result

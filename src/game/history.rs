@@ -6,7 +6,8 @@ use super::record::{Act, EndedBy, Ending, Moderation, Via, begins_turn};
 use super::table::{Closing, Resolution, Table, Terms};
 use crate::dice::{Committed, Dice, Hash, Links, Thrown, salt};
 use crate::orders::Line;
-use crate::rules::{Outcome, Seat};
+use crate::rules::Audience;
+use crate::rules::Outcome;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -105,12 +106,23 @@ impl Game {
     }
 
     /// The position as public JSON. Before the start it has no pieces and nobody on move.
-    pub fn position(&self, reader: Option<Seat>) -> Value {
+    pub fn position(&self, audience: Audience) -> Value {
         let unstarted = || {
             let winner = self.progress.ending.as_ref().and_then(|ending| ending.winner.as_ref());
             json!({ "to_move": null, "turn": 0, "winner": winner, "score": {}, "pieces": [] })
         };
-        self.table.as_ref().map_or_else(unstarted, |table| table.position(reader))
+        self.table.as_ref().map_or_else(unstarted, |table| table.position(audience))
+    }
+
+    /// The events of the last two turns.
+    pub fn recent(&self, audience: Audience) -> Recent {
+        let Recent { last_turn, this_turn } = &self.progress.recent;
+        let told = |events| self.scenario.events_for(events, audience);
+        Recent { last_turn: told(last_turn), this_turn: told(this_turn) }
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        self.table.as_ref().is_some_and(|table| table.board.has_secrets())
     }
 
     /// Whether the record could stop here: one message may write several lines, which belong together.

@@ -7,7 +7,7 @@ use super::record::{
 };
 use super::{Game, Scenario};
 use crate::dice::{Hash, LENGTH, Links, Secrets, Thrown};
-use crate::orders::{self, Fault, Line};
+use crate::orders::{self, Line, RefusedLine};
 use crate::rules::Seat;
 use jiff::Timestamp;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,14 +17,14 @@ use std::sync::Arc;
 pub const RESERVE: u32 = 1_000;
 
 /// New lines of the record, each with its exact text.
-#[derive(Default)]
-pub struct Accepted {
+#[derive(Clone, Default)]
+pub struct NewLines {
     pub lines: Vec<(RecordLine, String)>,
     pub skipped: usize,
 }
 
-pub enum Rejected {
-    Refused(Vec<Fault>),
+pub enum OrdersError {
+    Refused(Vec<RefusedLine>),
     /// The orders were sound but the rules failed on the real dice. The game is as it was.
     Broken(String),
 }
@@ -34,7 +34,7 @@ pub struct Hosting<'a> {
     pub game: &'a mut Game,
     pub secrets: &'a Secrets,
     pub now: Timestamp,
-    pub written: Accepted,
+    pub written: NewLines,
 }
 
 impl Game {
@@ -43,7 +43,7 @@ impl Game {
         id: &str,
         secrets: &Secrets,
         now: Timestamp,
-    ) -> (Self, Accepted) {
+    ) -> (Self, NewLines) {
         let (commitment, deck_commitment) = (secrets.chain.commitment(), secrets.deck.previous());
         let created = Created {
             format: FORMAT,
@@ -64,7 +64,7 @@ impl Game {
     }
 
     pub fn host<'a>(&'a mut self, secrets: &'a Secrets, now: Timestamp) -> Hosting<'a> {
-        Hosting { game: self, secrets, now, written: Accepted::default() }
+        Hosting { game: self, secrets, now, written: NewLines::default() }
     }
 }
 
@@ -77,17 +77,18 @@ impl Hosting<'_> {
     }
 
     /// Rehearses a message and, if it passes, runs it and any stopped message that it frees.
-    pub fn orders(&mut self, seat: Seat, lines: &[Line], via: Via) -> Result<(), Rejected> {
+    pub fn orders(&mut self, seat: Seat, lines: &[Line], via: Via) -> Result<(), OrdersError> {
         let table = self.game.table.as_ref();
-        let table = table.ok_or_else(|| Rejected::Broken("the game has not started".to_owned()))?;
-        table.rehearse(seat, lines).map_err(Rejected::Refused)?;
+        let table =
+            table.ok_or_else(|| OrdersError::Broken("the game has not started".to_owned()))?;
+        table.rehearse(seat, lines).map_err(OrdersError::Refused)?;
 
         let before = (self.game.clone(), self.written.lines.len());
         let ran = catch_unwind(AssertUnwindSafe(|| self.run_all(seat, lines, via)));
         if let Err(why) = ran.unwrap_or_else(|_| Err("the rules panicked".to_owned())) {
             *self.game = before.0;
             self.written.lines.truncate(before.1);
-            return Err(Rejected::Broken(why));
+            return Err(OrdersError::Broken(why));
         }
         self.end_if_over();
         Ok(())

@@ -6,7 +6,7 @@ use serde_json::Value;
 /// The first line of a record that is not as it should be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {why}")]
-pub struct Wrong {
+pub struct RecordError {
     pub line: u32,
     pub why: String,
 }
@@ -15,7 +15,7 @@ pub struct Wrong {
 /// turn, since an earlier line may be wrong too.
 pub struct Record<'a> {
     pub lines: Vec<(RecordLine, &'a str)>,
-    pub unreadable: Option<Wrong>,
+    pub unreadable: Option<RecordError>,
 }
 
 impl<'a> Record<'a> {
@@ -24,7 +24,7 @@ impl<'a> Record<'a> {
         for (text, line) in text.lines().filter(|text| !text.trim().is_empty()).zip(1..) {
             match read_line(text) {
                 Ok(read) => lines.push((read, text)),
-                Err(why) => return Self { lines, unreadable: Some(Wrong { line, why }) },
+                Err(why) => return Self { lines, unreadable: Some(RecordError { line, why }) },
             }
         }
         Self { lines, unreadable: None }
@@ -35,8 +35,8 @@ impl<'a> Record<'a> {
         self.lines.iter().zip(&other.lines).all(|((_, own), (_, other))| own == other)
     }
 
-    pub fn created(&self) -> Result<&Created, Wrong> {
-        let wrong = |why: &str| Wrong { line: 1, why: why.to_owned() };
+    pub fn created(&self) -> Result<&Created, RecordError> {
+        let wrong = |why: &str| RecordError { line: 1, why: why.to_owned() };
         match self.lines.first().map(|(line, _)| &line.entry) {
             Some(Entry::Created(created)) if created.format == FORMAT => Ok(created),
             Some(Entry::Created(created)) => Err(wrong(&newer(created.format.into()))),

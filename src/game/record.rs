@@ -1,6 +1,8 @@
 //! The lines of a game's record, format 1.
 
+use super::Scenario;
 use crate::dice::{Hash, Thrown};
+use crate::rules::Seat;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -117,6 +119,25 @@ pub struct Rollback {
     pub to: u32,
     /// The sides that agreed.
     pub agreed: Vec<String>,
+    /// The side that asked for it. A moderator's has none, nor has a line of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+}
+
+impl Rollback {
+    /// The `why` of an undo that needs nobody's consent.
+    pub const FREE_UNDO: &str =
+        "They took back their last message, which threw no die and drew no card.";
+
+    /// Whether this side asked for it, and needed nobody's agreement.
+    pub fn is_free_undo_by(&self, scenario: &dyn Scenario, seat: Seat) -> bool {
+        let own = &scenario.heading().sides[seat];
+        self.agreed.is_empty()
+            && match &self.side {
+                Some(side) => side == own.id,
+                None => self.by == format!("the {}", own.name) && self.why == Self::FREE_UNDO,
+            }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use super::board::Turn;
 use super::history::{Held, held_commitment};
 use super::record::{Created, Ending, Entry, Orders, RecordLine, Rollback};
-use super::{Game, Record, Scenario, Wrong};
+use super::{Game, Record, RecordError, Scenario};
 use crate::dice::{self, Hash, Links, MOST_DICE, Thrown};
 use crate::orders;
 use serde_json::Value;
@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Finds the rule set that a record names, and reads its scenario.
-pub type Shelf = fn(&Created) -> Result<Arc<dyn Scenario>, String>;
+pub type ScenarioLoader = fn(&Created) -> Result<Arc<dyn Scenario>, String>;
 
 /// A longer chain would let a forged `restored` line keep a verifier hashing.
 const LONGEST_CHAIN: u32 = 1_000_000;
@@ -32,10 +32,14 @@ pub struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     /// The host may give the deck secret; anyone else gets it from the record once the game has ended.
-    pub fn new(record: &'a Record<'a>, shelf: Shelf, secret: Option<Hash>) -> Result<Self, Wrong> {
+    pub fn new(
+        record: &'a Record<'a>,
+        loader: ScenarioLoader,
+        secret: Option<Hash>,
+    ) -> Result<Self, RecordError> {
         let created = record.created()?;
-        let wrong = |why| Wrong { line: 1, why };
-        let scenario = shelf(created).map_err(wrong)?;
+        let wrong = |why| RecordError { line: 1, why };
+        let scenario = loader(created).map_err(wrong)?;
         if created.length > LONGEST_CHAIN {
             return Err(wrong(format!("no chain has {} links", created.length)));
         }
@@ -64,12 +68,12 @@ impl<'a> Replay<'a> {
     }
 
     /// Checks and plays the next line, or finds that the record has ended.
-    pub fn step(&mut self) -> Result<Option<&'a RecordLine>, Wrong> {
+    pub fn step(&mut self) -> Result<Option<&'a RecordLine>, RecordError> {
         let number = self.game.progress.lines + 1;
         let Some((line, text)) = self.record.lines.get(number as usize - 1) else {
             return self.record.unreadable.clone().map_or(Ok(None), Err);
         };
-        self.play(line).map_err(|why| Wrong { line: number, why })?;
+        self.play(line).map_err(|why| RecordError { line: number, why })?;
         self.game.sealed(text);
         if let Some(kept) = self.returned_to.get_mut(&number) {
             *kept = Some(self.game.clone());
@@ -78,7 +82,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The game after this many lines, or after all of them.
-    pub fn through(mut self, lines: u32) -> Result<Game, Wrong> {
+    pub fn through(mut self, lines: u32) -> Result<Game, RecordError> {
         while self.game.progress.lines < lines && self.step()?.is_some() {}
         Ok(self.game)
     }

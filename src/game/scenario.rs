@@ -1,10 +1,13 @@
 //! A scenario of any rule set.
 
 use super::board::{Board, Laid};
+use super::record::Remark;
 use super::simulate::{Playout, play_out};
 use crate::dice::{Luck, Seeded};
 use crate::orders::{key, nearest};
-use crate::rules::{CaseOpening, Chance, Flaw, Heading, Outcome, RuleSet, Seat};
+use crate::rules::{
+    Audience, CaseOpening, Chance, Disclosure, Heading, KeyError, Outcome, RuleSet, Seat,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::any::Any;
@@ -19,8 +22,10 @@ pub trait Scenario: Any + Send + Sync {
     fn glossary(&self) -> &Value;
     fn to_record(&self) -> Value;
     fn chances(&self, event: &Value) -> Vec<Chance>;
+    /// As much of these events as `audience` may know.
+    fn events_for(&self, events: &[Value], audience: Audience) -> Vec<Value>;
     fn open(&self, luck: &mut dyn Luck) -> (Box<dyn Board>, Vec<Value>);
-    fn open_case(&self, opening: &CaseOpening) -> Result<Box<dyn Board>, Flaw>;
+    fn open_case(&self, opening: &CaseOpening) -> Result<Box<dyn Board>, KeyError>;
     /// The board that `Board::save` wrote.
     fn load(&self, saved: Value) -> serde_json::Result<Box<dyn Board>>;
     fn play_out(&self, luck: &mut Seeded) -> Result<Playout, String>;
@@ -106,13 +111,26 @@ impl<R: RuleSet> Scenario for Ruled<R> {
         R::Event::deserialize(event).map(|event| self.rules.chances(&event)).unwrap_or_default()
     }
 
+    fn events_for(&self, events: &[Value], audience: Audience) -> Vec<Value> {
+        let told = |event: &Value| match R::Event::deserialize(event) {
+            Ok(own) => match self.rules.disclose(&own, audience) {
+                Disclosure::Whole => Some(event.clone()),
+                Disclosure::Part(part) => Some(json!(part)),
+                Disclosure::Nothing => None,
+            },
+            // What the rules cannot read they cannot clear, so only the referee's remarks pass.
+            Err(_) => Remark::deserialize(event).is_ok().then(|| event.clone()),
+        };
+        events.iter().filter_map(told).collect()
+    }
+
     fn open(&self, luck: &mut dyn Luck) -> (Box<dyn Board>, Vec<Value>) {
         let mut events = Vec::new();
         let position = self.rules.open(luck, &mut events);
         (Laid::boxed(&self.rules, position), events.iter().map(|event| json!(event)).collect())
     }
 
-    fn open_case(&self, opening: &CaseOpening) -> Result<Box<dyn Board>, Flaw> {
+    fn open_case(&self, opening: &CaseOpening) -> Result<Box<dyn Board>, KeyError> {
         Ok(Laid::boxed(&self.rules, self.rules.open_case(opening)?))
     }
 

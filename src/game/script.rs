@@ -2,7 +2,7 @@
 
 use super::record::Remark;
 use crate::dice::{Luck, Neutral};
-use crate::orders::{COMMON_VERBS, Fault, Line, Refusal, nearest};
+use crate::orders::{COMMON_VERBS, Line, Refusal, RefusedLine, nearest};
 use crate::rules::{RuleSet, Seat, Timing};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -124,7 +124,7 @@ pub fn rehearse<R: RuleSet>(
     rules: &R,
     rehearsal: &mut Rehearsal<R::Position>,
     lines: &[Line],
-) -> Result<Vec<Value>, Vec<Fault>> {
+) -> Result<Vec<Value>, Vec<RefusedLine>> {
     let (mut told, mut faults, mut events) = (Vec::new(), Vec::new(), Vec::new());
     for line in lines {
         match read(line).and_then(|order| rehearsal.play(rules, &order, &mut events)) {
@@ -132,7 +132,7 @@ pub fn rehearse<R: RuleSet>(
                 told.push(json!(Remark::Excused { order: line.text.clone(), why: refusal.why }));
             }
             Ok(_) => told.extend(events.drain(..).map(|event| json!(event))),
-            Err(refusal) => faults.push(line.fault(refusal)),
+            Err(refusal) => faults.push(line.refused(refusal)),
         }
     }
     if faults.is_empty() { Ok(told) } else { Err(faults) }

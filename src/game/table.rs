@@ -4,7 +4,8 @@ use super::Scenario;
 use super::board::{Board, Turn};
 use super::record::{EndedBy, Ending, Remark};
 use crate::dice::Luck;
-use crate::orders::{Fault, Line, Refusal};
+use crate::orders::{Line, Refusal, RefusedLine};
+use crate::rules::Audience;
 use crate::rules::{Outcome, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -90,7 +91,7 @@ impl Table {
     }
 
     /// The position as public JSON.
-    pub fn position(&self, reader: Option<Seat>) -> Value {
+    pub fn position(&self, audience: Audience) -> Value {
         let status = self.board.status();
         let mut position = json!({
             "to_move": self.to_move().map(|seat| self.scenario.side(seat)),
@@ -98,25 +99,29 @@ impl Table {
             "winner": self.ending().and_then(|ending| ending.winner),
             "score": self.scenario.by_side(|seat| status.score[seat]),
         });
-        for (key, value) in self.board.describe(reader) {
+        for (key, value) in self.board.describe(audience) {
             position[key] = value;
         }
         position
     }
 
-    pub fn rehearse(&self, seat: Seat, lines: &[Line]) -> Result<Preview, Vec<Fault>> {
+    pub fn rehearse(&self, seat: Seat, lines: &[Line]) -> Result<Preview, Vec<RefusedLine>> {
         self.rehearse_turn(Turn::Fresh(seat), lines)
     }
 
-    pub(super) fn rehearse_turn(&self, turn: Turn, lines: &[Line]) -> Result<Preview, Vec<Fault>> {
+    pub(super) fn rehearse_turn(
+        &self,
+        turn: Turn,
+        lines: &[Line],
+    ) -> Result<Preview, Vec<RefusedLine>> {
         if let (Some(_), Some(line)) = (self.ending(), lines.first()) {
-            return Err(vec![line.fault(Refusal::new("Orders", "The game is over."))]);
+            return Err(vec![line.refused(Refusal::new("Orders", "The game is over."))]);
         }
         let (parley, orders): (Vec<_>, Vec<_>) = lines.iter().cloned().partition(is_parley);
         let wordy = |line: &Line| {
             let mut words = line.words();
             words.next();
-            words.finish().err().map(|refusal| line.fault(refusal))
+            words.finish().err().map(|refusal| line.refused(refusal))
         };
         let mut faults: Vec<_> = parley.iter().filter_map(wordy).collect();
         match self.board.rehearse(turn, &orders) {

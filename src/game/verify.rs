@@ -1,7 +1,7 @@
 //! The verdict on a whole record.
 
 use super::record::{Entry, RecordLine};
-use super::{Fortune, Game, Record, Replay, Shelf, Wrong, fortunes};
+use super::{Fortune, Game, Record, RecordError, Replay, ScenarioLoader, fortunes};
 use crate::dice::Hash;
 
 pub struct Verified<'a> {
@@ -18,10 +18,10 @@ pub struct Verified<'a> {
 
 pub fn verify<'a>(
     record: &'a Record<'a>,
-    shelf: Shelf,
+    loader: ScenarioLoader,
     seal: Option<Hash>,
-) -> Result<Verified<'a>, Wrong> {
-    let mut replay = Replay::new(record, shelf, None)?;
+) -> Result<Verified<'a>, RecordError> {
+    let mut replay = Replay::new(record, loader, None)?;
     let (mut throws, mut interventions, mut sealed_at) = (0, Vec::new(), None);
     while let Some(line) = replay.step()? {
         let progress = &replay.game.progress;
@@ -38,7 +38,7 @@ pub fn verify<'a>(
     if seal.is_some() && sealed_at.is_none() {
         let why = "the record ends here, and none of its lines has the seal that was given: it was \
                    cut short or rewritten, or the seal is another game's";
-        return Err(Wrong { line: game.progress.lines, why: why.to_owned() });
+        return Err(RecordError { line: game.progress.lines, why: why.to_owned() });
     }
     let cards_on_trust = game.progress.dice.drawn > 0 && game.progress.ending.is_none();
     let luck = fortunes(&*game.scenario, record.lines.iter().map(|(line, _)| line));

@@ -1,7 +1,7 @@
 //! The `[mail]` table of the host's settings.
 
 use crate::referee::Player;
-use crate::rules::Flaw;
+use crate::rules::KeyError;
 use lettre::message::Mailbox;
 use serde::Deserialize;
 use std::net::IpAddr;
@@ -101,26 +101,29 @@ pub(super) fn is_loopback(host: &str) -> bool {
 
 impl MailFile {
     /// Relative paths are taken from `settings_folder`; unnamed folders are put in `data_folder`.
-    pub fn settle(&self, settings_folder: &Path, data_folder: &Path) -> Result<MailSettings, Flaw> {
+    pub fn settle(
+        &self,
+        settings_folder: &Path,
+        data_folder: &Path,
+    ) -> Result<MailSettings, KeyError> {
         let typed = match (&self.address, &self.smtp, &self.imap) {
             (Some(address), ..) => address,
             (None, None, None) => NO_ADDRESS,
             _ => {
-                return Err(Flaw::new(
+                return Err(KeyError::new(
                     "mail",
                     "`address` is missing: the bot needs one of its own",
                 ));
             }
         };
-        let mut address: Mailbox = typed
-            .trim()
-            .parse()
-            .map_err(|_| Flaw::new("mail.address", format!("\"{typed}\" is not a mail address")))?;
+        let mut address: Mailbox = typed.trim().parse().map_err(|_| {
+            KeyError::new("mail.address", format!("\"{typed}\" is not a mail address"))
+        })?;
         address.name.get_or_insert_with(|| "Risorgimento".to_owned());
         let starter = |typed: &String| match typed.trim().to_lowercase() {
             many if many == "anyone" || many.starts_with('@') => Ok(many),
             one => Player::mail(&one).map(|player| player.address).map_err(|why| {
-                Flaw::new("mail.may_start", format!("{why}, an \"@domain\" or \"anyone\""))
+                KeyError::new("mail.may_start", format!("{why}, an \"@domain\" or \"anyone\""))
             }),
         };
         let server = |name: &str, file: &Option<ServerFile>| {
@@ -139,8 +142,8 @@ impl MailFile {
         })
     }
 
-    fn server(&self, name: &str, file: &ServerFile, own: &Mailbox) -> Result<Server, Flaw> {
-        let flaw = |key: &str, why: &str| Flaw::new(format!("mail.{name}.{key}"), why);
+    fn server(&self, name: &str, file: &ServerFile, own: &Mailbox) -> Result<Server, KeyError> {
+        let flaw = |key: &str, why: &str| KeyError::new(format!("mail.{name}.{key}"), why);
         let host = file.host.trim().to_owned();
         if host.is_empty() || (host.contains([':', '/', ' ']) && host.parse::<IpAddr>().is_err()) {
             return Err(flaw("host", "write only the server's name here, and its port as `port`"));
@@ -187,11 +190,11 @@ impl MailFile {
 }
 
 impl OAuth {
-    fn settle(&self) -> Result<Self, Flaw> {
+    fn settle(&self) -> Result<Self, KeyError> {
         let private = reqwest::Url::parse(&self.token_url)
             .is_ok_and(|url| url.scheme() == "https" || url.host_str().is_some_and(is_loopback));
         if !private {
-            return Err(Flaw::new("mail.oauth.token_url", "this must be an https:// address"));
+            return Err(KeyError::new("mail.oauth.token_url", "this must be an https:// address"));
         }
         Ok(Self {
             client_secret: secret("OAUTH_CLIENT_SECRET", self.client_secret.as_ref()),

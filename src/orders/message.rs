@@ -1,7 +1,7 @@
 //! A message as a list of orders.
 
 use super::words::{self, Word, Words};
-use super::{Fault, Refusal};
+use super::{Refusal, RefusedLine};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -43,13 +43,13 @@ impl Line {
         self.words().peek().unwrap_or_default()
     }
 
-    pub fn fault(&self, refusal: Refusal) -> Fault {
-        Fault { line: self.number, text: self.text.clone(), refusal }
+    pub fn refused(&self, refusal: Refusal) -> RefusedLine {
+        RefusedLine { line: self.number, text: self.text.clone(), refusal }
     }
 }
 
 /// Parts a message at line ends and `;`. `say` takes all the rest, and `join` the rest of its line.
-pub fn lines(message: &str) -> Result<Vec<Line>, Fault> {
+pub fn lines(message: &str) -> Result<Vec<Line>, RefusedLine> {
     let rows = message.split(['\n', '\r', '\u{2028}', '\u{2029}']);
     let mut orders: Vec<Line> = Vec::new();
     for (row, number) in rows.filter(|row| !row.trim().is_empty()).zip(1..) {
@@ -77,6 +77,6 @@ pub fn lines(message: &str) -> Result<Vec<Line>, Fault> {
     Ok(orders)
 }
 
-fn past_limit(line: usize, row: &str, why: &str) -> Fault {
-    Line::new(line, &row.chars().take(60).collect::<String>()).fault(Refusal::new("Limits", why))
+fn past_limit(line: usize, row: &str, why: &str) -> RefusedLine {
+    Line::new(line, &row.chars().take(60).collect::<String>()).refused(Refusal::new("Limits", why))
 }

@@ -5,7 +5,7 @@ mod refusal;
 mod words;
 
 pub use message::{Line, MOST_CHARACTERS, MOST_LINES, lines};
-pub use refusal::{Fault, Refusal, nearest};
+pub use refusal::{Refusal, RefusedLine, nearest};
 pub use words::{Name, Word, Words, key};
 
 /// The verbs that mean the same in every game. Nothing may be named after one, since the tail

@@ -46,7 +46,7 @@ impl fmt::Display for Refusal {
 
 /// A refusal, with the line that earned it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fault {
+pub struct RefusedLine {
     pub line: usize,
     pub text: String,
     #[serde(flatten)]

@@ -3,7 +3,7 @@
 use super::Player;
 use super::consent::Topic;
 use crate::game::Scenario;
-use crate::orders::{self, COMMON_VERBS, Fault, Line, Refusal};
+use crate::orders::{self, COMMON_VERBS, Line, Refusal, RefusedLine};
 use crate::report::{Block, topic};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -45,18 +45,18 @@ pub(super) enum Ask {
 
 impl Message {
     /// The lines that could be read, and the faults of the others.
-    pub fn read(text: &str, scenario: &dyn Scenario, today: Date) -> (Self, Vec<Fault>) {
+    pub fn read(text: &str, scenario: &dyn Scenario, today: Date) -> (Self, Vec<RefusedLine>) {
         let mut message = Self::default();
         let lines = match orders::lines(text) {
             Ok(lines) if lines.is_empty() => {
                 let empty = Refusal::unreadable("There are no orders in this message.");
-                return (message, vec![Line::new(1, "").fault(empty)]);
+                return (message, vec![Line::new(1, "").refused(empty)]);
             }
             Ok(lines) => lines,
             Err(fault) => return (message, vec![fault]),
         };
         let take =
-            |line: &Line| message.take(line, scenario, today).err().map(|why| line.fault(why));
+            |line: &Line| message.take(line, scenario, today).err().map(|why| line.refused(why));
         let faults = lines.iter().filter_map(take).collect();
         (message, faults)
     }

@@ -142,6 +142,7 @@ impl Sitting<'_> {
                 let to = self.rollback_target(*line).await?;
                 let codes = self
                     .roll_back(Rollback {
+                        side: None,
                         by: by.clone(),
                         why: why.clone(),
                         to,
@@ -223,8 +224,8 @@ impl Sitting<'_> {
 
     /// Likewise for a look, in a game that has anything to hide.
     pub(super) fn look_at_hand(&mut self, seat: Seat, reason: &str) -> Result<(), Denied> {
-        match self.game.progress.dice.drawn {
-            0 => Ok(()),
+        match self.game.has_secrets() {
+            false => Ok(()),
             _ => self.stand_in(Act::LookAt, seat, reason),
         }
     }

@@ -202,8 +202,14 @@ impl Sitting<'_> {
         )?;
         let mut recent = self.game.progress.recent.clone();
         recent.add(&events);
-        let sketch =
-            preview.map(|preview| Sketch::new(&*preview.board, recent, Some("Preview".to_owned())));
+        let sketch = preview.map(|preview| {
+            Sketch::new(
+                &*preview.board,
+                crate::rules::Audience::Public,
+                recent,
+                Some("Preview".to_owned()),
+            )
+        });
         Ok(Letter { sketch, draft, ..letter })
     }
 

@@ -8,7 +8,7 @@ use super::player::{Details, Occupant};
 use super::{Channel, Code, Denied, Player, Purpose, Referee};
 use crate::dice::Secrets;
 use crate::game::record::Via;
-use crate::game::{Accepted, Game, Hosting, Record, Scenario};
+use crate::game::{Game, Hosting, NewLines, Record, Scenario};
 use crate::registry;
 use crate::report::Letter;
 use crate::rules::Seat;
@@ -47,7 +47,7 @@ pub(super) struct Sitting<'r> {
     pub watchers: Vec<Player>,
     pub conduct: Conduct,
     /// The record's new lines.
-    pub written: Accepted,
+    pub written: NewLines,
     /// What the players are to be told beside those lines.
     pub notes: Vec<Note>,
     /// The moderators are being called.
@@ -93,7 +93,7 @@ impl Referee {
             seats: seats.try_into().map_err(|_| anyhow!(damaged()))?,
             watchers: watchers.collect::<Result<_, _>>()?,
             conduct,
-            written: Accepted::default(),
+            written: NewLines::default(),
             notes: Vec::new(),
             summons: false,
             row,

@@ -5,9 +5,9 @@ use super::news::Note;
 use super::postbag::aliases_of;
 use super::sitting::{Pause, Sitting};
 use super::{Channel, Code, Denied, Player, Purpose, Referee};
-use crate::game::Rejected;
+use crate::game::OrdersError;
 use crate::game::record::{Act, Moderation, Via};
-use crate::orders::{Fault, Line, Refusal};
+use crate::orders::{Line, Refusal, RefusedLine};
 use crate::report::{Kind, Letter, one_line};
 use crate::rules::Seat;
 use serde_json::json;
@@ -49,7 +49,7 @@ pub enum Verdict {
 
 pub struct Answer {
     pub verdict: Verdict,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<RefusedLine>,
     pub skipped: usize,
     /// For the sender alone. By mail it is already in the outbox.
     pub letter: Letter,
@@ -145,7 +145,7 @@ impl Sitting<'_> {
         for (line, errand) in &message.errands {
             match self.run_errand(seat, errand, &message, &request.id).await? {
                 Ok(follow_up) => afterwards.extend(follow_up),
-                Err(refusal) => faults.push(line.fault(refusal)),
+                Err(refusal) => faults.push(line.refused(refusal)),
             }
         }
         let stands = faults.is_empty() && !message.check;
@@ -187,7 +187,7 @@ impl Sitting<'_> {
         &self,
         seat: Seat,
         message: &Message,
-    ) -> Result<Option<crate::game::Preview>, Vec<Fault>> {
+    ) -> Result<Option<crate::game::Preview>, Vec<RefusedLine>> {
         let Some(first) = message.orders.first() else { return Ok(None) };
         let any_time = |line: &Line| matches!(line.verb(), "draw" | "resign" | "standing");
         let is_no_move = message.orders.iter().all(any_time) && self.conduct.stuck.is_none();
@@ -206,7 +206,7 @@ impl Sitting<'_> {
             }
             (Some(table), _) => return table.rehearse(seat, &message.orders).map(Some),
         };
-        Err(vec![first.fault(refusal)])
+        Err(vec![first.refused(refusal)])
     }
 
     /// Changes only what `hear` can put back; the rest is returned, to be done once the message stands.
@@ -288,8 +288,8 @@ impl Sitting<'_> {
                 self.lapse_proposals(seat);
                 return Ok(());
             }
-            Err(Rejected::Broken(why)) => why,
-            Err(Rejected::Refused(faults)) => {
+            Err(OrdersError::Broken(why)) => why,
+            Err(OrdersError::Refused(faults)) => {
                 faults.iter().map(|fault| &*fault.refusal.why).collect()
             }
         };
@@ -307,7 +307,7 @@ impl Sitting<'_> {
         self.tell_moderators(&Note::Stuck { side: self.side(seat) }).await
     }
 
-    fn refusal(&self, seat: Seat, faults: &[Fault], text: &str) -> anyhow::Result<Letter> {
+    fn refusal(&self, seat: Seat, faults: &[RefusedLine], text: &str) -> anyhow::Result<Letter> {
         let facts = json!({ "faults": faults, "example": self.example(Some(seat)) });
         let letter = self.letter(Kind::Refusal, "refusal", Some(seat), facts)?;
         let lines = crate::orders::lines(text).unwrap_or_default();

@@ -39,7 +39,7 @@ impl Sitting<'_> {
         if self.is_held() {
             return Ok(Err(held()));
         }
-        let (text, side, by) = (self.record().await?, self.side(seat), self.the(seat));
+        let (text, side) = (self.record().await?, self.side(seat));
         let record = Record::read(&text);
         let Some((number, _)) = standing(&record).find(|(_, orders)| orders.side == side) else {
             return Ok(Err(Refusal::new("Undo", "You have no orders to take back.")));
@@ -48,7 +48,7 @@ impl Sitting<'_> {
         let only_theirs =
             record.lines.iter().skip(to as usize).all(|(line, _)| match &line.entry {
                 Entry::Orders(orders) => orders.side == side && line.throws.is_empty(),
-                Entry::Rollback(rollback) => rollback.by == by && rollback.agreed.is_empty(),
+                Entry::Rollback(rollback) => rollback.is_free_undo_by(&*self.game.scenario, seat),
                 _ => false,
             });
         if only_theirs
@@ -74,7 +74,8 @@ impl Sitting<'_> {
                 Vec::new(),
             ),
         };
-        self.roll_back(Rollback { by: self.the(seat), why: why.to_owned(), to, agreed }).await
+        self.roll_back(Rollback { by: self.the(seat), why: why.to_owned(), to, agreed, side: None })
+            .await
     }
 
     /// Orders written for the undone position must not run on the new one, so both codes are retired.

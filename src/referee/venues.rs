@@ -207,14 +207,15 @@ impl Sitting<'_> {
 
     pub(super) fn hand(&self, seat: Seat) -> Vec<Block> {
         let table = self.game.table.as_ref();
-        let holds_cards = |table: &&Table| table.position(Some(seat))["hand"].is_array();
-        let Some(table) = table.filter(holds_cards) else { return Vec::new() };
-        let told = |reader| Block::read(&self.referee.templates.situation(table, reader));
-        let (own, public) = (told(Some(seat)), told(None));
-        let sections = own.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
-        let private = |section: &&[Block]| {
-            section.iter().any(|block| matches!(block, Block::Item(_)) && !public.contains(block))
+        let Some((table, mut facts)) = table.and_then(|it| Some((it, it.board.hand(seat)?))) else {
+            return Vec::new();
         };
-        sections.filter(private).flatten().cloned().collect()
+        facts["over"] = table.ending().is_some().into();
+        Block::read(&self.referee.templates.told(
+            "tactical/situation.txt",
+            &*table.scenario,
+            "situation",
+            facts,
+        ))
     }
 }

@@ -82,13 +82,19 @@ impl Referee {
         let reader =
             side.map(|side| sitting.game.scenario.seat(side)).transpose().map_err(Denied)?;
         let Some(seat) = reader.filter(|seat| sitting.seats[*seat].player != Player::LOCAL) else {
-            return Ok((sitting.report(reader, false)?, sitting.game.position(reader)));
+            return Ok((
+                sitting.report(reader, false)?,
+                sitting.game.position(reader.map_or(crate::rules::Audience::Public, Into::into)),
+            ));
         };
         drop(sitting);
         let mut sitting = self.sit(self.store.begin().await?, game).await?;
         sitting.look_at_hand(seat, reason)?;
         sitting.announce(None).await?;
-        let shown = (sitting.report(reader, false)?, sitting.game.position(reader));
+        let shown = (
+            sitting.report(reader, false)?,
+            sitting.game.position(reader.map_or(crate::rules::Audience::Public, Into::into)),
+        );
         sitting.commit().await?;
         Ok(shown)
     }

@@ -132,14 +132,9 @@ impl Reading<'_> {
 
     /// The picture of the game as it stands, once it has started.
     pub fn sketch(self) -> Option<Sketch> {
-        let Game { scenario, table, progress } = self.game;
-        let banner = progress.ending.as_ref().map(|ending| match ending.winner.as_deref() {
-            None => "Adjourned".to_owned(),
-            Some(winner) => scenario.seat(winner).map_or("Drawn".to_owned(), |seat| {
-                format!("The {} win", scenario.heading().sides[seat].name)
-            }),
-        });
-        Some(Sketch::new(&*table.as_ref()?.board, progress.recent.clone(), banner))
+        self.game.table.as_ref().map(|_| {
+            Sketch::of(self.game, self.reader.map_or(crate::rules::Audience::Public, Into::into))
+        })
     }
 }
 

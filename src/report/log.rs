@@ -47,7 +47,10 @@ impl Templates {
     }
 
     pub fn situation(&self, table: &Table, reader: Option<Seat>) -> String {
-        let (scenario, mut facts) = (&*table.scenario, table.board.situation(reader));
+        let (scenario, mut facts) = (
+            &*table.scenario,
+            table.board.situation(reader.map_or(crate::rules::Audience::Public, Into::into)),
+        );
         // The rules know nothing of a resignation.
         facts["over"] = table.ending().is_some().into();
         self.told(&format!("{}/situation.txt", scenario.rules()), scenario, "situation", facts)
@@ -59,7 +62,7 @@ impl Templates {
     }
 
     /// Never fails: a template that broke on one result of a die would make the die decide whether orders stand.
-    fn told(
+    pub fn told(
         &self,
         template: &str,
         scenario: &dyn Scenario,

@@ -1,14 +1,14 @@
 //! What `verify` found, in words that a suspicious player understands.
 
 use super::{Kind, Letter, Reading, Templates};
-use crate::game::{Verified, Wrong};
+use crate::game::{RecordError, Verified};
 use serde_json::json;
 
 impl Templates {
-    pub fn verdict(&self, verdict: &Result<Verified<'_>, Wrong>) -> anyhow::Result<Letter> {
+    pub fn verdict(&self, verdict: &Result<Verified<'_>, RecordError>) -> anyhow::Result<Letter> {
         let verified = match verdict {
             Ok(verified) => verified,
-            Err(Wrong { line, why }) => {
+            Err(RecordError { line, why }) => {
                 return self.letter(Kind::Notice, "forged", json!({ "line": line, "why": why }));
             }
         };

@@ -12,8 +12,8 @@ pub mod tabletop;
 pub mod tactical;
 
 pub use chance::{Chance, Measure, Stake};
-pub use seat::{Outcome, Seat};
-pub use source::{FileError, Flaw, Source};
+pub use seat::{Audience, Outcome, Seat};
+pub use source::{FileError, KeyError, Source};
 
 use crate::dice::Luck;
 use crate::orders::{Refusal, Words};
@@ -48,13 +48,13 @@ pub trait RuleSet: Sized + Send + Sync + 'static {
     /// The whole scenario, with its map and numbers, as the record holds it.
     fn to_record(&self) -> Value;
     /// A record may be forged, so this checks all that `read` does.
-    fn from_record(scenario: Value) -> Result<Self, Flaw>;
+    fn from_record(scenario: Value) -> Result<Self, KeyError>;
     fn heading(&self) -> Heading;
 
     /// Sets up the game and runs the automatic start of its first turn.
     fn open(&self, luck: &mut dyn Luck, events: &mut Vec<Self::Event>) -> Self::Position;
     /// Sets up a case, with the automatic start of the turn already over.
-    fn open_case(&self, opening: &CaseOpening) -> Result<Self::Position, Flaw>;
+    fn open_case(&self, opening: &CaseOpening) -> Result<Self::Position, KeyError>;
     fn status(&self, position: &Self::Position) -> Status;
 
     /// Reads one order, whose first word is one of `VERBS`. The caller refuses words left over.
@@ -105,13 +105,23 @@ pub trait RuleSet: Sized + Send + Sync + 'static {
         vec!["done".to_owned()]
     }
 
-    /// Blanks whatever `reader` may not see; a spectator is `None`. Rehearsals, menus, reports and
+    /// Blanks whatever `audience` may not see. Rehearsals, menus, reports and
     /// pictures get only concealed positions.
-    fn conceal(&self, _position: &mut Self::Position, _reader: Option<Seat>) {}
+    fn conceal(&self, _position: &mut Self::Position, _audience: Audience) {}
+    /// How much of an event `audience` may know.
+    fn disclose(&self, _event: &Self::Event, _audience: Audience) -> Disclosure<Self::Event> {
+        Disclosure::Whole
+    }
+
     /// The game's own keys in a position's public JSON: `pieces`, and `hand` for its holder.
-    fn describe(&self, position: &Self::Position, reader: Option<Seat>) -> Map<String, Value>;
-    /// What the game's `situation.txt` template needs to tell `reader` the forces and what may be ordered.
-    fn situation(&self, position: &Self::Position, reader: Option<Seat>) -> Value;
+    fn describe(&self, position: &Self::Position, audience: Audience) -> Map<String, Value>;
+    /// What the game's `situation.txt` template needs to tell `audience` the forces and what may be ordered.
+    fn situation(&self, position: &Self::Position, audience: Audience) -> Value;
+    /// Facts with which `situation.txt` tells only what is private to `seat`, if the game has any such.
+    fn hand(&self, _position: &Self::Position, _seat: Seat) -> Option<Value> {
+        None
+    }
+
     /// The names that the game's `log.txt` template needs beside an event.
     fn glossary(&self) -> Value;
     /// Whose each throw in this event was, and what each face would have scored.
@@ -124,6 +134,15 @@ pub enum Choice<R: RuleSet> {
     /// More is to be chosen.
     Draft(R::Draft),
     Order(R::Order),
+}
+
+/// What an audience is told of an event.
+#[cfg_attr(not(test), expect(dead_code, reason = "no bundled game has private events"))]
+pub enum Disclosure<E> {
+    Whole,
+    /// This event in its place.
+    Part(E),
+    Nothing,
 }
 
 /// When an order may be given.

@@ -21,6 +21,28 @@ impl Seat {
     }
 }
 
+/// Whom a position, an event or a picture is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Audience {
+    Side(Seat),
+    Public,
+}
+
+impl Audience {
+    pub fn seat(self) -> Option<Seat> {
+        match self {
+            Self::Side(seat) => Some(seat),
+            Self::Public => None,
+        }
+    }
+}
+
+impl From<Seat> for Audience {
+    fn from(seat: Seat) -> Self {
+        Self::Side(seat)
+    }
+}
+
 /// Lets an enum of two pick its own from a pair.
 macro_rules! indexes_pairs {
     ($side:ty) => {

@@ -18,12 +18,12 @@ pub type Beside = Arc<dyn Fn(&str) -> Result<Option<String>, String> + Send + Sy
 /// A fault in a scenario, by the path of its key: `forces.2.at`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{key}: {message}")]
-pub struct Flaw {
+pub struct KeyError {
     pub key: String,
     pub message: String,
 }
 
-impl Flaw {
+impl KeyError {
     pub fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
         Self { key: key.into(), message: message.into() }
     }
@@ -67,12 +67,12 @@ impl Source {
 
     /// The file that `key` names: the one beside this file, or else the bundled one.
     pub fn open(&self, key: &str, path: &str) -> Result<Self, FileError> {
-        let flaw = |message: String| self.locate(Flaw::new(key, message));
-        let own = self.beside.as_ref().map(|read| read(path)).transpose().map_err(flaw)?;
+        let error = |message: String| self.locate(KeyError::new(key, message));
+        let own = self.beside.as_ref().map(|read| read(path)).transpose().map_err(error)?;
         match own.flatten() {
             Some(text) => Ok(Self { name: path.to_owned(), text, beside: self.beside.clone() }),
             None => Self::bundled(path).ok_or_else(|| {
-                flaw(format!("there is no file \"{path}\" beside this one or built in"))
+                error(format!("there is no file \"{path}\" beside this one or built in"))
             }),
         }
     }
@@ -92,31 +92,31 @@ impl Source {
 
     /// The numbers in the bundled file `defaults`, with this file's `[house]` table laid over them.
     pub fn house_rules<T: DeserializeOwned>(&self, defaults: &str) -> Result<T, FileError> {
-        let missing = || self.locate(Flaw::new("rules", format!("{defaults} is not built in")));
+        let missing = || self.locate(KeyError::new("rules", format!("{defaults} is not built in")));
         let mut numbers: toml::Table = Self::bundled(defaults).ok_or_else(missing)?.parse()?;
         match self.parse::<toml::Table>()?.remove("house") {
             Some(toml::Value::Table(overrides)) => lay_over(&mut numbers, overrides),
-            Some(_) => return Err(self.locate(Flaw::new("house", "`house` must be a table"))),
+            Some(_) => return Err(self.locate(KeyError::new("house", "`house` must be a table"))),
             None => {}
         }
         serde_path_to_error::deserialize(numbers).map_err(|error| {
             let key = format!("house.{}", error.path()).replace('[', ".").replace(']', "");
-            self.locate(Flaw::new(key, error.inner().message()))
+            self.locate(KeyError::new(key, error.inner().message()))
         })
     }
 
-    /// Points at as much of the flaw's key as the file has.
-    pub fn locate(&self, flaw: Flaw) -> FileError {
+    /// Points at as much of the error's key as the file has.
+    pub fn locate(&self, error: KeyError) -> FileError {
         let root = DeValue::Table(DeTable::parse_recoverable(&self.text).0.into_inner());
         let (mut value, mut span) = (&root, 0..0);
-        for part in flaw.key.split('.') {
+        for part in error.key.split('.') {
             let Some(inner) = value.get(part).or_else(|| value.get(part.parse::<usize>().ok()?))
             else {
                 break;
             };
             (value, span) = (inner.get_ref(), inner.span());
         }
-        self.at(span, flaw.message)
+        self.at(span, error.message)
     }
 
     fn unparsed(&self, error: &toml::de::Error) -> FileError {

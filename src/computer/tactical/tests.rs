@@ -100,7 +100,7 @@ fn its_messages_and_its_answers_about_retreats_are_accepted_to_the_end_of_a_batt
     position.standing.iter_mut().for_each(|orders| orders.retreat = RetreatOrder::Ask);
     while position.outcome.is_none() {
         let mut view = position.clone();
-        rules.conceal(&mut view, Some(position.to_move().seat()));
+        rules.conceal(&mut view, position.to_move().seat().into());
         for line in mind.message(json!(view)).unwrap().lines() {
             answers += u32::from(line.starts_with("retreat"));
             obey(&rules, &mut position, line, &mut luck);

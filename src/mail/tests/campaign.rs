@@ -19,8 +19,8 @@ async fn a_whole_campaign_by_mail_shows_neither_side_the_others_cards_or_code() 
     let mut secrets_checked = 0;
     for message in 0.. {
         let state = post.room.referee.game(&game).await.unwrap();
-        let hand = |seat| -> Vec<String> {
-            serde_json::from_value(state.position(Some(seat))["hand"].clone()).unwrap_or_default()
+        let hand = |seat: crate::rules::Seat| -> Vec<String> {
+            serde_json::from_value(state.position(seat.into())["hand"].clone()).unwrap_or_default()
         };
         // A report tells of the last turn and this one, whose cards are on the table.
         let public = serde_json::to_string(&state.progress.recent).unwrap();

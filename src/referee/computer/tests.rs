@@ -76,8 +76,10 @@ async fn the_computer_gives_the_same_orders_whatever_dice_are_coming() {
         sitting.commit().await.unwrap();
         club.referee.play_computers().await;
         let sent = messages(&club.referee.record(&game).await.unwrap());
-        openings
-            .push((sent[0].0.text.clone(), club.referee.game(&game).await.unwrap().position(None)));
+        openings.push((
+            sent[0].0.text.clone(),
+            club.referee.game(&game).await.unwrap().position(crate::rules::Audience::Public),
+        ));
     }
     assert!(openings.iter().all(|(orders, _)| *orders == openings[0].0));
     assert!(openings.iter().any(|(_, position)| *position != openings[0].1));

@@ -23,7 +23,7 @@ impl Clubroom {
 
     async fn hand(&self, game: &str, seat: Seat) -> Vec<String> {
         serde_json::from_value(
-            self.referee.game(game).await.unwrap().position(Some(seat))["hand"].take(),
+            self.referee.game(game).await.unwrap().position(seat.into())["hand"].take(),
         )
         .unwrap()
     }
@@ -45,7 +45,7 @@ impl Clubroom {
                 answer.letter,
                 sitting.report(None, false).unwrap(),
                 lines,
-                sitting.game.position(Some(reader))
+                sitting.game.position(reader.into())
             ]));
         }
         seen
@@ -68,7 +68,10 @@ async fn swapping_the_hidden_cards_changes_nothing_that_the_opponent_or_a_specta
                 *card = json!(whim.below(20));
             }
             let swapped = Game::load(Arc::clone(&game.scenario), &saved.to_string()).unwrap();
-            assert_ne!(swapped.position(Some(reader.other())), game.position(Some(reader.other())));
+            assert_ne!(
+                swapped.position(reader.other().into()),
+                game.position(reader.other().into())
+            );
 
             let (example, theirs) =
                 (table.board.example().join("\n"), room.hand(&id, reader.other()).await);

@@ -1,7 +1,7 @@
 //! Records changed by a forger who has redone the line hashes.
 
 use super::*;
-use crate::game::{Record, Wrong, verify};
+use crate::game::{Record, RecordError, verify};
 use serde_json::{Value, json};
 
 /// Lines 3 and 4 are a turn of each side, with throws 1 and 2, then 3. Line 6 ends the game.
@@ -25,7 +25,7 @@ pub fn rehashed(lines: &[Value]) -> String {
     text
 }
 
-pub fn verdict(text: &str, seal: Option<Hash>) -> Result<u32, Wrong> {
+pub fn verdict(text: &str, seal: Option<Hash>) -> Result<u32, RecordError> {
     verify(&Record::read(text), registry::recorded, seal)
         .map(|verified| verified.game.progress.lines)
 }

@@ -52,7 +52,7 @@ fn has(text: &str, words: &str) {
 
 impl Clubroom {
     async fn position(&self, game: &str) -> serde_json::Value {
-        self.referee.game(game).await.unwrap().position(None)
+        self.referee.game(game).await.unwrap().position(crate::rules::Audience::Public)
     }
 
     async fn spent(&self, game: &str) -> u32 {

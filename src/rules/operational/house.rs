@@ -2,7 +2,7 @@
 //! sum of them can overflow.
 
 use super::checks::within;
-use crate::rules::Flaw;
+use crate::rules::KeyError;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -93,7 +93,7 @@ impl BattleNumbers {
 }
 
 impl House {
-    pub(super) fn check(&self) -> Result<(), Flaw> {
+    pub(super) fn check(&self) -> Result<(), KeyError> {
         let Self { terrain, march, battle, will, .. } = self;
         for (key, value, least, most) in [
             ("days_a_turn", self.days_a_turn, 1, 99),
@@ -118,7 +118,7 @@ impl House {
         }
         if !(1..=20).contains(&battle.shares.len()) || battle.shares.iter().any(|&it| it > 100) {
             let message = "`shares` must list from 1 to 20 percentages, each from 0 to 100";
-            return Err(Flaw::new("house.battle.shares", message));
+            return Err(KeyError::new("house.battle.shares", message));
         }
         Ok(())
     }

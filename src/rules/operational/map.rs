@@ -6,7 +6,7 @@ use super::house::{Going, TerrainNumbers};
 use super::spelling;
 use crate::hex::flat::{Area, Grid, Hex};
 use crate::orders::nearest;
-use crate::rules::Flaw;
+use crate::rules::KeyError;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::collections::HashMap;
@@ -130,7 +130,7 @@ impl Map {
     }
 
     /// The hex that a scenario's key names, where a piece could stand.
-    pub(super) fn stand(&self, key: &str, text: &str) -> Result<Hex, Flaw> {
+    pub(super) fn stand(&self, key: &str, text: &str) -> Result<Hex, KeyError> {
         one_line(key, text, 60)?;
         let message = match self.find(&spelling::words(text).concat()) {
             None => match self.suggest(text) {
@@ -145,11 +145,12 @@ impl Map {
             }
             Some(hex) => return Ok(hex),
         };
-        Err(Flaw::new(key, message))
+        Err(KeyError::new(key, message))
     }
 
-    pub(super) fn blank(table: &MapTable) -> Result<Self, Flaw> {
-        let missing = || Flaw::new("map", "`[map]` needs `columns` and `rows`, or else a `file`");
+    pub(super) fn blank(table: &MapTable) -> Result<Self, KeyError> {
+        let missing =
+            || KeyError::new("map", "`[map]` needs `columns` and `rows`, or else a `file`");
         let columns = within("map.columns", table.columns.ok_or_else(missing)?, 1..=99)?;
         let rows = within("map.rows", table.rows.ok_or_else(missing)?, 1..=99)?;
         let bottom_right = Hex::new(columns as u8, rows as u8).ok_or_else(missing)?;
@@ -168,7 +169,7 @@ impl Map {
     }
 
     /// Lays one file's map keys over what is already here.
-    pub(super) fn add(&mut self, file: &MapFile, year: u32) -> Result<(), Flaw> {
+    pub(super) fn add(&mut self, file: &MapFile, year: u32) -> Result<(), KeyError> {
         if let Some(credit) = &file.map.credit {
             one_line("map.credit", credit, 200)?;
             self.credit = Some(credit.clone());
@@ -201,9 +202,9 @@ impl Map {
         Ok(())
     }
 
-    fn on_sheet(&self, key: &str, hexes: &[Hex]) -> Result<(), Flaw> {
+    fn on_sheet(&self, key: &str, hexes: &[Hex]) -> Result<(), KeyError> {
         match hexes.iter().position(|&hex| !self.sheet.contains(hex)) {
-            Some(i) => Err(Flaw::new(
+            Some(i) => Err(KeyError::new(
                 format!("{key}.{i}"),
                 format!("{} is off the map, which runs from {}", hexes[i], self.sheet),
             )),
@@ -211,18 +212,21 @@ impl Map {
         }
     }
 
-    fn set_window(&mut self, corners: &[Hex]) -> Result<(), Flaw> {
+    fn set_window(&mut self, corners: &[Hex]) -> Result<(), KeyError> {
         self.on_sheet("map.window", corners)?;
         match *corners {
             [a, b] if a.column() <= b.column() && a.row() <= b.row() => {
                 self.window = Area { top_left: a, bottom_right: b };
                 Ok(())
             }
-            _ => Err(Flaw::new("map.window", "a window is two hexes: top left, then bottom right")),
+            _ => Err(KeyError::new(
+                "map.window",
+                "a window is two hexes: top left, then bottom right",
+            )),
         }
     }
 
-    fn add_terrain(&mut self, table: &TerrainTable) -> Result<(), Flaw> {
+    fn add_terrain(&mut self, table: &TerrainTable) -> Result<(), KeyError> {
         let mut listed = Grid::new(self.sheet, None);
         for (terrain, hexes) in [
             (Terrain::Clear, &table.clear),
@@ -239,7 +243,7 @@ impl Map {
                 if let Some(other) = listed[hex].replace(terrain).filter(|&it| it != terrain) {
                     let message =
                         format!("{hex} is already {}; a hex has one terrain", other.name());
-                    return Err(Flaw::new(format!("{key}.{i}"), message));
+                    return Err(KeyError::new(format!("{key}.{i}"), message));
                 }
                 self.cells[hex].terrain = terrain;
             }
@@ -251,7 +255,7 @@ impl Map {
         Ok(())
     }
 
-    fn add_place(&mut self, key: &str, place: &Place) -> Result<(), Flaw> {
+    fn add_place(&mut self, key: &str, place: &Place) -> Result<(), KeyError> {
         self.on_sheet(&format!("{key}.at"), &[place.at])?;
         at_most(&format!("{key}.also"), &place.also, 10)?;
         let others = place.also.iter().enumerate().map(|(i, name)| (format!("also.{i}"), name));
@@ -259,7 +263,7 @@ impl Map {
             let key = format!("{key}.{part}");
             let taken = self.spellings.insert(checks::name(&key, name)?.concat(), place.at);
             if let Some(other) = taken.filter(|&other| other != place.at) {
-                return Err(Flaw::new(key, format!("\"{name}\" already names {other}")));
+                return Err(KeyError::new(key, format!("\"{name}\" already names {other}")));
             }
         }
         self.cells[place.at].place.get_or_insert(self.places.len());
@@ -267,7 +271,7 @@ impl Map {
         Ok(())
     }
 
-    fn add_river(&mut self, key: &str, river: &River) -> Result<(), Flaw> {
+    fn add_river(&mut self, key: &str, river: &River) -> Result<(), KeyError> {
         river.name.iter().try_for_each(|name| one_line(&format!("{key}.name"), name, 60))?;
         at_most(&format!("{key}.hexsides"), &river.hexsides, 2_000)?;
         at_most(&format!("{key}.bridges"), &river.bridges, 2_000)?;
@@ -276,16 +280,16 @@ impl Map {
         }
         if let Some(i) = river.bridges.iter().position(|it| !river.hexsides.contains(it)) {
             let message = "a bridge must be one of its river's `hexsides`";
-            return Err(Flaw::new(format!("{key}.bridges.{i}"), message));
+            return Err(KeyError::new(format!("{key}.bridges.{i}"), message));
         }
         self.rivers.push(river.clone());
         Ok(())
     }
 
-    fn check_track(&self, key: &str, track: &[Hex]) -> Result<(), Flaw> {
+    fn check_track(&self, key: &str, track: &[Hex]) -> Result<(), KeyError> {
         self.on_sheet(key, track)?;
         if track.len() < 2 {
-            return Err(Flaw::new(key, "track needs two hexes or more"));
+            return Err(KeyError::new(key, "track needs two hexes or more"));
         }
         for (i, &hex) in track.iter().enumerate() {
             let terrain = self.cells[hex].terrain;
@@ -298,7 +302,7 @@ impl Map {
                 }
                 _ => continue,
             };
-            return Err(Flaw::new(format!("{key}.{i}"), message));
+            return Err(KeyError::new(format!("{key}.{i}"), message));
         }
         Ok(())
     }

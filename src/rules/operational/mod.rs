@@ -33,11 +33,12 @@ pub use scenario::Operational;
 
 use super::errata::Side;
 use super::{
-    CaseOpening, Chance, Choice, FileError, Flaw, Heading, RuleSet, Seat, SideHeading, Source,
+    CaseOpening, Chance, Choice, FileError, Heading, KeyError, RuleSet, Seat, SideHeading, Source,
     Status, Timing,
 };
 use crate::dice::{Luck, Neutral};
 use crate::orders::{Refusal, Words};
+use crate::rules::Audience;
 use binding::Binder;
 use board::{Board, Play};
 use choices::{Draft, Menu};
@@ -81,7 +82,7 @@ impl RuleSet for Operational {
         self.to_json()
     }
 
-    fn from_record(scenario: Value) -> Result<Self, Flaw> {
+    fn from_record(scenario: Value) -> Result<Self, KeyError> {
         Self::from_json(scenario)
     }
 
@@ -106,9 +107,9 @@ impl RuleSet for Operational {
         position
     }
 
-    fn open_case(&self, opening: &CaseOpening) -> Result<Position, Flaw> {
+    fn open_case(&self, opening: &CaseOpening) -> Result<Position, KeyError> {
         if !opening.hands.is_empty() {
-            return Err(Flaw::new("case.hands", "the operational game has no cards"));
+            return Err(KeyError::new("case.hands", "the operational game has no cards"));
         }
         let turn = checks::within("case.turn", opening.turn.unwrap_or(1), 1..=self.turns)?;
         let side = opening.to_move.map_or(self.first, Side::from);
@@ -181,12 +182,12 @@ impl RuleSet for Operational {
         self.sample_turn(position)
     }
 
-    fn describe(&self, position: &Position, _: Option<Seat>) -> Map<String, Value> {
+    fn describe(&self, position: &Position, _: Audience) -> Map<String, Value> {
         self.board(position).describe()
     }
 
-    fn situation(&self, position: &Position, reader: Option<Seat>) -> Value {
-        self.board(position).situation(reader.map(Side::from))
+    fn situation(&self, position: &Position, audience: Audience) -> Value {
+        self.board(position).situation(audience.seat().map(Side::from))
     }
 
     fn glossary(&self) -> Value {

@@ -7,7 +7,7 @@ use super::map::Map;
 use super::position::{Force, Fort, Unit, UnitId};
 use crate::hex::flat::Hex;
 use crate::rules::errata::{self, Class, Side};
-use crate::rules::{FileError, Flaw, Source};
+use crate::rules::{FileError, KeyError, Source};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::de::DeserializeOwned;
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use smol_str::SmolStr;
 
-/// The record's key for the map file that a scenario names, and the start of a flaw's key in it.
+/// The record's key for the map file that a scenario names, and the start of a error's key in it.
 const MAP_FILE: &str = "map_file";
 const MOST_UNITS: usize = 300;
 
@@ -113,12 +113,12 @@ impl Operational {
         let house = source.house_rules("rules/operational.toml")?;
         let map = file.map.file.as_ref().map(|path| source.open("map.file", path)).transpose()?;
         let map_file = map.as_ref().map(Source::parse).transpose()?;
-        Self::new(file, map_file, house).map_err(|flaw| {
-            match (flaw.key.strip_prefix(MAP_FILE), map) {
+        Self::new(file, map_file, house).map_err(|error| {
+            match (error.key.strip_prefix(MAP_FILE), map) {
                 (Some(key), Some(map)) => {
-                    map.locate(Flaw::new(key.trim_start_matches('.'), flaw.message))
+                    map.locate(KeyError::new(key.trim_start_matches('.'), error.message))
                 }
-                _ => source.locate(flaw),
+                _ => source.locate(error),
             }
         })
     }
@@ -130,9 +130,9 @@ impl Operational {
         record
     }
 
-    pub(super) fn from_json(mut record: Value) -> Result<Self, Flaw> {
-        fn read<T: DeserializeOwned>(key: &str, value: Value) -> Result<T, Flaw> {
-            serde_json::from_value(value).map_err(|error| Flaw::new(key, error.to_string()))
+    pub(super) fn from_json(mut record: Value) -> Result<Self, KeyError> {
+        fn read<T: DeserializeOwned>(key: &str, value: Value) -> Result<T, KeyError> {
+            serde_json::from_value(value).map_err(|error| KeyError::new(key, error.to_string()))
         }
         let mut take = |key| record.as_object_mut().and_then(|keys| keys.remove(key));
         let house = read("house", take("house").unwrap_or_default())?;
@@ -140,9 +140,9 @@ impl Operational {
         Self::new(read("scenario", record)?, map_file, house)
     }
 
-    fn new(file: ScenarioFile, map_file: Option<MapFile>, house: House) -> Result<Self, Flaw> {
+    fn new(file: ScenarioFile, map_file: Option<MapFile>, house: House) -> Result<Self, KeyError> {
         if file.rules != "operational" {
-            return Err(Flaw::new("rules", "`rules` must be \"operational\""));
+            return Err(KeyError::new("rules", "`rules` must be \"operational\""));
         }
         house.check()?;
         one_line("title", &file.title, 200)?;
@@ -183,7 +183,7 @@ impl Operational {
         Ok(scenario)
     }
 
-    fn army(&self, key: &str, table: &SideTable) -> Result<Army, Flaw> {
+    fn army(&self, key: &str, table: &SideTable) -> Result<Army, KeyError> {
         prose(&format!("{key}.briefing"), &table.briefing)?;
         at_most(&format!("{key}.sources"), &table.sources, 200)?;
         let source = |(i, at): (_, &String)| self.map.stand(&format!("{key}.sources.{i}"), at);
@@ -204,14 +204,14 @@ impl Operational {
         fort.or_else(|| present.map(|it| &it.force).find(|it| it.at == hex).map(|it| it.side))
     }
 
-    fn add_forts(&mut self, file: &ScenarioFile) -> Result<(), Flaw> {
+    fn add_forts(&mut self, file: &ScenarioFile) -> Result<(), KeyError> {
         at_most("forts", &file.forts, 100)?;
         for (i, entry) in file.forts.iter().enumerate() {
             let key = format!("forts.{i}.at");
             let at = self.map.stand(&key, &entry.at)?;
             self.map.cells[at].fort_site = true;
             if self.occupant(at).is_some() {
-                return Err(Flaw::new(key, format!("{} already has a fort", entry.at)));
+                return Err(KeyError::new(key, format!("{} already has a fort", entry.at)));
             }
             let cf = within(&format!("forts.{i}.cf"), entry.cf, 1..=99)?;
             self.forts.push(Fort { side: entry.side, at, cf });
@@ -220,21 +220,21 @@ impl Operational {
         Ok(())
     }
 
-    fn add_force(&mut self, key: &str, entry: &ForceEntry) -> Result<(), Flaw> {
+    fn add_force(&mut self, key: &str, entry: &ForceEntry) -> Result<(), KeyError> {
         let ForceEntry { side, arrives, .. } = *entry;
         let at = self.map.stand(&format!("{key}.at"), &entry.at)?;
         if let Some(turn) = arrives {
             within(&format!("{key}.arrives"), turn, 1..=self.turns)?;
         } else if self.occupant(at) == Some(side.enemy()) {
             let message = format!("the enemy starts in {}; only friends share a hex", entry.at);
-            return Err(Flaw::new(format!("{key}.at"), message));
+            return Err(KeyError::new(format!("{key}.at"), message));
         }
         if let Some(commander) = &entry.commander {
             one_line(&format!("{key}.commander"), commander, 60)?;
         }
         if entry.units.is_empty() || self.units.len() + entry.units.len() > MOST_UNITS {
             let message = format!("a force needs a unit, and a scenario has {MOST_UNITS} at most");
-            return Err(Flaw::new(format!("{key}.units"), message));
+            return Err(KeyError::new(format!("{key}.units"), message));
         }
         let mut force = Force::new(side, entry.id.clone(), at);
         for (i, unit) in entry.units.iter().enumerate() {
@@ -255,18 +255,21 @@ impl Operational {
         Ok(())
     }
 
-    fn add_objectives(&mut self, file: &ScenarioFile) -> Result<(), Flaw> {
+    fn add_objectives(&mut self, file: &ScenarioFile) -> Result<(), KeyError> {
         at_most("objectives", &file.objectives, 100)?;
         for (i, entry) in file.objectives.iter().enumerate() {
             let key = format!("objectives.{i}");
             let at = self.map.stand(&format!("{key}.at"), &entry.at)?;
             if self.objectives.iter().any(|objective| objective.at == at) {
-                return Err(Flaw::new(format!("{key}.at"), format!("{at} already has a value")));
+                return Err(KeyError::new(
+                    format!("{key}.at"),
+                    format!("{at} already has a value"),
+                ));
             }
             let occupant = self.occupant(at);
             if entry.held_by.is_some_and(|side| occupant == Some(side.enemy())) {
                 let message = format!("the other side starts in {}, and so holds it", entry.at);
-                return Err(Flaw::new(format!("{key}.held_by"), message));
+                return Err(KeyError::new(format!("{key}.held_by"), message));
             }
             let value = within(&format!("{key}.value"), entry.value, 1..=100)?;
             self.objectives.push(Objective { at, value, held_by: entry.held_by.or(occupant) });
@@ -275,10 +278,10 @@ impl Operational {
     }
 }
 
-fn first_side(file: &ScenarioFile) -> Result<Side, Flaw> {
+fn first_side(file: &ScenarioFile) -> Result<Side, KeyError> {
     let year = file.year;
     let first = errata::first_to_move(year).ok_or_else(|| {
-        Flaw::new(
+        KeyError::new(
             "year",
             format!("the errata give a turn order for 1848, 1859 and 1866, not {year}"),
         )
@@ -286,33 +289,39 @@ fn first_side(file: &ScenarioFile) -> Result<Side, Flaw> {
     if file.first.is_some_and(|side| side != first) {
         let name = first.name(year);
         let message = format!("by the errata the {name} move first in {year}; remove `first`");
-        return Err(Flaw::new("first", message));
+        return Err(KeyError::new("first", message));
     }
     Ok(first)
 }
 
-fn start(date: &str, year: u32) -> Result<Date, Flaw> {
+fn start(date: &str, year: u32) -> Result<Date, KeyError> {
     let date = date.parse::<Date>().ok().filter(|date| u32::try_from(date.year()) == Ok(year));
-    date.ok_or_else(|| Flaw::new("date", format!("`date` must be a day such as \"{year}-06-24\"")))
+    date.ok_or_else(|| {
+        KeyError::new("date", format!("`date` must be a day such as \"{year}-06-24\""))
+    })
 }
 
-fn lay_map(file: &ScenarioFile, map_file: Option<&MapFile>, house: &House) -> Result<Map, Flaw> {
+fn lay_map(
+    file: &ScenarioFile,
+    map_file: Option<&MapFile>,
+    house: &House,
+) -> Result<Map, KeyError> {
     let mut map = match map_file {
         Some(_) if file.map.columns.or(file.map.rows).is_some() => {
-            return Err(Flaw::new(
+            return Err(KeyError::new(
                 "map",
                 "the map's `file` gives its size: remove `columns` and `rows`",
             ));
         }
         Some(shared) if shared.map.file.is_some() => {
-            return Err(Flaw::new(
+            return Err(KeyError::new(
                 format!("{MAP_FILE}.map.file"),
                 "a map file cannot name another",
             ));
         }
         Some(shared) => Map::blank(&shared.map)
             .and_then(|mut map| map.add(shared, file.year).map(|()| map))
-            .map_err(|flaw| Flaw::new(format!("{MAP_FILE}.{}", flaw.key), flaw.message))?,
+            .map_err(|error| KeyError::new(format!("{MAP_FILE}.{}", error.key), error.message))?,
         None => Map::blank(&file.map)?,
     };
     map.add(&file.own_map(), file.year)?;
@@ -322,10 +331,10 @@ fn lay_map(file: &ScenarioFile, map_file: Option<&MapFile>, house: &House) -> Re
 
 /// Every id of a side must be fit to type and mean one thing. Full names may repeat, as "1st
 /// Division" does; an order that uses such a name is refused.
-fn check_names(file: &ScenarioFile, side: Side) -> Result<(), Flaw> {
+fn check_names(file: &ScenarioFile, side: Side) -> Result<(), KeyError> {
     let forces = || file.forces.iter().enumerate().filter(|(_, force)| force.side == side);
     let twice = |key: String, id: &str, kind: &str| {
-        Flaw::new(key, format!("\"{id}\" is already the id of another {} {kind}", side.id()))
+        KeyError::new(key, format!("\"{id}\" is already the id of another {} {kind}", side.id()))
     };
     let fit = |key: String, name: &Option<String>| {
         name.iter().try_for_each(|name| checks::name(&key, name).map(drop))
@@ -353,7 +362,7 @@ fn check_names(file: &ScenarioFile, side: Side) -> Result<(), Flaw> {
     }
     if force_ids.is_empty() {
         let message = format!("the {} side has no force, and would lose at once", side.id());
-        return Err(Flaw::new("forces", message));
+        return Err(KeyError::new("forces", message));
     }
     Ok(())
 }

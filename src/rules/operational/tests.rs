@@ -5,6 +5,7 @@ use super::order::{Action, MarchOrder};
 use super::*;
 use crate::dice::Seeded;
 use crate::orders::{self, COMMON_VERBS, Line};
+use crate::rules::Audience;
 use crate::rules::errata::Mode;
 use serde_json::json;
 
@@ -267,7 +268,7 @@ fn every_event_and_situation_has_words_in_a_game_and_in_a_preview() {
     for (i, Move { mut before, order, mut events, after }) in moves.into_iter().enumerate() {
         game.apply(&mut before, &order, &mut Neutral, &mut events).unwrap();
         events.iter().for_each(|event| tell("log", "event", json!(event)));
-        let reader = [None, Some(Seat::A), Some(Seat::B)][i % 3];
+        let reader = [Audience::Public, Seat::A.into(), Seat::B.into()][i % 3];
         tell("situation", "situation", game.situation(&after, reader));
     }
 }

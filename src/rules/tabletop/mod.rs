@@ -14,11 +14,12 @@ pub use order::Adjustment;
 
 use super::errata::{self, Side};
 use super::{
-    CaseOpening, Chance, FileError, Flaw, Heading, RuleSet, Seat, SideHeading, Source, Status,
+    CaseOpening, Chance, FileError, Heading, KeyError, RuleSet, Seat, SideHeading, Source, Status,
     Timing,
 };
 use crate::dice::Luck;
 use crate::orders::{Refusal, Words};
+use crate::rules::Audience;
 use order::{Action, Order};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -72,20 +73,20 @@ pub struct Position {
 }
 
 impl Tabletop {
-    fn new(file: File) -> Result<Self, Flaw> {
+    fn new(file: File) -> Result<Self, KeyError> {
         let File { title, year, .. } = &file;
         if !(1..=100).contains(&title.trim().chars().count()) || title.contains(char::is_control) {
-            return Err(Flaw::new("title", "`title` must be one line of 1 to 100 characters"));
+            return Err(KeyError::new("title", "`title` must be one line of 1 to 100 characters"));
         }
         if file.briefing.chars().count() > 10_000 {
-            return Err(Flaw::new("briefing", "a briefing may have 10,000 characters at most"));
+            return Err(KeyError::new("briefing", "a briefing may have 10,000 characters at most"));
         }
         let first = errata::first_to_move(*year).ok_or_else(|| {
-            Flaw::new("year", format!("the errata know 1848, 1859 and 1866, not {year}"))
+            KeyError::new("year", format!("the errata know 1848, 1859 and 1866, not {year}"))
         })?;
         if file.first.is_some_and(|side| side != first) {
             let why = format!("by the errata the {} move first in {year}", first.name(*year));
-            return Err(Flaw::new("first", why));
+            return Err(KeyError::new("first", why));
         }
         Ok(Self { file, first })
     }
@@ -113,16 +114,16 @@ impl RuleSet for Tabletop {
     type Event = Event;
 
     fn read(source: &Source) -> Result<Self, FileError> {
-        Self::new(source.scenario()?).map_err(|flaw| source.locate(flaw))
+        Self::new(source.scenario()?).map_err(|error| source.locate(error))
     }
 
     fn to_record(&self) -> Value {
         json!(self.file)
     }
 
-    fn from_record(scenario: Value) -> Result<Self, Flaw> {
+    fn from_record(scenario: Value) -> Result<Self, KeyError> {
         let file = serde_json::from_value(scenario);
-        Self::new(file.map_err(|error| Flaw::new("scenario", error.to_string()))?)
+        Self::new(file.map_err(|error| KeyError::new("scenario", error.to_string()))?)
     }
 
     fn heading(&self) -> Heading {
@@ -145,14 +146,14 @@ impl RuleSet for Tabletop {
         self.set_up(1, self.first)
     }
 
-    fn open_case(&self, opening: &CaseOpening) -> Result<Position, Flaw> {
+    fn open_case(&self, opening: &CaseOpening) -> Result<Position, KeyError> {
         if !opening.hands.is_empty() {
-            return Err(Flaw::new("case.hands", "a tabletop game has no cards"));
+            return Err(KeyError::new("case.hands", "a tabletop game has no cards"));
         }
         let turn = opening.turn.unwrap_or(1);
         if !(1..=LAST_OPENING_TURN).contains(&turn) {
             let why = format!("`turn` must be from 1 to {LAST_OPENING_TURN}");
-            return Err(Flaw::new("case.turn", why));
+            return Err(KeyError::new("case.turn", why));
         }
         Ok(self.set_up(turn, opening.to_move.map_or(self.first, Side::from)))
     }
@@ -210,11 +211,11 @@ impl RuleSet for Tabletop {
         ["march units 4 for I Corps", "roll 2d6 for combat", "done"].map(str::to_owned).into()
     }
 
-    fn describe(&self, _: &Position, _: Option<Seat>) -> Map<String, Value> {
+    fn describe(&self, _: &Position, _: Audience) -> Map<String, Value> {
         Map::from_iter([("pieces".to_owned(), json!([]))])
     }
 
-    fn situation(&self, position: &Position, _: Option<Seat>) -> Value {
+    fn situation(&self, position: &Position, _: Audience) -> Value {
         json!({
             "turn": position.turn,
             "first": self.first,

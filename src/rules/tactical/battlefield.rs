@@ -5,7 +5,7 @@ use super::numbers::{Numbers, NumbersFile};
 use super::{Edge, Piece, PieceId, Place, Position, Railway, Side, Terrain, VERBS, muster};
 use crate::hex::pointy::{HEXES, Hex, HexSet};
 use crate::orders::{COMMON_VERBS, Line, key};
-use crate::rules::Flaw;
+use crate::rules::KeyError;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use smol_str::SmolStr;
@@ -54,7 +54,7 @@ pub struct Battlefield {
 }
 
 impl Battlefield {
-    pub(super) fn new(file: &BattleFile, numbers: &NumbersFile) -> Result<Self, Flaw> {
+    pub(super) fn new(file: &BattleFile, numbers: &NumbersFile) -> Result<Self, KeyError> {
         check_text("title", &file.title, 200)?;
         check_text("date", &file.date, 40)?;
         check_text("briefing", &file.briefing, 4_000)?;
@@ -89,14 +89,14 @@ impl Battlefield {
         for side in Side::BOTH {
             if let Some(hex) = (field.armies[side].objectives - field.passable).first() {
                 let key = format!("sides.{}.objectives", side.id());
-                return Err(Flaw::new(key, format!("no unit could ever stand on {hex}")));
+                return Err(KeyError::new(key, format!("no unit could ever stand on {hex}")));
             }
         }
         muster::muster(&mut field, file)?;
         let medals = Position::new(&field).medals;
         if let Some(side) = Side::BOTH.into_iter().find(|s| medals[*s] >= field.armies[*s].target) {
             let why = "this side would win at once, by the objectives that it starts on";
-            return Err(Flaw::new(format!("sides.{}.medals", side.id()), why));
+            return Err(KeyError::new(format!("sides.{}.medals", side.id()), why));
         }
         Ok(field)
     }
@@ -123,7 +123,7 @@ impl Battlefield {
         self.railway.track.get(usize::try_from(milepost).ok()?).copied()
     }
 
-    fn check_railway(&self) -> Result<(), Flaw> {
+    fn check_railway(&self) -> Result<(), KeyError> {
         let Railway { track, destination } = &self.railway;
         for (n, &hex) in track.iter().enumerate() {
             let why = match track[..n].last() {
@@ -134,11 +134,11 @@ impl Battlefield {
                 }
                 _ => continue,
             };
-            return Err(Flaw::new(format!("railway.track.{n}"), why));
+            return Err(KeyError::new(format!("railway.track.{n}"), why));
         }
         match destination.filter(|hex| !track.contains(hex)) {
             Some(hex) => {
-                Err(Flaw::new("railway.destination", format!("{hex} is not on the track")))
+                Err(KeyError::new("railway.destination", format!("{hex} is not on the track")))
             }
             None => Ok(()),
         }
@@ -146,7 +146,7 @@ impl Battlefield {
 }
 
 /// Each hex's terrain, and the fieldworks.
-fn ground(file: &BattleFile) -> Result<([Terrain; HEXES], HexSet), Flaw> {
+fn ground(file: &BattleFile) -> Result<([Terrain; HEXES], HexSet), KeyError> {
     let mut terrain = [None; HEXES];
     let mut fieldworks = HexSet::EMPTY;
     for (name, hexes) in &file.terrain {
@@ -154,29 +154,30 @@ fn ground(file: &BattleFile) -> Result<([Terrain; HEXES], HexSet), Flaw> {
             fieldworks = hexes.iter().copied().collect();
             continue;
         }
-        let kind = Terrain::deserialize(StrDeserializer::<Error>::new(name))
-            .map_err(|why| Flaw::new(format!("terrain.{name}"), format!("{why}, `fieldworks`")))?;
+        let kind = Terrain::deserialize(StrDeserializer::<Error>::new(name)).map_err(|why| {
+            KeyError::new(format!("terrain.{name}"), format!("{why}, `fieldworks`"))
+        })?;
         for (n, hex) in hexes.iter().enumerate() {
             if let Some(other) = terrain[hex.index()].replace(kind).filter(|other| *other != kind) {
                 let why = format!("{hex} is already listed as {}", other.name());
-                return Err(Flaw::new(format!("terrain.{name}.{n}"), why));
+                return Err(KeyError::new(format!("terrain.{name}.{n}"), why));
             }
         }
     }
     let terrain = terrain.map(|kind| kind.unwrap_or(Terrain::Clear));
     match fieldworks.iter().find(|hex| terrain[hex.index()] == Terrain::Sea) {
-        Some(hex) => Err(Flaw::new("terrain.fieldworks", format!("{hex} is in the sea"))),
+        Some(hex) => Err(KeyError::new("terrain.fieldworks", format!("{hex} is in the sea"))),
         None => Ok((terrain, fieldworks)),
     }
 }
 
-fn armies(file: &BattleFile, cards: usize) -> Result<[Army; 2], Flaw> {
+fn armies(file: &BattleFile, cards: usize) -> Result<[Army; 2], KeyError> {
     let (bourbon, garibaldini) = (&file.sides.bourbon, &file.sides.garibaldini);
     let edge = bourbon.edge.or(garibaldini.edge.map(Edge::opposite)).unwrap_or(Edge::North);
     if garibaldini.edge == Some(edge) {
-        return Err(Flaw::new("sides.garibaldini.edge", "the sides must have opposite edges"));
+        return Err(KeyError::new("sides.garibaldini.edge", "the sides must have opposite edges"));
     }
-    let army = |side: Side, file: &SideFile, edge| -> Result<Army, Flaw> {
+    let army = |side: Side, file: &SideFile, edge| -> Result<Army, KeyError> {
         let key = |field| format!("sides.{}.{field}", side.id());
         check_text(&key("briefing"), &file.briefing, 4_000)?;
         Ok(Army {
@@ -190,17 +191,23 @@ fn armies(file: &BattleFile, cards: usize) -> Result<[Army; 2], Flaw> {
     let bourbon = army(Side::Bourbon, bourbon, edge)?;
     let garibaldini = army(Side::Garibaldini, garibaldini, edge.opposite())?;
     if usize::from(bourbon.hand + garibaldini.hand) > cards {
-        return Err(Flaw::new("house.deck", format!("{cards} cards are too few for both hands")));
+        return Err(KeyError::new(
+            "house.deck",
+            format!("{cards} cards are too few for both hands"),
+        ));
     }
     Ok([bourbon, garibaldini])
 }
 
-fn check_places(places: &[Place]) -> Result<(), Flaw> {
+fn check_places(places: &[Place]) -> Result<(), KeyError> {
     let mut taken = Vec::new();
     for (n, place) in places.iter().enumerate() {
         let at = format!("places.{n}");
         if n >= MOST_PLACES || place.also.len() > 4 {
-            return Err(Flaw::new(at, "a battle has at most 60 places, each with 4 other names"));
+            return Err(KeyError::new(
+                at,
+                "a battle has at most 60 places, each with 4 other names",
+            ));
         }
         for name in std::iter::once(&place.name).chain(&place.also) {
             check_name(&at, name)?;
@@ -211,10 +218,10 @@ fn check_places(places: &[Place]) -> Result<(), Flaw> {
             let line = Line::new(1, name);
             if let Some(word) = line.words().find(|word| reserved(&word.key)) {
                 let why = format!("\"{}\" in a name could be misread in an order", word.typed);
-                return Err(Flaw::new(at, why));
+                return Err(KeyError::new(at, why));
             }
             if key(name).is_empty() || taken.contains(&key(name)) {
-                return Err(Flaw::new(
+                return Err(KeyError::new(
                     at,
                     format!("\"{name}\" does not tell this place from others"),
                 ));

@@ -3,7 +3,7 @@
 use super::numbers::{DEFAULTS, NumbersFile};
 use super::{Battlefield, Edge, Kind, Side, Tactical};
 use crate::hex::pointy::Hex;
-use crate::rules::{FileError, Flaw, Source};
+use crate::rules::{FileError, KeyError, Source};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
@@ -122,8 +122,8 @@ impl Battle {
         let mut battle: BattleFile = source.scenario()?;
         battle.train = train.unwrap_or(battle.train);
         let numbers = house.house_rules(DEFAULTS)?;
-        Battlefield::new(&battle, &numbers).map_err(|flaw| {
-            if flaw.key.starts_with("house") { house } else { source }.locate(flaw)
+        Battlefield::new(&battle, &numbers).map_err(|error| {
+            if error.key.starts_with("house") { house } else { source }.locate(error)
         })?;
         Ok(Self { battle, numbers })
     }
@@ -138,7 +138,7 @@ impl Scenario {
             return Ok(Self { rules, title, briefing, battles: vec![only] });
         }
         let CampaignFile { title, briefing, battles, train, house, .. } = source.scenario()?;
-        check_count(battles.len()).map_err(|flaw| source.locate(flaw))?;
+        check_count(battles.len()).map_err(|error| source.locate(error))?;
         let read = |(n, path): (usize, &String)| {
             let file = source.open(&format!("battles.{n}"), path)?;
             Battle::read(&file, if house.is_some() { source } else { &file }, train)
@@ -147,7 +147,7 @@ impl Scenario {
         Ok(Self { rules, title, briefing, battles })
     }
 
-    pub fn check(self) -> Result<Tactical, Flaw> {
+    pub fn check(self) -> Result<Tactical, KeyError> {
         check_count(self.battles.len())?;
         check_text("title", &self.title, 200)?;
         check_text("briefing", &self.briefing, 4_000)?;
@@ -157,30 +157,32 @@ impl Scenario {
     }
 }
 
-fn check_count(battles: usize) -> Result<(), Flaw> {
+fn check_count(battles: usize) -> Result<(), KeyError> {
     if (1..=MOST_BATTLES).contains(&battles) {
         return Ok(());
     }
-    Err(Flaw::new("battles", format!("a campaign has from 1 to {MOST_BATTLES} battles")))
+    Err(KeyError::new("battles", format!("a campaign has from 1 to {MOST_BATTLES} battles")))
 }
 
-pub fn check_text(key: &str, text: &str, most: usize) -> Result<(), Flaw> {
+pub fn check_text(key: &str, text: &str, most: usize) -> Result<(), KeyError> {
     match text.chars().nth(most) {
-        Some(_) => Err(Flaw::new(key, format!("this may be {most} characters long at most"))),
+        Some(_) => Err(KeyError::new(key, format!("this may be {most} characters long at most"))),
         None => Ok(()),
     }
 }
 
 /// A name goes into lists and menus, so it is one short line.
-pub fn check_name(key: &str, name: &str) -> Result<(), Flaw> {
+pub fn check_name(key: &str, name: &str) -> Result<(), KeyError> {
     if name.trim().is_empty() || name.contains(char::is_control) {
-        return Err(Flaw::new(key, "a name is one line, and not an empty one"));
+        return Err(KeyError::new(key, "a name is one line, and not an empty one"));
     }
     check_text(key, name, 40)
 }
 
-pub fn bounded(key: &str, number: Option<i64>, default: u16, most: u16) -> Result<u16, Flaw> {
+pub fn bounded(key: &str, number: Option<i64>, default: u16, most: u16) -> Result<u16, KeyError> {
     let number = number.unwrap_or(default.into());
     let fit = u16::try_from(number).ok().filter(|fit| (1..=most).contains(fit));
-    fit.ok_or_else(|| Flaw::new(key, format!("{number} is out of range: it must be 1 to {most}")))
+    fit.ok_or_else(|| {
+        KeyError::new(key, format!("{number} is out of range: it must be 1 to {most}"))
+    })
 }

@@ -53,7 +53,7 @@ pub struct Tactical {
 
 impl Tactical {
     pub fn load(source: &Source) -> Result<Self, FileError> {
-        Scenario::read(source)?.check().map_err(|flaw| source.locate(flaw))
+        Scenario::read(source)?.check().map_err(|error| source.locate(error))
     }
 
     pub fn title(&self) -> &str {

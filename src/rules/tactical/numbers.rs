@@ -3,7 +3,7 @@
 use super::{Arm, Kind, Terrain};
 use crate::dice::Card;
 use crate::orders::key;
-use crate::rules::Flaw;
+use crate::rules::KeyError;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 use smol_str::SmolStr;
@@ -131,29 +131,29 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub fn new(file: &NumbersFile) -> Result<Self, Flaw> {
+    pub fn new(file: &NumbersFile) -> Result<Self, KeyError> {
         if file.units.len() <= Kind::Train as usize || file.terrain.len() <= Terrain::Sea as usize {
-            return Err(Flaw::new("house", "the numbers of some unit or terrain are missing"));
+            return Err(KeyError::new("house", "the numbers of some unit or terrain are missing"));
         }
         for (kind, rule) in &file.units {
             let name = if *kind == Kind::Garibaldi { "garibaldi" } else { kind.name() };
-            let flaw = |field, why| Err(Flaw::new(format!("house.units.{name}.{field}"), why));
+            let error = |field, why| Err(KeyError::new(format!("house.units.{name}.{field}"), why));
             if rule.figures.0 == 0 || kind.is_general() && rule.figures.0 > 1 {
-                return flaw("figures", "a piece has at least one figure, and a general only one");
+                return error("figures", "a piece has at least one figure, and a general only one");
             }
             if !rule.dice.is_empty() && (kind.is_general() || *kind == Kind::Train) {
-                return flaw("dice", "generals and trains do not battle");
+                return error("dice", "generals and trains do not battle");
             }
         }
         if file.deck.len() > MOST_KINDS_OF_CARD {
-            return Err(Flaw::new("house.deck", "a deck may hold 60 kinds of card at most"));
+            return Err(KeyError::new("house.deck", "a deck may hold 60 kinds of card at most"));
         }
         for name in file.deck.keys() {
             let plain = name.split(' ').all(|word| !word.is_empty() && key(word) == word);
             let twin = file.deck.keys().any(|other| other != name && key(other) == key(name));
             if !plain || twin || name.len() > 30 || name.contains("centre") {
                 let why = "a card needs a name of its own, in up to 30 plain lower-case letters";
-                return Err(Flaw::new(format!("house.deck.{name}"), why));
+                return Err(KeyError::new(format!("house.deck.{name}"), why));
             }
         }
         Ok(Self {

@@ -9,8 +9,9 @@ use super::refusals::VICTORY;
 use super::{Event, Order, Position, Side, Tactical};
 use crate::dice::Luck;
 use crate::orders::{Line, Name, Refusal, Words};
+use crate::rules::Audience;
 use crate::rules::{
-    CaseOpening, Chance, Choice, FileError, Flaw, Heading, RuleSet, Seat, SideHeading, Source,
+    CaseOpening, Chance, Choice, FileError, Heading, KeyError, RuleSet, Seat, SideHeading, Source,
     Status, Timing,
 };
 use serde_json::{Map, Value, json};
@@ -35,9 +36,9 @@ impl RuleSet for Tactical {
         json!(self.scenario)
     }
 
-    fn from_record(scenario: Value) -> Result<Self, Flaw> {
+    fn from_record(scenario: Value) -> Result<Self, KeyError> {
         let read = serde_path_to_error::deserialize::<_, Scenario>(scenario);
-        read.map_err(|error| Flaw::new(error.path().to_string(), error.inner().to_string()))?
+        read.map_err(|error| KeyError::new(error.path().to_string(), error.inner().to_string()))?
             .check()
     }
 
@@ -64,13 +65,13 @@ impl RuleSet for Tactical {
     }
 
     /// A side whose hand the case leaves out may play any card.
-    fn open_case(&self, opening: &CaseOpening) -> Result<Position, Flaw> {
+    fn open_case(&self, opening: &CaseOpening) -> Result<Position, KeyError> {
         let field = &self.battles[0];
         let mut position = Position::new(field);
         position.mover = opening.to_move.map_or(field.first, Side::of);
         position.turn = opening.turn.unwrap_or(1);
         if !(1..=2 * field.turns).contains(&position.turn) {
-            return Err(Flaw::new(
+            return Err(KeyError::new(
                 "case.turn",
                 format!("the turns run from 1 to {}", 2 * field.turns),
             ));
@@ -79,12 +80,12 @@ impl RuleSet for Tactical {
             Side::BOTH.map(|side| Hand::from_elem(None, field.armies[side].hand.into()));
         for (id, names) in &opening.hands {
             let side = Side::BOTH.into_iter().find(|side| side.id() == id).ok_or_else(|| {
-                Flaw::new(format!("case.hands.{id}"), "the sides are bourbon and garibaldini")
+                KeyError::new(format!("case.hands.{id}"), "the sides are bourbon and garibaldini")
             })?;
             let card = |(n, name): (usize, &String)| {
                 let key = Name::of(Line::new(1, name).words().until(&[])).key;
                 let unknown = || {
-                    Flaw::new(
+                    KeyError::new(
                         format!("case.hands.{id}.{n}"),
                         format!("there is no card \"{name}\""),
                     )
@@ -166,18 +167,22 @@ impl RuleSet for Tactical {
         super::example::pass(self, position)
     }
 
-    fn conceal(&self, position: &mut Position, reader: Option<Seat>) {
-        for side in Side::BOTH.into_iter().filter(|side| Some(side.seat()) != reader) {
+    fn conceal(&self, position: &mut Position, audience: Audience) {
+        for side in Side::BOTH.into_iter().filter(|side| Audience::Side(side.seat()) != audience) {
             position.hands[side].fill(None);
         }
     }
 
-    fn describe(&self, position: &Position, reader: Option<Seat>) -> Map<String, Value> {
-        self.public_keys(position, reader.map(Side::of))
+    fn describe(&self, position: &Position, audience: Audience) -> Map<String, Value> {
+        self.public_keys(position, audience.seat().map(Side::of))
     }
 
-    fn situation(&self, position: &Position, reader: Option<Seat>) -> Value {
-        self.briefing(position, reader.map(Side::of))
+    fn situation(&self, position: &Position, audience: Audience) -> Value {
+        self.briefing(position, audience.seat().map(Side::of))
+    }
+
+    fn hand(&self, position: &Position, seat: Seat) -> Option<Value> {
+        Some(self.private_part(position, Side::of(seat)))
     }
 
     fn glossary(&self) -> Value {

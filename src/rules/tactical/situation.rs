@@ -73,6 +73,15 @@ impl Tactical {
         })
     }
 
+    pub(super) fn private_part(&self, position: &Position, side: Side) -> Value {
+        let mut facts = self.briefing(position, Some(side));
+        // The template tells of a campaign only if it has several battles.
+        facts["battle"]["of"] = json!(1);
+        (facts["fought"], facts["armies"]) = (json!([]), json!([]));
+        (facts["asked"], facts["last_card"]) = (Value::Null, Value::Null);
+        facts
+    }
+
     pub(super) fn names(&self) -> Value {
         let battles = self
             .battles

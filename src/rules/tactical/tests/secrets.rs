@@ -1,22 +1,28 @@
 use super::super::{Act, Side};
 use super::*;
 use crate::dice::{Card, Drawn, Luck, Neutral, Throw};
+use crate::rules::Audience;
 use serde_json::{Value, json};
 use std::fmt::Arguments;
 
-/// All that `reader` is shown of a position, and is told on giving these orders.
-fn seen(rules: &Tactical, position: &Position, reader: Option<Seat>, orders: &[&str]) -> Value {
+/// All that `audience` is shown of a position, and is told on giving these orders.
+fn seen(rules: &Tactical, position: &Position, audience: Audience, orders: &[&str]) -> Value {
     let answer = |text: &&str| {
         let (mut board, mut events) = (position.clone(), Vec::new());
-        let order = read(rules, position, reader?, text);
+        let order = read(rules, position, audience.seat()?, text);
         let given =
             order.and_then(|order| rules.apply(&mut board, &order, &mut Neutral, &mut events));
         Some(json!((given.err(), events)))
     };
     let mut concealed = position.clone();
-    rules.conceal(&mut concealed, reader);
+    rules.conceal(&mut concealed, audience);
     let answers: Vec<_> = orders.iter().map(answer).collect();
-    json!((concealed, rules.describe(position, reader), rules.situation(position, reader), answers))
+    json!((
+        concealed,
+        rules.describe(position, audience),
+        rules.situation(position, audience),
+        answers
+    ))
 }
 
 #[test]
@@ -29,13 +35,13 @@ fn swapping_a_hand_changes_nothing_that_the_other_side_or_a_spectator_sees() {
         for holder in Side::BOTH {
             let mut swapped = position.clone();
             swapped.hands[holder].fill_with(|| Some(deck[picks.below(deck.len())]));
-            for reader in [Some(holder.enemy().seat()), None] {
+            for audience in [holder.enemy().seat().into(), Audience::Public] {
                 assert_eq!(
-                    seen(rules, &swapped, reader, &orders),
-                    seen(rules, position, reader, &orders)
+                    seen(rules, &swapped, audience, &orders),
+                    seen(rules, position, audience, &orders)
                 );
             }
-            let own = |position| rules.describe(position, Some(holder.seat()))["hand"].clone();
+            let own = |position| rules.describe(position, holder.seat().into())["hand"].clone();
             assert_eq!(own(&swapped) == own(position), swapped.hands == position.hands);
         }
     });

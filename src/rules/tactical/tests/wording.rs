@@ -1,6 +1,7 @@
 use super::*;
 use crate::dice::Neutral;
 use crate::report::Templates;
+use crate::rules::Audience;
 use serde_json::{Value, json};
 
 fn told(
@@ -36,11 +37,12 @@ fn every_kind_of_event_of_a_campaign_is_told_in_one_line() {
 fn only_its_holder_is_told_a_hand() {
     let templates = Templates::bundled();
     sample(61, |rules, position, _| {
-        for reader in [Some(Seat::A), Some(Seat::B), None] {
+        for reader in [Seat::A.into(), Seat::B.into(), Audience::Public] {
             let facts = rules.situation(position, reader);
             let text = told(&templates, rules, "tactical/situation.txt", "situation", facts);
-            assert_eq!(text.contains("## Your cards"), reader.is_some(), "{text}");
-            for card in reader.iter().flat_map(|seat| position.hands[*seat].iter().flatten()) {
+            assert_eq!(text.contains("## Your cards"), reader != Audience::Public, "{text}");
+            for card in reader.seat().iter().flat_map(|seat| position.hands[*seat].iter().flatten())
+            {
                 let name = rules.field(position).numbers.card_name(*card);
                 assert!(text.contains(&format!("\n- {name}")), "{name}: {text}");
             }
