@@ -13,6 +13,7 @@ mod registry;
 mod render;
 mod report;
 mod rules;
+mod simulation;
 mod store;
 
 pub use cli::run;

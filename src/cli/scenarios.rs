@@ -1,10 +1,10 @@
 //! `scenario` and `rule`: commands on scenario and case files.
 
 use super::{Output, files};
-use crate::game::case::{self, Ruling};
 use crate::registry;
 use crate::report::{Block, Templates};
 use crate::rules::{Seat, Source};
+use crate::simulation::case::{self, Ruling};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 

@@ -4,9 +4,9 @@ use super::{Output, files};
 use crate::computer::Style;
 use crate::dice::Seeded;
 use crate::game::Scenario;
-use crate::game::simulate::Totals;
 use crate::registry;
 use crate::rules::Seat;
+use crate::simulation::Totals;
 use anyhow::anyhow;
 use clap::{ArgMatches, Command};
 use serde_json::json;
@@ -36,8 +36,8 @@ struct Sides(Vec<(&'static str, String)>);
 
 impl clap::Args for Sides {
     fn augment_args(command: Command) -> Command {
-        command.args(registry::computer_sides().into_iter().map(|(side, foils)| {
-            let styles: Vec<_> = Style::all(foils).map(Style::name).collect();
+        command.args(registry::computer_sides().into_iter().map(|(side, baselines)| {
+            let styles: Vec<_> = Style::all(baselines).map(Style::name).collect();
             let help = format!("How this side plays: {} [default: random]", styles.join(", "));
             clap::Arg::new(side).long(side).value_name("STYLE").help(help)
         }))

@@ -1,9 +1,10 @@
 //! The computer at one seat of one game.
 
+use super::playout::Strategy;
 use super::{Computer, Thought};
 use crate::dice::{Drawn, Luck, Seeded, Throw};
-use crate::game::simulate::Strategy;
 use crate::orders::MOST_LINES;
+use crate::rules::Notation;
 use serde_json::Value;
 use std::fmt::Arguments;
 use std::sync::Arc;
@@ -22,8 +23,8 @@ pub(super) struct Thinker<R: Computer> {
 }
 
 impl<R: Computer> Thinker<R> {
-    pub fn new(rules: &Arc<R>, whim: Seeded, foil: Option<&'static str>) -> Self {
-        let thought = Thought { plan: R::Plan::default(), whim, foil };
+    pub fn new(rules: &Arc<R>, rng: Seeded, baseline: Option<&'static str>) -> Self {
+        let thought = Thought { plan: R::Plan::default(), rng, baseline };
         Self { rules: Arc::clone(rules), thought, turns_begun: 0 }
     }
 
@@ -36,14 +37,14 @@ impl<R: Computer> Thinker<R> {
     }
 }
 
-impl<R: Computer> Mind for Thinker<R> {
+impl<R: Computer + Notation> Mind for Thinker<R> {
     fn message(&mut self, view: Value) -> Result<String, String> {
         let mut view: R::Position = serde_json::from_value(view).map_err(|why| why.to_string())?;
         let (before, mut lines) = (self.rules.status(&view), Vec::new());
         loop {
             let order = self.choose(&view);
             let line = self.rules.write(&view, &order);
-            let mut luck = Suspense::default();
+            let mut luck = LuckProbe::default();
             let applied = self.rules.apply(&mut view, &order, &mut luck, &mut Vec::new());
             applied.map_err(|refusal| format!("its order is refused under {}", refusal.rule))?;
             lines.push(line);
@@ -69,11 +70,11 @@ impl<R: Computer> Strategy<R> for Thinker<R> {
 
 /// Neutral luck that notes whether a die or a card was wanted.
 #[derive(Default)]
-struct Suspense {
+struct LuckProbe {
     wanted: bool,
 }
 
-impl Luck for Suspense {
+impl Luck for LuckProbe {
     fn throw(&mut self, _: usize, _: u32, _: Arguments<'_>) -> Option<Throw> {
         self.wanted = true;
         None

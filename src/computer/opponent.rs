@@ -1,10 +1,11 @@
 //! The computer for a scenario of any rule set.
 
-use super::Computer;
-use super::mind::{Mind, Thinker};
+use super::mind::Thinker;
+use super::playout::{Idle, Random, Strategy, play};
+use super::{Computer, Mind, Playout, Tally};
 use crate::dice::Seeded;
-use crate::game::simulate::{Idle, Playout, Random, Strategy, Tally, play};
 use crate::orders::key;
+use crate::rules::Notation;
 use std::sync::Arc;
 
 /// How one side of a simulated game plays.
@@ -13,7 +14,7 @@ pub enum Style {
     Random,
     Computer,
     Idle,
-    Foil(&'static str),
+    Baseline(&'static str),
 }
 
 impl Style {
@@ -22,18 +23,18 @@ impl Style {
             Self::Random => "random",
             Self::Computer => "computer",
             Self::Idle => "idle",
-            Self::Foil(name) => name,
+            Self::Baseline(name) => name,
         }
     }
 
-    pub fn all(foils: &'static [&'static str]) -> impl Iterator<Item = Self> {
+    pub fn all(baselines: &'static [&'static str]) -> impl Iterator<Item = Self> {
         let usual = [Self::Random, Self::Computer, Self::Idle];
-        usual.into_iter().chain(foils.iter().copied().map(Self::Foil))
+        usual.into_iter().chain(baselines.iter().copied().map(Self::Baseline))
     }
 }
 
 pub trait Opponent: Send + Sync {
-    fn mind(&self, whim: Seeded) -> Box<dyn Mind>;
+    fn mind(&self, rng: Seeded) -> Box<dyn Mind>;
     /// A style by its name as a person would type it.
     fn style(&self, typed: &str) -> Result<Style, String>;
     fn strength(&self) -> [u32; 2];
@@ -42,16 +43,22 @@ pub trait Opponent: Send + Sync {
 }
 
 /// A rule set, as an `Opponent`.
-pub struct Seated<R>(pub Arc<R>);
+pub struct OpponentOf<R>(pub(super) Arc<R>);
 
-impl<R: Computer> Opponent for Seated<R> {
-    fn mind(&self, whim: Seeded) -> Box<dyn Mind> {
-        Box::new(Thinker::new(&self.0, whim, None))
+impl<R: Computer + Notation> OpponentOf<R> {
+    pub fn boxed(rules: &Arc<R>) -> Option<Box<dyn Opponent>> {
+        Some(Box::new(Self(Arc::clone(rules))))
+    }
+}
+
+impl<R: Computer + Notation> Opponent for OpponentOf<R> {
+    fn mind(&self, rng: Seeded) -> Box<dyn Mind> {
+        Box::new(Thinker::new(&self.0, rng, None))
     }
 
     fn style(&self, typed: &str) -> Result<Style, String> {
-        Style::all(R::FOILS).find(|style| style.name() == key(typed)).ok_or_else(|| {
-            let known: Vec<_> = Style::all(R::FOILS).map(Style::name).collect();
+        Style::all(R::BASELINES).find(|style| style.name() == key(typed)).ok_or_else(|| {
+            let known: Vec<_> = Style::all(R::BASELINES).map(Style::name).collect();
             format!("\"{typed}\" is not one of {}", known.join(", "))
         })
     }
@@ -62,12 +69,12 @@ impl<R: Computer> Opponent for Seated<R> {
 
     fn play_out(&self, styles: [Style; 2], seed: u64, game: u64) -> Result<Playout, String> {
         let strategy = |side: usize| -> Box<dyn Strategy<R>> {
-            let whim = || Seeded::new(!seed, game.wrapping_mul(2) + side as u64);
+            let rng = || Seeded::new(!seed, game.wrapping_mul(2) + side as u64);
             match styles[side] {
                 Style::Random => Box::new(Random::default()),
                 Style::Idle => Box::new(Idle),
-                Style::Computer => Box::new(Thinker::new(&self.0, whim(), None)),
-                Style::Foil(foil) => Box::new(Thinker::new(&self.0, whim(), Some(foil))),
+                Style::Computer => Box::new(Thinker::new(&self.0, rng(), None)),
+                Style::Baseline(baseline) => Box::new(Thinker::new(&self.0, rng(), Some(baseline))),
             }
         };
         let (rules, luck) = (&*self.0, &mut Seeded::new(seed, game));

@@ -1,7 +1,12 @@
-use super::Style;
-use crate::game::simulate::Totals;
+use super::playout::{Random, play};
+
+use super::{Style, Tally};
+use crate::dice::Seeded;
+use crate::game::record::begins_turn;
 use crate::registry;
-use crate::rules::{CaseOpening, Seat};
+use crate::rules::tactical::Tactical;
+use crate::rules::{CaseOpening, RuleSet, Seat, Source};
+use crate::simulation::Totals;
 
 #[test]
 fn a_series_of_games_repeats_from_its_seed_on_any_number_of_threads() {
@@ -37,4 +42,16 @@ fn the_view_that_the_computer_is_given_holds_its_own_hand_and_not_the_other() {
     };
     assert_eq!(view("forward", "bombard"), view("forward", "probe left"));
     assert_ne!(view("forward", "bombard"), view("probe left", "bombard"));
+}
+
+#[test]
+fn a_campaigns_length_is_that_of_all_its_battles() {
+    let rules = Tactical::read(&Source::bundled("garibaldi-1860.toml").unwrap()).unwrap();
+    let begun = std::cell::Cell::new(0);
+    let count = |event: &_, _: &mut Tally| {
+        begun.set(begun.get() + u32::from(begins_turn(&serde_json::json!(event))));
+    };
+    let [mut a, mut b] = [Random::default(), Random::default()];
+    let playout = play(&rules, [&mut a, &mut b], &mut Seeded::new(1, 0), Tally::default(), count);
+    assert_eq!(playout.unwrap().turns, begun.get());
 }

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::fmt::Arguments;
 
+/// The most dice in one throw.
+pub const MOST_DICE: usize = 100;
+
 /// One handful of dice, as the rules and their events see it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Throw {

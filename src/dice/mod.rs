@@ -10,11 +10,8 @@ mod stream;
 pub use chain::{Chain, Hash, LENGTH};
 pub use committed::{Committed, Dice, Links, Secrets, Thrown};
 pub use deck::{Card, Drawn};
-pub use luck::{Luck, Neutral, Scripted, Seeded, Throw};
+pub use luck::{Luck, MOST_DICE, Neutral, Scripted, Seeded, Throw};
 pub use stream::{salt, values};
-
-/// The most dice in one throw.
-pub const MOST_DICE: usize = 100;
 
 #[cfg(test)]
 mod tests;

@@ -3,8 +3,7 @@
 use super::script::{self, Rehearsal, Run};
 use crate::dice::Luck;
 use crate::orders::{Line, RefusedLine};
-use crate::rules::Audience;
-use crate::rules::{Choice, RuleSet, Seat, Status};
+use crate::rules::{Audience, Choice, RuleSet, Seat, Status};
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 
@@ -58,14 +57,14 @@ pub struct Item {
     pub order: Option<String>,
 }
 
-pub(super) struct Laid<R: RuleSet> {
+pub(super) struct BoardOf<R: RuleSet> {
     rules: Arc<R>,
     position: R::Position,
     /// Where the rehearsal of a stopped message had got to, since its later lines name pieces by that board.
     stopped: Option<Rehearsal<R::Position>>,
 }
 
-impl<R: RuleSet> Laid<R> {
+impl<R: RuleSet> BoardOf<R> {
     pub fn boxed(rules: &Arc<R>, position: R::Position) -> Box<dyn Board> {
         Box::new(Self { rules: Arc::clone(rules), position, stopped: None })
     }
@@ -97,7 +96,7 @@ impl<R: RuleSet> Laid<R> {
     }
 }
 
-impl<R: RuleSet> Board for Laid<R> {
+impl<R: RuleSet> Board for BoardOf<R> {
     fn fork(&self) -> Box<dyn Board> {
         let (position, stopped) = (self.position.clone(), self.stopped.clone());
         Box::new(Self { rules: Arc::clone(&self.rules), position, stopped })

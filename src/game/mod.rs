@@ -1,29 +1,22 @@
 //! Rehearse, resolve, record, replay and verify, for any rule set.
 
 mod board;
-pub mod case;
-mod fortune;
-mod history;
-mod hosting;
-mod odds;
-mod reading;
 pub mod record;
-mod replay;
 mod scenario;
 mod script;
-pub mod simulate;
+mod sketch;
+mod state;
 mod table;
-mod verify;
-
-pub use board::{Board, Menu};
-pub use fortune::{Fortune, Score, fortunes};
-pub use history::{Game, Recent};
-pub use hosting::{Hosting, NewLines, OrdersError, RESERVE};
-pub use reading::{Record, RecordError};
-pub use replay::{Replay, ScenarioLoader};
-pub use scenario::{Ruled, Scenario};
-pub use table::{Preview, Table};
-pub use verify::{Verified, verify};
-
 #[cfg(test)]
 mod tests;
+
+pub use board::{Board, Menu};
+pub use record::luck::{Score, SideLuck, luck_of_sides};
+pub use record::reading::{Record, RecordError};
+pub use record::replaying::{Replay, ScenarioLoader};
+pub use record::verifying::{Verified, verify};
+pub use record::writing::{Hosting, NewLines, OrdersError, RESERVE};
+pub use scenario::{MakeOpponent, Scenario, ScenarioOf};
+pub use sketch::Sketch;
+pub use state::{Game, Recent};
+pub use table::{Preview, Table};

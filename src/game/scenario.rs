@@ -1,21 +1,25 @@
 //! A scenario of any rule set.
 
-use super::board::{Board, Laid};
+use super::Board;
+use super::board::BoardOf;
 use super::record::Remark;
-use super::simulate::{Playout, play_out};
+use crate::computer::{Opponent, Playout, play_out};
 use crate::dice::{Luck, Seeded};
 use crate::orders::{key, nearest};
+use crate::render::{Draw, Picture, Scene};
 use crate::rules::{
-    Audience, CaseOpening, Chance, Disclosure, Heading, KeyError, Outcome, RuleSet, Seat,
+    AddedField, Audience, CaseOpening, Chance, Disclosure, Heading, KeyError, Outcome, RuleSet,
+    Seat,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::any::Any;
 use std::sync::Arc;
 
-pub trait Scenario: Any + Send + Sync {
+pub trait Scenario: Send + Sync + 'static {
     fn rules(&self) -> &'static str;
+    /// The revision of the rules that this game plays, which may not be the latest.
     fn revision(&self) -> u32;
+    fn added_fields(&self) -> &'static [AddedField];
     fn verbs(&self) -> &'static [&'static str];
     fn manual(&self) -> &'static str;
     fn heading(&self) -> &Heading;
@@ -29,6 +33,14 @@ pub trait Scenario: Any + Send + Sync {
     /// The board that `Board::save` wrote.
     fn load(&self, saved: Value) -> serde_json::Result<Box<dyn Board>>;
     fn play_out(&self, luck: &mut Seeded) -> Result<Playout, String>;
+    fn computer(&self) -> Option<Box<dyn Opponent>>;
+    /// A `Board::position`, with the events of the last turn and of this.
+    fn draw(
+        &self,
+        position: &Value,
+        turns: [&[Value]; 2],
+        banner: Option<&str>,
+    ) -> anyhow::Result<Picture>;
 }
 
 impl dyn Scenario {
@@ -64,27 +76,35 @@ impl dyn Scenario {
     }
 }
 
+pub type MakeOpponent<R> = fn(&Arc<R>) -> Option<Box<dyn Opponent>>;
+
 /// A rule set, as a `Scenario`.
-pub struct Ruled<R> {
-    pub rules: Arc<R>,
+pub struct ScenarioOf<R> {
+    rules: Arc<R>,
+    revision: u32,
+    computer: MakeOpponent<R>,
     heading: Heading,
     glossary: Value,
 }
 
-impl<R: RuleSet> Ruled<R> {
-    pub fn shared(rules: R) -> Arc<dyn Scenario> {
+impl<R: RuleSet + Draw> ScenarioOf<R> {
+    pub fn shared(rules: R, revision: u32, computer: MakeOpponent<R>) -> Arc<dyn Scenario> {
         let (heading, glossary) = (rules.heading(), rules.glossary());
-        Arc::new(Self { rules: Arc::new(rules), heading, glossary })
+        Arc::new(Self { rules: Arc::new(rules), revision, computer, heading, glossary })
     }
 }
 
-impl<R: RuleSet> Scenario for Ruled<R> {
+impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
     fn rules(&self) -> &'static str {
         R::NAME
     }
 
     fn revision(&self) -> u32 {
-        R::REVISION
+        self.revision
+    }
+
+    fn added_fields(&self) -> &'static [AddedField] {
+        R::ADDED_FIELDS
     }
 
     fn verbs(&self) -> &'static [&'static str] {
@@ -127,18 +147,36 @@ impl<R: RuleSet> Scenario for Ruled<R> {
     fn open(&self, luck: &mut dyn Luck) -> (Box<dyn Board>, Vec<Value>) {
         let mut events = Vec::new();
         let position = self.rules.open(luck, &mut events);
-        (Laid::boxed(&self.rules, position), events.iter().map(|event| json!(event)).collect())
+        (BoardOf::boxed(&self.rules, position), events.iter().map(|event| json!(event)).collect())
     }
 
     fn open_case(&self, opening: &CaseOpening) -> Result<Box<dyn Board>, KeyError> {
-        Ok(Laid::boxed(&self.rules, self.rules.open_case(opening)?))
+        Ok(BoardOf::boxed(&self.rules, self.rules.open_case(opening)?))
     }
 
     fn load(&self, saved: Value) -> serde_json::Result<Box<dyn Board>> {
-        Laid::load(&self.rules, saved)
+        BoardOf::load(&self.rules, saved)
     }
 
     fn play_out(&self, luck: &mut Seeded) -> Result<Playout, String> {
         play_out(&*self.rules, luck)
+    }
+
+    fn computer(&self) -> Option<Box<dyn Opponent>> {
+        (self.computer)(&self.rules)
+    }
+
+    fn draw(
+        &self,
+        position: &Value,
+        turns: [&[Value]; 2],
+        banner: Option<&str>,
+    ) -> anyhow::Result<Picture> {
+        // The referee's own remarks are among the events, and are not drawn.
+        let [last_turn, this_turn] = &turns.map(|events| -> Vec<_> {
+            events.iter().filter_map(|event| R::Event::deserialize(event).ok()).collect()
+        });
+        let position = &R::Position::deserialize(position)?;
+        Ok(self.rules.draw(&Scene { position, last_turn, this_turn, banner }))
     }
 }

@@ -3,17 +3,19 @@
 use super::record::Remark;
 use crate::dice::{Luck, Neutral};
 use crate::orders::{COMMON_VERBS, Line, Refusal, RefusedLine, nearest};
-use crate::rules::{RuleSet, Seat, Timing};
+use crate::rules::{Notation, Seat, Timing};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-struct Scripted<R: RuleSet> {
-    notation: R::Notation,
+const DECIDED: &str = "The fight was already decided.";
+
+struct ParsedLine<R: Notation> {
+    notation: R::Written,
     timing: Timing,
     tried: bool,
 }
 
-fn read<R: RuleSet>(line: &Line) -> Result<Scripted<R>, Refusal> {
+fn read<R: Notation>(line: &Line) -> Result<ParsedLine<R>, Refusal> {
     let mut words = line.words();
     let tried = words.eat("try");
     let verb = words.peek().unwrap_or_default();
@@ -27,7 +29,7 @@ fn read<R: RuleSet>(line: &Line) -> Result<Scripted<R>, Refusal> {
         let why = format!("\"{verb}\" never depends on luck, so it cannot follow \"try\".");
         return Err(Refusal::unreadable(why).hint("Leave out the \"try\"."));
     }
-    Ok(Scripted { notation, timing, tried })
+    Ok(ParsedLine { notation, timing, tried })
 }
 
 fn unknown_verb(typed: Option<&str>, verbs: &[&str]) -> Refusal {
@@ -53,7 +55,7 @@ pub struct Rehearsal<P> {
 }
 
 /// What a line comes to on the rehearsal's board.
-enum Reading<O> {
+enum LineResult<O> {
     Bound(O),
     /// Only the real board can tell, though the line may already name its pieces.
     Excused(Option<O>, Refusal),
@@ -61,21 +63,21 @@ enum Reading<O> {
 }
 
 impl<P> Rehearsal<P> {
-    pub fn new<R: RuleSet<Position = P>>(rules: &R, seat: Seat, position: P) -> Self {
+    pub fn new<R: Notation<Position = P>>(rules: &R, seat: Seat, position: P) -> Self {
         let status = rules.status(&position);
         let answers = status.answering && status.to_move == seat;
         Self { position, seat, turns_begun: status.turns_begun, answers, done: false }
     }
 
-    fn play<R: RuleSet<Position = P>>(
+    fn play<R: Notation<Position = P>>(
         &mut self,
         rules: &R,
-        line: &Scripted<R>,
+        line: &ParsedLine<R>,
         events: &mut Vec<R::Event>,
-    ) -> Result<Reading<R::Order>, Refusal> {
+    ) -> Result<LineResult<R::Order>, Refusal> {
         let status = rules.status(&self.position);
         let ends_turn = line.timing == Timing::EndsTurn;
-        let decided = || Reading::Excused(None, Refusal::new("Orders", DECIDED));
+        let decided = || LineResult::Excused(None, Refusal::new("Orders", DECIDED));
         if line.timing != Timing::Anytime {
             if self.done {
                 return Err(Refusal::new(
@@ -86,7 +88,7 @@ impl<P> Rehearsal<P> {
             }
             // Players close every message with `done`, though an answer is no turn of theirs.
             if ends_turn && self.answers && !status.answering {
-                return Ok(Reading::Idle);
+                return Ok(LineResult::Idle);
             }
             let lapsed = status.outcome.is_some() || status.turns_begun != self.turns_begun;
             if !lapsed && status.to_move != self.seat {
@@ -104,23 +106,21 @@ impl<P> Rehearsal<P> {
         }
         let (order, refusal) = match rules.bind(&self.position, self.seat, &line.notation) {
             Ok(order) => match rules.apply(&mut self.position, &order, &mut Neutral, events) {
-                Ok(()) => return Ok(Reading::Bound(order)),
+                Ok(()) => return Ok(LineResult::Bound(order)),
                 Err(refusal) => (Some(order), refusal),
             },
             Err(refusal) => (None, refusal),
         };
         if line.tried && !refusal.hopeless {
-            Ok(Reading::Excused(order, refusal))
+            Ok(LineResult::Excused(order, refusal))
         } else {
             Err(refusal)
         }
     }
 }
 
-const DECIDED: &str = "The fight was already decided.";
-
 /// Plays every line on the rehearsal's board, and returns the events or each line's fault.
-pub fn rehearse<R: RuleSet>(
+pub fn rehearse<R: Notation>(
     rules: &R,
     rehearsal: &mut Rehearsal<R::Position>,
     lines: &[Line],
@@ -128,7 +128,7 @@ pub fn rehearse<R: RuleSet>(
     let (mut told, mut faults, mut events) = (Vec::new(), Vec::new(), Vec::new());
     for line in lines {
         match read(line).and_then(|order| rehearsal.play(rules, &order, &mut events)) {
-            Ok(Reading::Excused(_, refusal)) if line.verb() == "try" => {
+            Ok(LineResult::Excused(_, refusal)) if line.verb() == "try" => {
                 told.push(json!(Remark::Excused { order: line.text.clone(), why: refusal.why }));
             }
             Ok(_) => told.extend(events.drain(..).map(|event| json!(event))),
@@ -149,7 +149,7 @@ pub struct Run {
 }
 
 /// Runs accepted lines on the real board. The rehearsal keeps step, since it says which piece a line names.
-pub fn resolve<R: RuleSet>(
+pub fn resolve<R: Notation>(
     rules: &R,
     position: &mut R::Position,
     rehearsal: &mut Rehearsal<R::Position>,
@@ -161,17 +161,17 @@ pub fn resolve<R: RuleSet>(
     for (index, line) in lines.iter().enumerate() {
         let before = rules.status(position);
         let mut events = Vec::new();
-        let outcome = read::<R>(line).and_then(|scripted| {
-            let reading = rehearsal.play(rules, &scripted, &mut Vec::new())?;
-            let on_move = scripted.timing != Timing::Anytime;
+        let outcome = read::<R>(line).and_then(|parsed| {
+            let result = rehearsal.play(rules, &parsed, &mut Vec::new())?;
+            let on_move = parsed.timing != Timing::Anytime;
             if before.outcome.is_some() || (on_move && before.turns_begun != turns_begun) {
-                let idle = scripted.timing == Timing::EndsTurn;
+                let idle = parsed.timing == Timing::EndsTurn;
                 return if idle { Ok(()) } else { Err(Refusal::new("Orders", DECIDED)) };
             }
-            let order = match reading {
-                Reading::Bound(order) | Reading::Excused(Some(order), _) => order,
-                Reading::Excused(None, _) => rules.bind(position, seat, &scripted.notation)?,
-                Reading::Idle => return Ok(()),
+            let order = match result {
+                LineResult::Bound(order) | LineResult::Excused(Some(order), _) => order,
+                LineResult::Excused(None, _) => rules.bind(position, seat, &parsed.notation)?,
+                LineResult::Idle => return Ok(()),
             };
             run.turn_open |= on_move && !rehearsal.answers;
             rules.apply(position, &order, luck, &mut events)

@@ -1,12 +1,11 @@
 //! A board, and what passes between its two players: offers, resignation, and a stopped message.
 
-use super::Scenario;
-use super::board::{Board, Turn};
+use super::board::Turn;
 use super::record::{EndedBy, Ending, Remark};
+use super::{Board, Scenario};
 use crate::dice::Luck;
-use crate::orders::{Line, Refusal, RefusedLine};
-use crate::rules::Audience;
-use crate::rules::{Outcome, Seat};
+use crate::orders::{self, Line, Refusal, RefusedLine};
+use crate::rules::{Audience, Outcome, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -14,11 +13,11 @@ use std::sync::Arc;
 pub struct Table {
     pub scenario: Arc<dyn Scenario>,
     pub board: Box<dyn Board>,
-    pub(super) terms: Terms,
+    pub(super) state: TableState,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(super) struct TableState {
     draw_offer: Option<Seat>,
     /// An ending from outside the rules.
     pub ending: Option<Ending>,
@@ -49,8 +48,8 @@ pub(super) enum Closing {
 
 impl Clone for Table {
     fn clone(&self) -> Self {
-        let (board, terms) = (self.board.fork(), self.terms.clone());
-        Self { scenario: Arc::clone(&self.scenario), board, terms }
+        let (board, state) = (self.board.fork(), self.state.clone());
+        Self { scenario: Arc::clone(&self.scenario), board, state }
     }
 }
 
@@ -63,16 +62,16 @@ fn text_of<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
 }
 
 impl Table {
-    pub(super) fn new(scenario: &Arc<dyn Scenario>, board: Box<dyn Board>) -> Self {
-        Self { scenario: Arc::clone(scenario), board, terms: Terms::default() }
+    pub fn new(scenario: &Arc<dyn Scenario>, board: Box<dyn Board>) -> Self {
+        Self { scenario: Arc::clone(scenario), board, state: TableState::default() }
     }
 
     pub fn ending(&self) -> Option<Ending> {
         let by_play = || Some(self.ended(self.board.status().outcome?, EndedBy::Play));
-        self.terms.ending.clone().or_else(by_play)
+        self.state.ending.clone().or_else(by_play)
     }
 
-    pub(super) fn ended(&self, outcome: Outcome, by: EndedBy) -> Ending {
+    fn ended(&self, outcome: Outcome, by: EndedBy) -> Ending {
         Ending { winner: Some(self.scenario.winner(outcome).to_owned()), by }
     }
 
@@ -81,12 +80,12 @@ impl Table {
     }
 
     pub fn draw_offer(&self) -> Option<Seat> {
-        self.terms.draw_offer
+        self.state.draw_offer
     }
 
     /// The lines of this side's message that wait for the other's answer. They are for it alone.
     pub fn held(&self, seat: Seat) -> Option<&str> {
-        let (by, lines) = self.terms.stopped.as_ref()?;
+        let (by, lines) = self.state.stopped.as_ref()?;
         (*by == seat && self.ending().is_none()).then_some(lines)
     }
 
@@ -133,6 +132,28 @@ impl Table {
         Err(faults)
     }
 
+    /// Plays a message that no record keeps, and gives its events and how many lines were skipped.
+    pub fn play(
+        &mut self,
+        seat: Seat,
+        message: &str,
+        luck: &mut dyn Luck,
+    ) -> Result<(Vec<Value>, usize), Vec<RefusedLine>> {
+        let lines = orders::lines(message).map_err(|refused| vec![refused])?;
+        self.rehearse(seat, &lines)?;
+        let (mut events, mut skipped, mut next) = (Vec::new(), 0, Some((Turn::Fresh(seat), lines)));
+        while let Some((turn, lines)) = next {
+            let resolution = self.resolve(turn, &lines, Closing::ByOrder, luck);
+            skipped += resolution.skipped;
+            events.extend(resolution.events);
+            let resumed = |(seat, rest): (Seat, String)| {
+                Some((Turn::Resumed(seat), orders::lines(&rest).ok()?))
+            };
+            next = self.resumable().and_then(resumed);
+        }
+        Ok((events, skipped))
+    }
+
     /// Carries out lines that have passed their rehearsal.
     pub(super) fn resolve(
         &mut self,
@@ -149,7 +170,7 @@ impl Table {
         let (ran, rest) = orders.split_at(run.stopped_after.unwrap_or(orders.len()));
         let resumed = matches!(turn, Turn::Resumed(_));
         if resumed || run.stopped_after.is_some() {
-            self.terms.stopped = run.stopped_after.map(|_| (seat, text_of(rest)));
+            self.state.stopped = run.stopped_after.map(|_| (seat, text_of(rest)));
         }
         let nothing_held = resumed && orders.is_empty() && self.to_move() == Some(seat);
         if closing == Closing::Automatic
@@ -166,8 +187,8 @@ impl Table {
             run.events.push(json!(remark));
         }
         let passed_over = self.board.status().turns_begun != turns_begun && self.ending().is_none();
-        if passed_over && self.terms.draw_offer == Some(seat.other()) {
-            self.terms.draw_offer = None;
+        if passed_over && self.state.draw_offer == Some(seat.other()) {
+            self.state.draw_offer = None;
             run.events.push(json!(Remark::DrawLapsed { side: self.side(seat.other()) }));
         }
         let (text, stopped) = (text_of(ran.iter().chain(&parley)), run.stopped_after.is_some());
@@ -177,7 +198,7 @@ impl Table {
     /// The side whose stopped message may now go on, and the rest of that message.
     pub(super) fn resumable(&self) -> Option<(Seat, String)> {
         let free = self.ending().is_none() && !self.board.status().answering;
-        self.terms.stopped.clone().filter(|_| free)
+        self.state.stopped.clone().filter(|_| free)
     }
 
     fn parley(&mut self, seat: Seat, line: &Line) -> Remark {
@@ -186,13 +207,13 @@ impl Table {
             let why = "The game was already over.".to_owned();
             Remark::Skipped { order: line.text.clone(), why }
         } else if line.verb() == "resign" {
-            self.terms.ending = Some(self.ended(Outcome::Won(seat.other()), EndedBy::Resignation));
+            self.state.ending = Some(self.ended(Outcome::Won(seat.other()), EndedBy::Resignation));
             Remark::Resigned { side }
-        } else if self.terms.draw_offer == Some(seat.other()) {
-            self.terms.ending = Some(self.ended(Outcome::Draw, EndedBy::Agreement));
+        } else if self.state.draw_offer == Some(seat.other()) {
+            self.state.ending = Some(self.ended(Outcome::Draw, EndedBy::Agreement));
             Remark::DrawAgreed { side }
         } else {
-            self.terms.draw_offer = Some(seat);
+            self.state.draw_offer = Some(seat);
             Remark::DrawOffered { side }
         }
     }

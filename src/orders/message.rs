@@ -8,6 +8,14 @@ use std::sync::LazyLock;
 pub const MOST_LINES: usize = 200;
 pub const MOST_CHARACTERS: usize = 1_000;
 
+/// The verbs that mean the same in every game. Nothing may be named after one, since the tail
+/// of a wrapped line would then be an order.
+pub const COMMON_VERBS: &[&str] = &[
+    "approve", "away", "check", "decline", "done", "draw", "end", "help", "join", "log", "map",
+    "new", "newcode", "orders", "pause", "record", "resign", "resume", "rules", "say", "standing",
+    "status", "stop", "try", "undo", "zone", "agree", "watch",
+];
+
 /// A list's bullet or number. A letter must follow: a number alone may be the tail of a wrapped order.
 static BULLET: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(

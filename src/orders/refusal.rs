@@ -52,19 +52,3 @@ pub struct RefusedLine {
     #[serde(flatten)]
     pub refusal: Refusal,
 }
-
-/// The candidate that `typed` is most likely a slip for, if any is close.
-pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = super::key(typed);
-    let distance = |candidate: &str| {
-        let candidate = super::key(candidate);
-        let part = typed.len() >= 4 && candidate.contains(&typed);
-        let slips = if part { 1 } else { strsim::osa_distance(&typed, &candidate) };
-        (slips * 3 <= typed.len().max(candidate.len())).then_some(slips)
-    };
-    candidates
-        .into_iter()
-        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
-        .min_by_key(|(slips, _)| *slips)
-        .map(|(_, candidate)| candidate)
-}

@@ -1,9 +1,9 @@
 //! A drawing, and its SVG and PNG.
 
-use super::canvas::{Canvas, Point};
-use super::colours::INK;
-use super::lettering::SANS_FAMILY;
-use super::raster::{self, Backdrops};
+use super::png::raster::{self, Backdrops};
+use super::svg::canvas::{Canvas, Point};
+use super::svg::colours::INK;
+use super::svg::lettering::SANS_FAMILY;
 use std::sync::LazyLock;
 
 /// Discord takes 1,024 characters of alternative text.
@@ -66,7 +66,12 @@ impl Picture {
     }
 
     pub fn png(&self) -> anyhow::Result<Vec<u8>> {
-        raster::png(self, &BACKDROPS)
+        self.png_over(&BACKDROPS)
+    }
+
+    pub(super) fn png_over(&self, backdrops: &Backdrops) -> anyhow::Result<Vec<u8>> {
+        let layers = [&self.backdrop, &self.overlay].map(|layer| self.document(&[layer]));
+        raster::png(layers, [self.width, self.height], backdrops)
     }
 
     /// A whole SVG file that shows `layers`.

@@ -1,14 +1,16 @@
 //! What holds for every picture, and the means to draw and read one.
 
-use super::canvas::{Canvas, Fill, point};
-use super::lettering::{Face, Type};
-use super::raster::{self, Backdrops};
-use super::{Draw, Picture, Scene, plate};
+use super::png::display_list;
+use super::png::raster::Backdrops;
+use super::svg::canvas::{Canvas, Fill, point};
+use super::svg::lettering::{Face, Type};
+use super::{Draw, Picture, Scene};
 use crate::dice::Seeded;
-use crate::registry::{self, Sketch};
+use crate::game::Sketch;
+use crate::registry;
 use crate::rules::operational::Operational;
 use crate::rules::tactical::Tactical;
-use crate::rules::{Choice, RuleSet, Source};
+use crate::rules::{Choice, RuleSet, Rules, Source};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::roxmltree::Document;
 
@@ -22,7 +24,7 @@ pub fn written<R: RuleSet>(text: &str) -> R {
     R::read(&Source::new("test.toml", text)).unwrap()
 }
 
-pub struct Played<R: RuleSet> {
+pub struct Played<R: Rules> {
     pub position: R::Position,
     pub last_turn: Vec<R::Event>,
 }
@@ -90,16 +92,13 @@ pub fn assert_faithful(picture: &Picture) {
         assert!(picture.art.contains(&format!("id=\"{art}\"")), "there is no drawing of {art}");
     }
     let backdrops = Backdrops::new(1 << 24);
-    let cold = raster::png(picture, &backdrops).unwrap();
+    let cold = picture.png_over(&backdrops).unwrap();
     assert!(cold.len() < 500_000, "{} bytes", cold.len());
-    assert!(
-        cold == raster::png(picture, &backdrops).unwrap(),
-        "a kept backdrop changed the picture"
-    );
+    assert!(cold == picture.png_over(&backdrops).unwrap(), "a kept backdrop changed the picture");
 
     // resvg is the judge. Letters may lie half a pixel from where it puts them, so tiles are compared.
     let mut exact = Pixmap::new(picture.width, picture.height).unwrap();
-    resvg::render(&plate::parse(&svg).unwrap(), Transform::identity(), &mut exact.as_mut());
+    resvg::render(&display_list::parse(&svg).unwrap(), Transform::identity(), &mut exact.as_mut());
     let (exact, shown, width) = (exact.data(), decoded(&cold), picture.width as usize);
     assert_eq!(shown.len() / 3, exact.len() / 4);
     let corners = (0..picture.height as usize - 8)
@@ -122,7 +121,7 @@ pub fn assert_faithful(picture: &Picture) {
 
 #[test]
 fn every_bundled_scenario_has_a_png_under_500_kb_in_mid_game() {
-    fn mid_game<R: Draw>(id: &str) -> Picture {
+    fn mid_game<R: Draw + RuleSet>(id: &str) -> Picture {
         let rules: R = bundled(id);
         Played::new(&rules, rules.heading().turns.unwrap_or(15).min(25)).picture(&rules, None)
     }
@@ -185,4 +184,37 @@ fn a_long_description_stops_at_the_end_of_an_item() {
     assert!(
         picture.alt.ends_with("; Görz…") && (990..=1000).contains(&picture.alt.chars().count())
     );
+}
+
+#[test]
+fn what_the_rasteriser_cannot_draw_is_an_error_and_is_not_left_out() {
+    let square = |style: &str| format!(r#"<rect width="9" height="9" {style}/>"#);
+    let using = |tag: &str, inside: &str, key: &str| {
+        format!(
+            r#"<{tag} id="it" width="1" height="1">{inside}</{tag}>{}"#,
+            square(&format!(r#"{key}="url(#it)""#))
+        )
+    };
+    let png = |overlay: String| {
+        let blank = Picture::new(point(20, 20), "", Default::default(), &[]);
+        Picture { overlay, ..blank }.png().map_err(|error| error.to_string())
+    };
+    let stops = r#"<stop stop-color="red"/><stop offset="1" stop-color="blue"/>"#;
+    for (word, overlay) in [
+        ("gradient", using("linearGradient", stops, "fill")),
+        ("gradient", using("radialGradient", stops, "stroke")),
+        ("pattern", using("pattern", &square(""), "fill")),
+        ("mask", using("mask", &square(""), "mask")),
+        ("filter", using("filter", "<feFlood/>", "filter")),
+        ("clip", using("clipPath", r#"<circle r="5"/>"#, "clip-path")),
+        ("clip", using("clipPath", r#"<path d="M5 0L9 5L5 9L0 5Z"/>"#, "clip-path")),
+        ("opacity", square(r#"opacity=".5""#)),
+        ("blend", square(r#"style="mix-blend-mode:multiply""#)),
+        ("image", r#"<image href="flag.png" width="9" height="9"/>"#.to_owned()),
+        ("text", r#"<text y="9" stroke="red">Po</text>"#.to_owned()),
+        ("text", r#"<text y="9">P<tspan fill="red">o</tspan></text>"#.to_owned()),
+    ] {
+        assert!(png(overlay.clone()).is_err_and(|why| why.contains(word)), "{overlay}");
+    }
+    png(using("clipPath", &square(""), "clip-path")).unwrap();
 }

@@ -1,7 +1,7 @@
 //! Each side's luck in plain words, and the figures for its charts.
 
 use super::Templates;
-use crate::game::{Fortune, Scenario, Score};
+use crate::game::{Scenario, Score, SideLuck};
 use crate::rules::Seat;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -74,9 +74,9 @@ impl Templates {
     pub(super) fn luck(
         &self,
         scenario: &dyn Scenario,
-        fortunes: &[Fortune; 2],
+        fortunes: &[SideLuck; 2],
     ) -> anyhow::Result<Option<Value>> {
-        let dice = |fortune: &Fortune| fortune.faces.iter().sum::<u64>();
+        let dice = |fortune: &SideLuck| fortune.faces.iter().sum::<u64>();
         if fortunes.iter().all(|fortune| dice(fortune) == 0 && fortune.other_dice == 0) {
             return Ok(None);
         }

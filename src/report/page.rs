@@ -2,7 +2,7 @@
 
 use super::story::Story;
 use super::{Block, Templates, one_line};
-use crate::game::{Record, Replay, fortunes};
+use crate::game::{Record, Replay, luck_of_sides};
 use crate::registry;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -42,7 +42,7 @@ impl Templates {
         };
         let lines = replay.game.progress.lines as usize;
         let replayed = record.lines.iter().take(lines).map(|(line, _)| line);
-        let luck = self.luck(&*scenario, &fortunes(&*scenario, replayed))?;
+        let luck = self.luck(&*scenario, &luck_of_sides(&*scenario, replayed))?;
 
         let heading = scenario.heading();
         // Base64 makes four bytes of three.

@@ -1,8 +1,20 @@
 //! The published errata to *Risorgimento*: five tables and the turn order. No house rule is here.
 
 use super::Seat;
-use crate::rules::seat::indexes_pairs;
+use super::seat::indexes_pairs;
 use serde::{Deserialize, Serialize};
+
+/// What a Staff Operation marker adds to a march die.
+pub const STAFF_BONUS: i32 = 3;
+/// The percentage that a forced march costs, and that demoralized units lose out of supply.
+pub const ATTRITION: u32 = 10;
+/// The most units that get through Road Congestion as a forced march.
+pub const MOST_UNCONGESTED: usize = 3;
+/// The most CFs that can forage in open country.
+pub const MOST_FORAGING: u32 = 5;
+
+/// The modifier for besieged units in a city that is not a fortress.
+pub const BESIEGED: i32 = -1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -94,15 +106,6 @@ impl MarchResult {
     }
 }
 
-/// What a Staff Operation marker adds to a march die.
-pub const STAFF_BONUS: i32 = 3;
-/// The percentage that a forced march costs, and that demoralized units lose out of supply.
-pub const ATTRITION: u32 = 10;
-/// The most units that get through Road Congestion as a forced march.
-pub const MOST_UNCONGESTED: usize = 3;
-/// The most CFs that can forage in open country.
-pub const MOST_FORAGING: u32 = 5;
-
 /// -1 for every full seven units in the force.
 pub fn size_modifier(units: u32) -> i32 {
     -((units / 7) as i32)
@@ -127,9 +130,6 @@ pub enum SupplyResult {
     #[serde(rename = "S")]
     Supplied,
 }
-
-/// The modifier for besieged units in a city that is not a fortress.
-pub const BESIEGED: i32 = -1;
 
 /// `besieged` means that `BESIEGED` applies.
 pub fn supply(die: u32, besieged: bool) -> SupplyResult {

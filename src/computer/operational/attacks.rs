@@ -3,9 +3,7 @@
 use super::odds::Troops;
 use super::survey::Survey;
 use crate::hex::flat::Hex;
-use crate::rules::operational::board::Board;
-use crate::rules::operational::order::AttackOrder;
-use crate::rules::operational::position::Force;
+use crate::rules::operational::{AttackOrder, Board, Force};
 
 /// The attack that is worth most, if any is worth making.
 pub fn next(board: Board<'_>) -> Option<AttackOrder> {

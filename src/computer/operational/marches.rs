@@ -6,8 +6,10 @@ use super::survey::{Places, Survey};
 use crate::dice::Seeded;
 use crate::hex::flat::Hex;
 use crate::rules::errata::{self, MarchResult, Mode};
-use crate::rules::operational::board::Board;
-use crate::rules::operational::order::MarchOrder;
+use crate::rules::operational::{Board, MarchOrder};
+
+/// A gain smaller than this is not worth an order.
+const TRIFLE: f32 = 0.05;
 
 /// One force's part in the turn.
 struct Column {
@@ -38,16 +40,13 @@ pub struct Marches {
     upset: bool,
 }
 
-/// A gain smaller than this is not worth an order.
-const TRIFLE: f32 = 0.05;
-
 impl Marches {
     /// Only the forces that are `free` will march.
-    pub fn new(board: Board<'_>, whim: &mut Seeded, free: impl Fn(usize) -> bool) -> Self {
+    pub fn new(board: Board<'_>, rng: &mut Seeded, free: impl Fn(usize) -> bool) -> Self {
         let survey = Survey::new(board).with_distances(board);
         let scout = Scout::new(board, &survey);
         let column = |(index, force)| {
-            let mut stations = scout.stations(force, whim);
+            let mut stations = scout.stations(force, rng);
             stations.truncate(if free(index) { usize::MAX } else { 1 });
             Column { index, troops: Troops::of(board.game, force), stations, aim: Aim::default() }
         };

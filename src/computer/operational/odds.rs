@@ -1,9 +1,7 @@
 //! What a battle is likely to be worth, in points of National Will gained on the enemy.
 
 use crate::rules::errata::{self, Class, WillResult};
-use crate::rules::operational::Operational;
-use crate::rules::operational::house::BattleNumbers;
-use crate::rules::operational::position::Force;
+use crate::rules::operational::{BattleNumbers, Force, Operational};
 use smallvec::SmallVec;
 use std::iter::Sum;
 use std::ops::Add;

@@ -1,10 +1,7 @@
 //! Making the most of the Staff markers by merging, and of the cavalry by setting it loose.
 
 use crate::rules::errata::{self, Mode};
-use crate::rules::operational::board::Board;
-use crate::rules::operational::order::{Action, Units};
-use crate::rules::operational::position::Force;
-use crate::rules::operational::scenario::Arm;
+use crate::rules::operational::{Action, Arm, Board, Force, Units, journey};
 
 pub fn next(board: Board<'_>) -> Option<Action> {
     merge(board).or_else(|| board.movers().find_map(|(_, force)| raid(board, force)))
@@ -39,7 +36,7 @@ fn raid(board: Board<'_>, force: &Force) -> Option<Action> {
         return None;
     }
     let field = board.field(force.side);
-    let [ridden, walked] = [&horse, force].map(|it| field.reach(board.journey(it, Mode::Forced)));
+    let [ridden, walked] = [&horse, force].map(|it| field.reach(journey(board, it, Mode::Forced)));
     let places = game.objectives.iter().zip(&position.holders);
     let mut prizes = places.filter(|(_, holder)| **holder != Some(force.side)).map(|it| it.0.at);
     prizes.find(|at| ridden.contains(at) && !walked.contains(at))?;

@@ -1,9 +1,7 @@
-//! A foil for balancing: the whole army gathers into one force, which the computer then leads.
+//! A baseline for balancing: the whole army gathers into one force, which the computer then leads.
 
 use crate::rules::errata::Mode;
-use crate::rules::operational::board::Board;
-use crate::rules::operational::order::{Action, MarchOrder};
-use crate::rules::operational::routes::Way;
+use crate::rules::operational::{Action, Board, MarchOrder, Way};
 
 /// The force on which the others gather.
 pub fn core(board: Board<'_>) -> Option<usize> {

@@ -5,9 +5,7 @@ use super::survey::{Places, Survey};
 use crate::dice::Seeded;
 use crate::hex::flat::{Grid, Hex};
 use crate::rules::errata::{self, Mode};
-use crate::rules::operational::board::Board;
-use crate::rules::operational::position::Force;
-use crate::rules::operational::supply::SupplyLines;
+use crate::rules::operational::{Board, Force, SupplyLines, journey};
 use smallvec::SmallVec;
 
 #[derive(Clone)]
@@ -37,7 +35,7 @@ impl<'a> Scout<'a> {
     }
 
     /// Staying put comes first, and then each hex by the surest kind of march that reaches it.
-    pub fn stations(&self, force: &Force, whim: &mut Seeded) -> Vec<Station> {
+    pub fn stations(&self, force: &Force, rng: &mut Seeded) -> Vec<Station> {
         let Self { board, survey, .. } = *self;
         let troops = Troops::of(board.game, force);
         let mut stations = vec![self.station(force.at, troops, None, 0)];
@@ -48,11 +46,11 @@ impl<'a> Scout<'a> {
         for mode in modes.filter(|_| board.can_march(force)) {
             let stragglers = errata::loss(troops.cf, errata::ATTRITION) as f32 * survey.prices.cf;
             let cost = if mode == Mode::Forced { stragglers + 0.5 } else { 0.1 };
-            for (from, to) in self.lines.field.reach_by_steps(board.journey(force, mode)) {
+            for (from, to) in self.lines.field.reach_by_steps(journey(board, force, mode)) {
                 entered[to] = entered[from] | survey.place_at(to);
                 if !std::mem::replace(&mut listed[to], true) {
                     let mut station = self.station(to, troops, Some(mode), entered[to]);
-                    station.worth += whim.below(16) as f32 / 100.0 - cost;
+                    station.worth += rng.below(16) as f32 / 100.0 - cost;
                     stations.push(station);
                 }
             }

@@ -3,9 +3,18 @@
 use super::odds::{Clash, Line, Prices, Troops};
 use crate::hex::flat::{Grid, Hex};
 use crate::rules::errata::{self, Mode, Side, WillLevel};
-use crate::rules::operational::board::Board;
-use crate::rules::operational::routes::{Search, UNREACHED, Way};
+use crate::rules::operational::{Board, Search, UNREACHED, Way, journey};
 use smallvec::SmallVec;
+
+/// The share of his troops that an enemy gets to where he wants them, by the March table.
+const ARRIVING: f32 = 0.8;
+/// The chance that two or more enemy forces close every line of retreat.
+const ENCIRCLING: f32 = 0.7;
+/// The enemy cannot strike everywhere, so only this share of his best blow is reckoned on.
+const CAUTION: f32 = 0.45;
+/// In points of Will, while five turns or more are left.
+const CF_PRICE: f32 = 1.3;
+const ORDER_PRICE: f32 = 0.7;
 
 /// A set of the scenario's objectives, of which there are at most 100.
 pub type Places = u128;
@@ -42,16 +51,6 @@ pub struct Survey {
     pub caution: f32,
 }
 
-/// The share of his troops that an enemy gets to where he wants them, by the March table.
-const ARRIVING: f32 = 0.8;
-/// The chance that two or more enemy forces close every line of retreat.
-const ENCIRCLING: f32 = 0.7;
-/// The enemy cannot strike everywhere, so only this share of his best blow is reckoned on.
-const CAUTION: f32 = 0.45;
-/// In points of Will, while five turns or more are left.
-const CF_PRICE: f32 = 1.3;
-const ORDER_PRICE: f32 = 0.7;
-
 impl Survey {
     pub fn new(board: Board<'_>) -> Self {
         let Board { game, position } = board;
@@ -87,7 +86,7 @@ impl Survey {
         let mut counted = Grid::new(game.map.window, usize::MAX);
         for (i, force) in position.forces_of(enemy).filter(|it| it.is_steady()).enumerate() {
             let steady = Troops::of(game, force).steady;
-            let reach = field.reach(board.journey(force, Mode::Normal));
+            let reach = field.reach(journey(board, force, Mode::Normal));
             for from in reach.into_iter().chain([force.at]) {
                 for exit in game.map.cells[from].exits.iter().filter(|exit| exit.is_open()) {
                     if std::mem::replace(&mut counted[exit.to], i) != i {
@@ -99,7 +98,7 @@ impl Survey {
         }
         let raiders = position.forces_of(enemy).filter(|_| self.enemy_replies);
         let raiders: Vec<_> =
-            raiders.map(|it| (it.at, board.journey(it, Mode::Forced).allowance)).collect();
+            raiders.map(|it| (it.at, journey(board, it, Mode::Forced).allowance)).collect();
         for (objective, holder) in game.objectives.iter().zip(&position.holders) {
             let at = objective.at;
             let distance = field.costs([at], Way::Road, Search::Homeward(None), |_| true);

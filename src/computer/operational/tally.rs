@@ -1,9 +1,8 @@
 //! What `simulate` counts in the operational game.
 
-use crate::game::simulate::Tally;
+use crate::computer::Tally;
 use crate::rules::errata::{MarchResult, Side};
-use crate::rules::operational::Event;
-use crate::rules::operational::events::{Change, Ending};
+use crate::rules::operational::{Change, Ending, Event};
 
 pub const SPECIAL_RULES: &[&str] = &[
     "Staff marker on a march",

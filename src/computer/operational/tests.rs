@@ -1,8 +1,7 @@
-use crate::computer::{Computer, Opponent, Seated, Style, Thought};
+use crate::computer::{Computer, Opponent, OpponentOf, Style, Thought};
 use crate::dice::{Neutral, Seeded};
-use crate::rules::operational::order::Action;
-use crate::rules::operational::{Operational, Position};
-use crate::rules::{Outcome, RuleSet, Seat, Source};
+use crate::rules::operational::{Action, Operational, Position};
+use crate::rules::{Notation, Outcome, RuleSet, Rules, Seat, Source};
 use std::sync::Arc;
 
 #[test]
@@ -11,7 +10,7 @@ fn the_computer_beats_random_play_from_either_side_of_every_scenario() {
     let games: Vec<_> = sources.filter_map(|source| Operational::read(&source).ok()).collect();
     assert_eq!(games.len(), 6);
     for game in games {
-        let computer = Seated(Arc::new(game));
+        let computer = OpponentOf(Arc::new(game));
         for seat in Seat::BOTH {
             let styles =
                 Seat::BOTH.map(|it| if it == seat { Style::Computer } else { Style::Random });
@@ -24,7 +23,8 @@ fn the_computer_beats_random_play_from_either_side_of_every_scenario() {
 #[test]
 fn one_huge_stack_loses_to_the_computer() {
     let game = Operational::read(&Source::bundled("solferino-1859.toml").unwrap()).unwrap();
-    let playout = Seated(Arc::new(game)).play_out([Style::Computer, Style::Foil("stack")], 1, 0);
+    let playout =
+        OpponentOf(Arc::new(game)).play_out([Style::Computer, Style::Baseline("stack")], 1, 0);
     assert_eq!(playout.unwrap().outcome, Outcome::Won(Seat::A));
 }
 
@@ -51,7 +51,7 @@ fn first_turn(forces: &[(&str, &str, u32)], more: &str) -> (Vec<String>, Positio
     );
     let game = Operational::read(&Source::new("plain", text)).unwrap();
     let (mut position, mut lines) = (game.open(&mut Neutral, &mut Vec::new()), Vec::new());
-    let mut thought = Thought { plan: None, whim: Seeded::new(1, 0), foil: None };
+    let mut thought = Thought { plan: None, rng: Seeded::new(1, 0), baseline: None };
     loop {
         let order = game.choose(&position, &mut thought);
         if order.action == Action::Done {

@@ -1,9 +1,8 @@
 //! Whom to fire at, and whether to take the ground.
 
-use super::best;
-use super::survey::{Survey, VICTORY};
+use super::survey::{Survey, VICTORY, best};
 use crate::hex::pointy::Hex;
-use crate::rules::tactical::{Act, Command, Kind, Named, Piece};
+use crate::rules::tactical::{Act, Command, Kind, Named, Piece, may_advance};
 use smallvec::smallvec;
 
 impl Survey<'_> {
@@ -11,21 +10,21 @@ impl Survey<'_> {
         if target.kind == Kind::Garibaldi {
             return 2.0 * VICTORY / 36.0;
         }
-        let blocks = self.view.field.armies[self.side].objectives.contains(at);
+        let blocks = self.board.field.armies[self.side].objectives.contains(at);
         self.harm(target, at, dice).0 * if blocks { 1.3 } else { 1.0 }
     }
 
     /// The best that a piece could do by firing from a hex.
     pub fn fire(&self, command: &Command, piece: &Piece, from: Hex) -> f32 {
-        let targets = self.view.targets(command, piece, from);
+        let targets = self.board.targets(command, piece, from);
         targets.map(|(target, at, fire)| self.shot(target, at, fire.dice)).fold(0.0, f32::max)
     }
 
     /// The best shot left. A target counts for more if other pieces could then finish it.
     pub fn next_attack(&self, command: &Command) -> Option<Act> {
-        let shots: Vec<_> = (self.view.position.army(self.side))
+        let shots: Vec<_> = (self.board.position.army(self.side))
             .flat_map(|(piece, from)| {
-                let targets = self.view.targets(command, piece, from);
+                let targets = self.board.targets(command, piece, from);
                 targets.map(move |(target, at, fire)| (piece, from, target, at, fire.dice))
             })
             .collect();
@@ -38,7 +37,7 @@ impl Survey<'_> {
         let (_, (piece, from, target, at)) = best(valued)?;
         let advance = !self.holds
             && from.distance(at) == 1
-            && self.view.may_advance(command, piece).is_ok()
+            && may_advance(self.board, command, piece).is_ok()
             && self.station(piece, at) > self.station(piece, from);
         let targets = smallvec![Named::Piece(target.id, at)];
         Some(Act::Attack { piece: Named::Piece(piece.id, from), targets, advance })

@@ -1,7 +1,7 @@
-//! What a hex is worth to a piece. All values are in medals.
+//! What a hex is worth to a piece, and what dice are likely to do to it there, in medals.
 
 use crate::hex::pointy::{HEXES, Hex, HexSet};
-use crate::rules::tactical::{Kind, Piece, Side, View};
+use crate::rules::tactical::{Board, Face, Kind, Piece, Side};
 
 /// What winning the battle is worth.
 pub const VICTORY: f32 = 4.0;
@@ -12,9 +12,12 @@ const STEP: f32 = 0.07;
 /// A unit's worth when it gets down from the train, beyond that of its hex.
 pub const UNLOADED: f32 = 0.6;
 
+/// The chances that the enemy's cards and other cares let him bring a first, second and third piece to bear.
+const BROUGHT_TO_BEAR: [f32; 3] = [0.5, 0.4, 0.2];
+
 /// The board as one side sees it.
 pub struct Survey<'a> {
-    pub view: View<'a>,
+    pub board: Board<'a>,
     pub side: Side,
     /// Nothing moves unless it must.
     pub holds: bool,
@@ -27,8 +30,8 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(view: View<'a>, side: Side, holds: bool) -> Self {
-        let View { field, position } = view;
+    pub fn new(board: Board<'a>, side: Side, holds: bool) -> Self {
+        let Board { field, position } = board;
         let [own, theirs] = [side, side.enemy()].map(|side| f32::from(position.medals[side]));
         let lateness = position.turn as f32 / (2 * field.turns).min(40) as f32;
         let loaded = |(piece, _): &(&Piece, Hex)| {
@@ -39,7 +42,7 @@ impl<'a> Survey<'a> {
             Some((from.min(to)..=from.max(to)).filter_map(|post| field.track_at(post)).collect())
         });
         Self {
-            view,
+            board,
             side,
             holds,
             urgency: 1.0 + 0.25 * (theirs - own).clamp(-1.0, 3.0) + 0.5 * lateness * lateness,
@@ -55,7 +58,7 @@ impl<'a> Survey<'a> {
         match piece.kind {
             Kind::General | Kind::Garibaldi => self.command_post(piece, at),
             Kind::Warship => {
-                let enemies = self.view.position.units[self.side.enemy()].iter();
+                let enemies = self.board.position.units[self.side.enemy()].iter();
                 let range = enemies.map(|enemy| enemy.distance(at)).min().unwrap_or_default();
                 -STEP * f32::from(range.max(4)) - self.risk(piece, at)
             }
@@ -69,15 +72,15 @@ impl<'a> Survey<'a> {
         let wanted = if unit.kind == Kind::Artillery { 3 } else { 1 };
         let gap = f32::from(self.to_enemy[at.index()].max(wanted));
         let way = f32::from(self.to_objective[at.index()]);
-        let full = self.view.field.numbers.unit(unit.kind).figures.0;
+        let full = self.board.field.numbers.unit(unit.kind).figures.0;
         let vigour = f32::from(unit.strength) / f32::from(full);
         let pull = 0.6 / (1.0 + 0.35 * way.max(1.0)) - STEP * gap;
-        self.urgency * vigour * pull + 0.02 * f32::from(self.view.cover(at, false).0)
+        self.urgency * vigour * pull + 0.02 * f32::from(self.board.cover(at, false).0)
     }
 
     /// The medal for standing on `at`, or the one that it keeps from the enemy.
     fn objective(&self, at: Hex) -> f32 {
-        let armies = &self.view.field.armies;
+        let armies = &self.board.field.armies;
         if armies[self.side].objectives.contains(at) {
             OBJECTIVE
         } else if armies[self.side.enemy()].objectives.contains(at) {
@@ -91,23 +94,23 @@ impl<'a> Survey<'a> {
 
     /// Whether one more medal would win the battle for a side.
     pub fn needs_one(&self, side: Side) -> bool {
-        self.view.position.medals[side] + 1 >= self.view.field.armies[side].target
+        self.board.position.medals[side] + 1 >= self.board.field.armies[side].target
     }
 
     /// A general belongs with a strong unit near the enemy.
     fn command_post(&self, general: &Piece, at: Hex) -> f32 {
-        let position = self.view.position;
+        let position = self.board.position;
         let Some(unit) = position.piece_at(at).filter(|piece| piece.kind.is_unit()) else {
             return -self.loneliness(general, at);
         };
-        let lends = self.view.field.numbers.unit(general.kind).lends_dice.0;
+        let lends = self.board.field.numbers.unit(general.kind).lends_dice.0;
         let help = (0.1 + 0.2 * f32::from(lends)) / f32::from(self.to_enemy[at.index()].max(2) - 1);
         help.min(0.1 * f32::from(unit.strength)) - self.downfall(unit, at) * self.exposure(general)
     }
 
     /// What it costs to have a general alone on `at`.
     pub fn loneliness(&self, general: &Piece, at: Hex) -> f32 {
-        let position = self.view.position;
+        let position = self.board.position;
         let friends = (position.units[self.side] - position.generals[self.side]).iter();
         let gap = friends.map(|friend| friend.distance(at)).min().unwrap_or_default();
         let chance = self.downfall(general, at);
@@ -121,11 +124,99 @@ impl<'a> Survey<'a> {
     }
 
     fn journey(&self, train: &Piece, at: Hex) -> f32 {
-        let field = self.view.field;
+        let field = self.board.field;
         let left =
             || Some(field.milepost(at)?.abs_diff(field.milepost(field.railway.destination?)?));
-        let aboard = self.view.position.passengers(train.id).count();
+        let aboard = self.board.position.passengers(train.id).count();
         -0.1 * (aboard * left().unwrap_or_default()) as f32
+    }
+
+    /// What its owner loses if a piece of this strength falls. Most of it goes with the last figure,
+    /// which is what draws fire onto the weak.
+    pub fn worth(&self, piece: &Piece, strength: u8) -> f32 {
+        let position = self.board.position;
+        let each = match piece.kind {
+            _ if strength == 0 => return 0.0,
+            Kind::Garibaldi => return 2.0 * VICTORY,
+            Kind::Infantry | Kind::Picciotti => 0.22,
+            Kind::Cavalry => 0.28,
+            Kind::Artillery | Kind::Warship | Kind::General => 0.4,
+            Kind::Train => 0.2 + 0.2 * position.passengers(piece.id).count() as f32,
+        };
+        let medal = if self.needs_one(piece.side.enemy()) { VICTORY / 2.0 } else { 0.6 };
+        medal + each * f32::from(strength)
+    }
+
+    /// What a throw at a piece on `at` is likely to cost its owner, and the chance that it falls.
+    pub fn harm(&self, piece: &Piece, at: Hex, dice: u8) -> (f32, f32) {
+        let (field, position) = (self.board.field, self.board.position);
+        let army = &field.armies[piece.side];
+        // With its back to the edge, a unit pays for each flag with a figure.
+        let cornered = piece.kind.is_unit() && at.row() == army.edge.row();
+        let faces = (1..=6).filter(|value| Face::of(*value).hits(piece.kind)).count();
+        let hit = (faces + usize::from(cornered)) as f32 / 6.0;
+        let whole = self.worth(piece, piece.strength);
+        let (mut exactly, mut falls, mut harm) = (all_of(1.0 - hit, dice), 1.0, 0.0);
+        for hits in 0..piece.strength.min(dice + 1) {
+            harm += exactly * (whole - self.worth(piece, piece.strength - hits));
+            falls -= exactly;
+            exactly *= f32::from(dice - hits) / f32::from(hits + 1) * hit / (1.0 - hit);
+        }
+        harm += falls * whole;
+        if piece.kind.is_unit() {
+            let leader = position.leader(piece);
+            harm += leader.map_or(0.0, |general| falls * self.exposure(general));
+            if army.objectives.contains(at) {
+                let steady = leader.is_some() || position.fieldworks.contains(at);
+                let flagged = (1.0 - all_of(5.0 / 6.0, dice)) * if steady { 0.25 } else { 1.0 };
+                harm += 0.5 * OBJECTIVE * (falls + (1.0 - falls) * flagged);
+            }
+        }
+        (harm, falls)
+    }
+
+    /// What the enemy's next turn is likely to cost one of this side's pieces on `at`.
+    pub fn risk(&self, piece: &Piece, at: Hex) -> f32 {
+        expect(self.threats(piece, at), |dice| self.harm(piece, at, dice).0) / self.urgency
+    }
+
+    /// The chance that it falls there in the enemy's next turn.
+    pub fn downfall(&self, piece: &Piece, at: Hex) -> f32 {
+        let threats = self.threats(piece, at);
+        if piece.kind == Kind::Garibaldi {
+            let checks = threats.into_iter().zip(BROUGHT_TO_BEAR).filter(|(dice, _)| *dice > 0);
+            return checks.map(|(_, chance)| chance / 36.0).sum();
+        }
+        expect(threats, |dice| self.harm(piece, at, dice).1)
+    }
+
+    /// The three largest throws that the enemy could make at a hex, roughly, after moving.
+    fn threats(&self, piece: &Piece, at: Hex) -> [u8; 3] {
+        let (board, mut largest) = (self.board, [0; 3]);
+        for (enemy, from) in board.position.army(self.side.enemy()) {
+            let (rule, distance) = (board.field.numbers.unit(enemy.kind), from.distance(at));
+            let closes = if rule.move_or_battle { 0 } else { rule.allowance.0 };
+            let range = distance.saturating_sub(closes).max(1);
+            let Some(printed) = rule.dice.get(usize::from(range) - 1) else { continue };
+            let mut dice = printed.0;
+            if enemy.kind != Kind::Warship {
+                let (screens, _) = board.obstacles(enemy, from, at);
+                let others = board.engaged_by(enemy, from) - piece.hexes();
+                if range > 1 && !from.sight(at).iter().any(|line| line.is_clear(screens)) {
+                    continue;
+                }
+                let leader = board.position.leader(enemy);
+                dice += leader.map_or(0, |it| board.field.numbers.unit(it.kind).lends_dice.0);
+                dice = dice.saturating_sub(board.cover(at, false).0);
+                if distance > 1 && !others.is_empty() {
+                    dice /= 2;
+                }
+            }
+            for slot in &mut largest {
+                (*slot, dice) = (dice.max(*slot), dice.min(*slot));
+            }
+        }
+        largest
     }
 }
 
@@ -141,4 +232,26 @@ fn walk(goals: HexSet, passable: HexSet) -> [u8; HEXES] {
         left = left - front;
     }
     steps
+}
+
+/// The mean of what these threats do, given what so many dice in all would do.
+fn expect(threats: [u8; 3], outcome: impl Fn(u8) -> f32) -> f32 {
+    let (mut dice, mut before, mut mean) = (0, 0.0, 0.0);
+    for (more, chance) in threats.into_iter().zip(BROUGHT_TO_BEAR).filter(|(more, _)| *more > 0) {
+        dice += more;
+        let after = outcome(dice);
+        mean += chance * (after - before);
+        before = after;
+    }
+    mean
+}
+
+/// Multiplied out, since `powi` may round differently from one machine to the next.
+fn all_of(chance: f32, dice: u8) -> f32 {
+    (0..dice).fold(1.0, |all, _| all * chance)
+}
+
+/// The option that is worth most; the first of equals.
+pub fn best<T>(options: impl IntoIterator<Item = (f32, T)>) -> Option<(f32, T)> {
+    options.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best })
 }

@@ -1,6 +1,6 @@
 //! What `simulate` counts in the tactical game.
 
-use crate::game::simulate::Tally;
+use crate::computer::Tally;
 use crate::rules::tactical::{Ending, Event, Kind, Reason, Tactical, Whereabouts, Who};
 
 pub const SPECIAL_RULES: &[&str] = &[

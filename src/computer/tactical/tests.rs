@@ -1,9 +1,9 @@
-use crate::computer::{Computer, Opponent, Seated, Style, Thought};
+use crate::computer::{Computer, Opponent, OpponentOf, Playout, Style, Tally, Thought};
 use crate::dice::{Luck, Neutral, Scripted, Seeded};
-use crate::game::simulate::{Playout, Tally, Totals};
 use crate::orders::Line;
 use crate::rules::tactical::{Event, Position, RetreatOrder, Side, Tactical};
-use crate::rules::{CaseOpening, Outcome, RuleSet, Seat, Source};
+use crate::rules::{CaseOpening, Notation, Outcome, RuleSet, Rules, Seat, Source};
+use crate::simulation::Totals;
 use serde_json::json;
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ fn bundled(id: &str) -> Tactical {
 }
 
 fn thought() -> Thought<Tactical> {
-    Thought { plan: (), whim: Seeded::new(1, 1), foil: None }
+    Thought { plan: (), rng: Seeded::new(1, 1), baseline: None }
 }
 
 fn obey(rules: &Tactical, position: &mut Position, text: &str, luck: &mut dyn Luck) -> Vec<Event> {
@@ -59,7 +59,7 @@ fn times(totals: &Totals, rule: &str) -> u64 {
 #[test]
 fn it_beats_random_play_from_either_side_of_every_battle() {
     for id in BATTLES {
-        let computer = Seated(Arc::new(bundled(id)));
+        let computer = OpponentOf(Arc::new(bundled(id)));
         for seat in Seat::BOTH {
             let styles =
                 Seat::BOTH.map(|it| if it == seat { Style::Computer } else { Style::Random });
@@ -71,7 +71,7 @@ fn it_beats_random_play_from_either_side_of_every_battle() {
 
 #[test]
 fn it_finishes_a_campaign_against_a_side_that_sits_still() {
-    let computer = Seated(Arc::new(bundled("garibaldi-1860")));
+    let computer = OpponentOf(Arc::new(bundled("garibaldi-1860")));
     let playout = computer.play_out([Style::Idle, Style::Computer], 1, 0).unwrap();
     assert_eq!(playout.outcome, Outcome::Won(Seat::B));
     assert_eq!(times(&playout.into(), "battle ends on its last turn"), 0);
@@ -95,13 +95,13 @@ fn swapping_the_other_sides_cards_changes_none_of_its_choices() {
 fn its_messages_and_its_answers_about_retreats_are_accepted_to_the_end_of_a_battle() {
     let rules = Arc::new(bundled("palermo"));
     let (mut mind, mut luck) =
-        (Seated(Arc::clone(&rules)).mind(Seeded::new(2, 1)), Seeded::new(2, 0));
+        (OpponentOf(Arc::clone(&rules)).mind(Seeded::new(2, 1)), Seeded::new(2, 0));
     let (mut position, mut answers) = (rules.open(&mut luck, &mut Vec::new()), 0);
     position.standing.iter_mut().for_each(|orders| orders.retreat = RetreatOrder::Ask);
     while position.outcome.is_none() {
-        let mut view = position.clone();
-        rules.conceal(&mut view, position.to_move().seat().into());
-        for line in mind.message(json!(view)).unwrap().lines() {
+        let mut board = position.clone();
+        rules.conceal(&mut board, position.to_move().seat().into());
+        for line in mind.message(json!(board)).unwrap().lines() {
             answers += u32::from(line.starts_with("retreat"));
             obey(&rules, &mut position, line, &mut luck);
         }
@@ -111,7 +111,7 @@ fn its_messages_and_its_answers_about_retreats_are_accepted_to_the_end_of_a_batt
 
 #[test]
 fn it_runs_the_train_to_the_station_and_unloads_it() {
-    let computer = Seated(Arc::new(bundled("volturno-train")));
+    let computer = OpponentOf(Arc::new(bundled("volturno-train")));
     let totals = Totals::over(4, |game| computer.play_out([Style::Computer; 2], 1, game)).unwrap();
     assert!(times(&totals, "unit unloaded") >= 6, "{totals:?}");
 }

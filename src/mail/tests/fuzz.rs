@@ -127,7 +127,7 @@ fn no_scenario_or_case_breaks_its_reader_or_the_rules() {
     let adjudicate = |text: &str| {
         let source = Source::new("mutated.toml", text);
         let Ok(scenario) = registry::read(&source) else { return };
-        game::case::adjudicate(&scenario, &source).ok();
+        crate::simulation::case::adjudicate(&scenario, &source).ok();
         let recorded = scenario.to_record();
         scenario.open(&mut Seeded::new(1, 1)).0.example();
         assert_eq!(scenario.to_record(), recorded);

@@ -1,6 +1,6 @@
 use crate::dice::{Chain, Hash, Secrets, Seeded};
 use crate::game::record::{Entry, Via};
-use crate::game::{Game, Record, Replay, fortunes};
+use crate::game::{Game, Record, Replay, luck_of_sides};
 use crate::report::story::Story;
 use crate::report::{Block, Templates};
 use crate::rules::{Measure, Seat};
@@ -55,7 +55,7 @@ fn the_luck_figures_count_every_die_and_the_hits_that_the_rules_gave() {
         let (scenario, text) = (registry::bundled(id).unwrap(), played(id, 300));
         let record = Record::read(&text);
         let lines = || record.lines.iter().map(|(line, _)| line);
-        let fortunes = fortunes(&*scenario, lines());
+        let fortunes = luck_of_sides(&*scenario, lines());
         let dice: usize = lines().flat_map(|line| &line.throws).map(|it| it.values.len()).sum();
         assert_eq!(fortunes.iter().flat_map(|it| it.faces).sum::<u64>(), dice as u64, "{id}");
         for seat in Seat::BOTH {

@@ -1,13 +1,17 @@
 //! What must hold in every position of seeded random games. The rulings are in `tests/cases`.
 
-use super::events::Change;
-use super::order::{Action, MarchOrder};
-use super::*;
-use crate::dice::Seeded;
-use crate::orders::{self, COMMON_VERBS, Line};
-use crate::rules::Audience;
+use super::orders::choices::Draft;
+use super::orders::order::{MarchOrder, Order};
+use super::play::events::Change;
+use super::play::march;
+use super::{Action, Event, Operational, Position, rule};
+use crate::dice::{Neutral, Seeded};
+use crate::orders::{self, COMMON_VERBS, Line, Refusal};
 use crate::rules::errata::Mode;
-use serde_json::json;
+use crate::rules::{
+    Audience, Choice, Description, FileError, Notation, RuleSet, Rules, Seat, Source,
+};
+use serde_json::{Value, json};
 
 /// Small and crowded, so that a few random games meet every rule.
 const CROWDED: &str = include_str!("../../../tests/fixtures/crowded-valley.toml");
@@ -106,7 +110,7 @@ fn the_tail_of_a_wrapped_order_is_never_an_order() {
 
 #[test]
 fn cfs_change_only_by_what_is_logged() {
-    let sum = |changes: &[Change]| i64::from(losses::total(changes));
+    let sum = |changes: &[Change]| i64::from(super::play::losses::total(changes));
     let on_map = |position: &Position| {
         let forts = position.forts.iter().map(|fort| fort.cf);
         i64::from(position.forces.iter().map(|force| force.cf()).chain(forts).sum::<u32>())
@@ -206,7 +210,7 @@ fn the_hexes_within_reach_are_just_those_at_which_a_march_arrives() {
                     game.apply(&mut after, &order, &mut Neutral, &mut vec![]).is_ok()
                         && after.forces[i].at == to
                 };
-                let reach = board.field(force.side).reach(board.journey(force, mode));
+                let reach = board.field(force.side).reach(march::journey(board, force, mode));
                 assert_eq!(reach, game.map.window.hexes().filter(arrives).collect::<Vec<_>>());
             }
         }
@@ -238,7 +242,7 @@ fn the_example_would_be_accepted_and_on_a_first_turn_does_something() {
 #[test]
 fn a_recorded_scenario_plays_the_same_game_and_events_survive_json() {
     for game in bundled().into_iter().take(1).chain(read(CROWDED)) {
-        let recorded = Operational::from_record(game.to_record()).unwrap();
+        let recorded = Operational::from_record(game.to_record(), 1).unwrap();
         assert_eq!(recorded.to_record(), game.to_record());
         let events = |game| play(game, 2).into_iter().flat_map(|it| it.events).collect::<Vec<_>>();
         let json = serde_json::to_value(events(&game)).unwrap();
@@ -250,8 +254,8 @@ fn a_recorded_scenario_plays_the_same_game_and_events_survive_json() {
 fn a_forged_record_meets_the_checks_of_a_file() {
     let mut record = read(CROWDED).unwrap().to_record();
     record["house"]["battle"]["shares"] = json!([]);
-    assert_eq!(Operational::from_record(record).unwrap_err().key, "house.battle.shares");
-    assert!(Operational::from_record(Value::Null).is_err());
+    assert_eq!(Operational::from_record(record, 1).unwrap_err().key, "house.battle.shares");
+    assert!(Operational::from_record(Value::Null, 1).is_err());
 }
 
 #[test]

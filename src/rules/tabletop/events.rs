@@ -1,6 +1,6 @@
 //! What was stated and thrown. A `roll` is absent in a rehearsal.
 
-use super::order::{Adjustment, Camp, Column};
+use super::{Adjustment, Camp, Column};
 use crate::dice::Throw;
 use crate::rules::errata::{MarchResult, RallyResult, Side, SupplyResult, WillLevel, WillResult};
 use serde::{Deserialize, Serialize};

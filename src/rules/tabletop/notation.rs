@@ -1,7 +1,6 @@
 //! Reads a tabletop order. Facts come in any order; one that is stated twice is refused.
 
-use super::order::{Action, Adjustment, Camp, Column, Order};
-use super::rule;
+use super::{Action, Adjustment, Camp, Column, Order, rule};
 use crate::dice::MOST_DICE;
 use crate::orders::{Refusal, Word, Words};
 use crate::rules::errata::{Mode, Side, WillLevel};
@@ -13,10 +12,6 @@ const LARGEST: u32 = 1_000_000;
 
 const QUOTES: [char; 7] = ['"', '\'', '“', '„', '‘', '«', '”'];
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a fixed pattern")
-}
-
 /// A mail address, or a Discord account as its client writes a mention.
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\s@]@[^\s@]+\.\w|<@[!&]?[0-9]+>"));
 static DICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]*) ?d ?([0-9]+)$"));
@@ -24,6 +19,10 @@ static DICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]*) ?d ?([0-9]+)
 static SIGN: LazyLock<Regex> = LazyLock::new(|| pattern(r"([^\p{L}\p{N}]*)\p{N}"));
 static PADDING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[\s\p{Cf}\p{M}:("]"#));
 static MINUS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\p{Pd}−➖]+$"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a fixed pattern")
+}
 
 pub fn parse(words: &mut Words<'_>) -> Result<Order, Refusal> {
     let verb = words.next().map_or("", |word| &word.key);

@@ -1,7 +1,6 @@
 //! Carries out an order. Nothing here can be refused, since the referee has no map to check it by.
 
-use super::order::{Action, Adjustment, Order};
-use super::{Event, Position, Roll, Tabletop};
+use super::{Action, Adjustment, Event, Order, Position, Roll, Tabletop};
 use crate::dice::{Luck, Throw};
 use crate::rules::errata::{self, Side};
 
@@ -46,7 +45,7 @@ impl Position {
 }
 
 impl Tabletop {
-    pub(super) fn carry_out(
+    pub fn carry_out(
         &self,
         position: &mut Position,
         order: &Order,

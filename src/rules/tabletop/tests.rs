@@ -1,9 +1,8 @@
-use super::order::{Action, Adjustment, Order};
-use super::{Tabletop, rule};
+use super::{Action, Adjustment, Order, Tabletop};
 use crate::dice::Seeded;
 use crate::orders::{Line, Refusal};
 use crate::registry;
-use crate::rules::{RuleSet, Source};
+use crate::rules::{Description, Notation, RuleSet, Source};
 
 fn read(text: &str) -> Result<Order, Refusal> {
     let line = Line::new(1, text);
@@ -91,7 +90,7 @@ fn what_could_be_read_two_ways_is_refused() {
 
 #[test]
 fn every_rule_that_a_refusal_cites_is_in_the_manual() {
-    use rule::*;
+    use super::rule::*;
     for heading in [TURN_ORDER, PURPOSE, MARCH, SUPPLY, RALLY, WILL, LOSS, ROLL] {
         assert!(Tabletop::MANUAL.contains(&format!("\n## {heading}\n")), "{heading}");
     }

@@ -1,46 +1,117 @@
 //! The tactical game as the referee sees it.
 
-use super::choices::Draft;
-use super::fight::Fight;
-use super::file::Scenario;
-use super::notation::{Notation, VERBS};
-use super::position::Hand;
-use super::refusals::VICTORY;
-use super::{Event, Order, Position, Side, Tactical};
+use super::orders::spelling::VERBS;
+use super::orders::{binding, choices, example, notation};
+use super::play::turn;
+use super::rule::VICTORY;
+use super::view::{luck, situation};
+use super::{Draft, Event, Hand, Order, Play, Position, ScenarioFile, Side, Tactical, Written};
 use crate::dice::Luck;
 use crate::orders::{Line, Name, Refusal, Words};
-use crate::rules::Audience;
 use crate::rules::{
-    CaseOpening, Chance, Choice, FileError, Heading, KeyError, RuleSet, Seat, SideHeading, Source,
-    Status, Timing,
+    Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menus,
+    Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing,
 };
 use serde_json::{Map, Value, json};
 
-impl RuleSet for Tactical {
+impl Rules for Tactical {
     const NAME: &'static str = "tactical";
-    const REVISION: u32 = 1;
-    const VERBS: &'static [&'static str] = VERBS;
-    const MANUAL: &'static str = include_str!("../../../docs/rules-tactical.md");
-
     type Position = Position;
-    type Notation = Notation;
     type Order = Order;
     type Draft = Draft;
     type Event = Event;
 
-    fn read(source: &Source) -> Result<Self, FileError> {
-        Self::load(source)
+    fn open(&self, luck: &mut dyn Luck, events: &mut Vec<Event>) -> Position {
+        let mut position = Position::new(&self.battles[0]);
+        turn::begin_battle(self, &mut position, luck, events);
+        position
     }
 
-    fn to_record(&self) -> Value {
-        json!(self.scenario)
+    fn status(&self, position: &Position) -> Status {
+        Status {
+            to_move: position.to_move().seat(),
+            answering: position.asked.is_some(),
+            turn: position.turn,
+            turns_begun: position.turns_begun,
+            score: position.totals().map(|medals| medals as i32),
+            outcome: position.outcome,
+        }
     }
 
-    fn from_record(scenario: Value) -> Result<Self, KeyError> {
-        let read = serde_path_to_error::deserialize::<_, Scenario>(scenario);
-        read.map_err(|error| KeyError::new(error.path().to_string(), error.inner().to_string()))?
-            .check()
+    fn apply(
+        &self,
+        position: &mut Position,
+        order: &Order,
+        luck: &mut dyn Luck,
+        events: &mut Vec<Event>,
+    ) -> Result<(), Refusal> {
+        if position.outcome.is_some() {
+            return Err(Refusal::new(VICTORY, "The game is over."));
+        }
+        let mut play = Play { field: self.field(position), position, luck, events, decided: None };
+        turn::obey(&mut play, order)?;
+        if let Some(decided) = play.decided {
+            turn::end_battle(self, position, decided, luck, events);
+        }
+        Ok(())
     }
+
+    fn choices(&self, position: &Position, draft: &Draft, choices: &mut Vec<Choice<Self>>) {
+        choices::choices(self.board(position), *draft, choices);
+    }
+
+    fn conceal(&self, position: &mut Position, audience: Audience) {
+        for side in Side::BOTH.into_iter().filter(|side| Audience::Side(side.seat()) != audience) {
+            position.hands[side].fill(None);
+        }
+    }
+}
+
+impl Notation for Tactical {
+    const VERBS: &'static [&'static str] = VERBS;
+    type Written = Written;
+
+    fn parse(words: &mut Words<'_>) -> Result<Written, Refusal> {
+        Written::parse(words)
+    }
+
+    fn timing(notation: &Written) -> Timing {
+        notation.timing()
+    }
+
+    fn out_of_turn(&self, position: &Position, _: Seat) -> Refusal {
+        self.board(position).out_of_turn()
+    }
+
+    fn bind(&self, position: &Position, seat: Seat, notation: &Written) -> Result<Order, Refusal> {
+        binding::bind(self.board(position), Side::of(seat), notation)
+    }
+
+    fn write(&self, position: &Position, order: &Order) -> String {
+        notation::write(self.board(position), order)
+    }
+
+    fn example(&self, position: &Position) -> Vec<String> {
+        example::example(self, position)
+    }
+
+    fn pass(&self, position: &Position) -> Vec<String> {
+        example::pass(self, position)
+    }
+}
+
+impl Menus for Tactical {
+    fn prompt(&self, position: &Position, draft: &Draft) -> String {
+        choices::prompt(self.board(position), *draft)
+    }
+
+    fn caption(&self, position: &Position, choice: &Choice<Self>) -> String {
+        choices::caption(self.board(position), choice)
+    }
+}
+
+impl Description for Tactical {
+    const MANUAL: &'static str = include_str!("../../../docs/rules-tactical.md");
 
     fn heading(&self) -> Heading {
         let only = self.battles.first().filter(|_| self.battles.len() == 1);
@@ -58,10 +129,42 @@ impl RuleSet for Tactical {
         }
     }
 
-    fn open(&self, luck: &mut dyn Luck, events: &mut Vec<Event>) -> Position {
-        let mut position = Position::new(&self.battles[0]);
-        self.begin_battle(&mut position, luck, events);
-        position
+    fn describe(&self, position: &Position, audience: Audience) -> Map<String, Value> {
+        situation::public_keys(self, position, audience.seat().map(Side::of))
+    }
+
+    fn situation(&self, position: &Position, audience: Audience) -> Value {
+        situation::briefing(self, position, audience.seat().map(Side::of))
+    }
+
+    fn hand(&self, position: &Position, seat: Seat) -> Option<Value> {
+        Some(situation::private_part(self, position, Side::of(seat)))
+    }
+
+    fn glossary(&self) -> Value {
+        situation::names(self)
+    }
+
+    fn chances(&self, event: &Event) -> Vec<Chance> {
+        luck::chances(event)
+    }
+}
+
+impl RuleSet for Tactical {
+    const REVISION: u32 = 1;
+
+    fn read(source: &Source) -> Result<Self, FileError> {
+        Self::load(source)
+    }
+
+    fn to_record(&self) -> Value {
+        json!(self.scenario)
+    }
+
+    fn from_record(scenario: Value, _: u32) -> Result<Self, KeyError> {
+        let read = serde_path_to_error::deserialize::<_, ScenarioFile>(scenario);
+        read.map_err(|error| KeyError::new(error.path().to_string(), error.inner().to_string()))?
+            .check()
     }
 
     /// A side whose hand the case leaves out may play any card.
@@ -95,101 +198,5 @@ impl RuleSet for Tactical {
             position.hands[side] = names.iter().enumerate().map(card).collect::<Result<_, _>>()?;
         }
         Ok(position)
-    }
-
-    fn status(&self, position: &Position) -> Status {
-        Status {
-            to_move: position.to_move().seat(),
-            answering: position.asked.is_some(),
-            turn: position.turn,
-            turns_begun: position.turns_begun,
-            score: position.totals().map(|medals| medals as i32),
-            outcome: position.outcome,
-        }
-    }
-
-    fn parse(words: &mut Words<'_>) -> Result<Notation, Refusal> {
-        Notation::parse(words)
-    }
-
-    fn timing(notation: &Notation) -> Timing {
-        notation.timing()
-    }
-
-    fn out_of_turn(&self, position: &Position, _: Seat) -> Refusal {
-        self.view(position).out_of_turn()
-    }
-
-    fn bind(&self, position: &Position, seat: Seat, notation: &Notation) -> Result<Order, Refusal> {
-        self.view(position).bind(Side::of(seat), notation)
-    }
-
-    fn apply(
-        &self,
-        position: &mut Position,
-        order: &Order,
-        luck: &mut dyn Luck,
-        events: &mut Vec<Event>,
-    ) -> Result<(), Refusal> {
-        if position.outcome.is_some() {
-            return Err(Refusal::new(VICTORY, "The game is over."));
-        }
-        let mut fight =
-            Fight { field: self.field(position), position, luck, events, decided: None };
-        fight.obey(order)?;
-        if let Some(decided) = fight.decided {
-            self.end_battle(position, decided, luck, events);
-        }
-        Ok(())
-    }
-
-    fn choices(&self, position: &Position, draft: &Draft, choices: &mut Vec<Choice<Self>>) {
-        self.view(position).choices(*draft, choices);
-    }
-
-    fn prompt(&self, position: &Position, draft: &Draft) -> String {
-        self.view(position).prompt(*draft)
-    }
-
-    fn caption(&self, position: &Position, choice: &Choice<Self>) -> String {
-        self.view(position).caption(choice)
-    }
-
-    fn write(&self, position: &Position, order: &Order) -> String {
-        self.view(position).write(order)
-    }
-
-    fn example(&self, position: &Position) -> Vec<String> {
-        super::example::example(self, position)
-    }
-
-    fn pass(&self, position: &Position) -> Vec<String> {
-        super::example::pass(self, position)
-    }
-
-    fn conceal(&self, position: &mut Position, audience: Audience) {
-        for side in Side::BOTH.into_iter().filter(|side| Audience::Side(side.seat()) != audience) {
-            position.hands[side].fill(None);
-        }
-    }
-
-    fn describe(&self, position: &Position, audience: Audience) -> Map<String, Value> {
-        self.public_keys(position, audience.seat().map(Side::of))
-    }
-
-    fn situation(&self, position: &Position, audience: Audience) -> Value {
-        self.briefing(position, audience.seat().map(Side::of))
-    }
-
-    fn hand(&self, position: &Position, seat: Seat) -> Option<Value> {
-        Some(self.private_part(position, Side::of(seat)))
-    }
-
-    fn glossary(&self) -> Value {
-        self.names()
-    }
-
-    fn chances(&self, event: &Event) -> Vec<Chance> {
-        super::luck::chances(event)
     }
 }

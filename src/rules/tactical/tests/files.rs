@@ -61,11 +61,11 @@ fn each_battle_has_its_special_pieces_and_the_train_is_an_option() {
 #[test]
 fn the_record_holds_a_campaign_whole_and_is_checked_when_read() {
     let mut record = bundled("garibaldi-1860-train").to_record();
-    assert_eq!(Tactical::from_record(record.clone()).unwrap().to_record(), record);
+    assert_eq!(Tactical::from_record(record.clone(), 1).unwrap().to_record(), record);
     record["battles"][3]["battle"]["pieces"][0]["strength"] = json!(200);
-    assert!(Tactical::from_record(record.clone()).is_err());
+    assert!(Tactical::from_record(record.clone(), 1).is_err());
     record["battles"] = json!([]);
-    assert!(Tactical::from_record(record).is_err());
+    assert!(Tactical::from_record(record, 1).is_err());
 }
 
 #[test]

@@ -5,11 +5,10 @@ mod orders;
 mod secrets;
 mod wording;
 
-use super::choices::Draft;
-use super::{Event, Order, Position, Tactical};
+use super::{Draft, Event, Order, Position, Tactical};
 use crate::dice::Seeded;
 use crate::orders::{Line, Refusal};
-use crate::rules::{Choice, RuleSet, Seat, Source};
+use crate::rules::{Choice, Description, Menus, Notation, RuleSet, Rules, Seat, Source};
 
 const BATTLES: [&str; 5] = ["calatafimi", "palermo", "milazzo", "volturno", "volturno-train"];
 

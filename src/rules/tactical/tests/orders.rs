@@ -1,5 +1,4 @@
-use super::super::specials::Task;
-use super::super::{Act, Named, Section, Side, refusals};
+use super::super::{Act, Named, Section, Side, Task, rule};
 use super::*;
 use crate::dice::Neutral;
 use crate::hex::pointy::Hex;
@@ -137,7 +136,7 @@ fn hexes_and_places_are_read_however_they_are_typed() {
 
 #[test]
 fn every_rule_that_a_refusal_cites_is_a_heading_of_the_manual() {
-    use refusals::*;
+    use rule::*;
     for rule in [BOARD, PIECES, TERRAIN, A_TURN, BATTLE, GENERALS, WARSHIP, TRAIN, VICTORY, ORDERS]
     {
         assert!(Tactical::MANUAL.contains(&format!("\n## {rule}\n")), "{rule}");

@@ -1,6 +1,6 @@
 use super::*;
 use crate::dice::Neutral;
-use crate::report::Templates;
+use crate::report::{Block, Templates};
 use crate::rules::Audience;
 use serde_json::{Value, json};
 
@@ -31,6 +31,24 @@ fn every_kind_of_event_of_a_campaign_is_told_in_one_line() {
         assert_eq!(text.trim().lines().count(), lines, "{event:?}: {text}");
         assert!(!text.contains("none") && !text.contains("None"), "{text}");
     }
+}
+
+#[test]
+fn a_hand_is_the_sections_of_a_report_with_items_that_the_public_lacks() {
+    let templates = Templates::bundled();
+    sample(61, |rules, position, _| {
+        let blocks = |facts| {
+            Block::read(&told(&templates, rules, "tactical/situation.txt", "situation", facts))
+        };
+        let public = blocks(rules.situation(position, Audience::Public));
+        let private = |block: &Block| matches!(block, Block::Item(_)) && !public.contains(block);
+        for seat in Seat::BOTH {
+            let own = blocks(rules.situation(position, seat.into()));
+            let sections = own.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
+            let sections: Vec<_> = sections.filter(|it| it.iter().any(private)).collect();
+            assert_eq!(blocks(rules.hand(position, seat).unwrap()), sections.concat());
+        }
+    });
 }
 
 #[test]

@@ -1,0 +1,167 @@
+//! The lines of a game's record, format 1.
+
+use crate::dice::{Hash, Thrown};
+use crate::game::Scenario;
+use crate::rules::Seat;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub const FORMAT: u32 = 1;
+
+/// The largest record that is read, in bytes.
+pub const MOST_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RecordLine {
+    #[serde(flatten)]
+    pub entry: Entry,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub throws: Vec<Thrown>,
+    pub at: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prev: Option<Hash>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Entry {
+    Created(Created),
+    Started {
+        /// In the order of `Created::sides`.
+        phrases: [String; 2],
+        events: Vec<Value>,
+    },
+    Orders(Orders),
+    Moderation(Moderation),
+    Rollback(Rollback),
+    /// The last link passed over after the host returned to a backup.
+    Restored {
+        n: u32,
+        link: Hash,
+    },
+    Ended {
+        deck_secret: Hash,
+        result: Ending,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Created {
+    pub format: u32,
+    pub game: String,
+    pub commitment: Hash,
+    pub deck_commitment: Hash,
+    pub length: u32,
+    pub rules: String,
+    pub revision: u32,
+    pub sides: [String; 2],
+    pub scenario: Value,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Orders {
+    pub side: String,
+    pub text: String,
+    pub via: Via,
+    /// On the rest of a stopped message: the key that, with `text`, hashes to that message's `held`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<Hash>,
+    /// On a message stopped by a question to the other side: a commitment to its hidden rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held: Option<Hash>,
+    pub events: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Via {
+    Mail,
+    Discord,
+    #[serde(rename = "command line")]
+    CommandLine,
+    Computer,
+    Deadline,
+}
+
+/// Something done to a game from outside its rules.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Moderation {
+    pub act: Act,
+    /// A name or a role, never an address or an account.
+    pub by: String,
+    pub why: String,
+    /// The side that the act concerns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Act {
+    Pause,
+    Resume,
+    Extend,
+    Replace,
+    Forfeit,
+    Adjourn,
+    /// The host gave orders from the command line for a seat that is played elsewhere.
+    OrderFor,
+    /// The host looked at such a seat's hand.
+    LookAt,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rollback {
+    pub by: String,
+    pub why: String,
+    /// The game stands again as it did after this line, counted from 1.
+    pub to: u32,
+    /// The sides that agreed.
+    pub agreed: Vec<String>,
+    /// The side that asked for it. A moderator's has none, nor has a line of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+}
+
+impl Rollback {
+    /// The `why` of an undo that needs nobody's consent.
+    pub const FREE_UNDO: &str =
+        "They took back their last message, which threw no die and drew no card.";
+
+    /// Whether this side asked for it, and needed nobody's agreement.
+    pub fn is_free_undo_by(&self, scenario: &dyn Scenario, seat: Seat) -> bool {
+        let own = &scenario.heading().sides[seat];
+        self.agreed.is_empty()
+            && match &self.side {
+                Some(side) => side == own.id,
+                None => self.by == format!("the {}", own.name) && self.why == Self::FREE_UNDO,
+            }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    /// A side, "draw", or nothing for an adjourned game.
+    pub winner: Option<String>,
+    pub by: EndedBy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EndedBy {
+    Play,
+    Resignation,
+    Agreement,
+    Forfeit,
+    Adjournment,
+}
+
+impl Entry {
+    pub fn events(&self) -> &[Value] {
+        match self {
+            Self::Started { events, .. } | Self::Orders(Orders { events, .. }) => events,
+            _ => &[],
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! A game's record: its lines, and writing, reading, replaying and verifying them.
+
+mod lines;
+pub mod luck;
+mod odds;
+pub mod reading;
+mod remark;
+pub mod replaying;
+pub mod verifying;
+pub mod writing;
+
+pub use lines::{
+    Act, Created, EndedBy, Ending, Entry, FORMAT, MOST_BYTES, Moderation, Orders, RecordLine,
+    Rollback, Via,
+};
+pub use luck::SideLuck;
+pub use odds::{Odds, WorkBudget};
+pub use reading::{Record, RecordError};
+pub use remark::{Remark, begins_turn};
+pub use replaying::{Replay, ScenarioLoader};

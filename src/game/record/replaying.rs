@@ -1,0 +1,338 @@
+//! Plays a record again from its scenario, and holds each line to what the rules and dice give.
+
+use super::{Created, Ending, Entry, Orders, Record, RecordError, RecordLine, Rollback};
+use crate::dice::{self, Hash, Links, MOST_DICE, Thrown};
+use crate::game::board::Turn;
+use crate::game::state::{Held, held_commitment};
+use crate::game::{Game, Scenario};
+use crate::orders;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A longer chain would let a forged `restored` line keep a verifier hashing.
+const LONGEST_CHAIN: u32 = 1_000_000;
+
+/// Finds the rule set that a record names, and reads its scenario.
+pub type ScenarioLoader = fn(&Created) -> Result<Arc<dyn Scenario>, String>;
+
+pub struct Replay<'a> {
+    record: &'a Record<'a>,
+    pub game: Game,
+    length: u32,
+    deck_secret: Option<Hash>,
+    last_link: Hash,
+    /// The game after each line that some rollback returns to.
+    returned_to: HashMap<u32, Option<Game>>,
+    /// The ending that the next line must declare.
+    due: Option<Ending>,
+    /// Held orders as they come out: their commitment, their key, and the lines shown so far.
+    opening: Vec<(Hash, Hash, Vec<&'a str>)>,
+}
+
+impl<'a> Replay<'a> {
+    /// The host may give the deck secret; anyone else gets it from the record once the game has ended.
+    pub fn new(
+        record: &'a Record<'a>,
+        loader: ScenarioLoader,
+        secret: Option<Hash>,
+    ) -> Result<Self, RecordError> {
+        let created = record.created()?;
+        let wrong = |why| RecordError { line: 1, why };
+        let scenario = loader(created).map_err(wrong)?;
+        if created.length > LONGEST_CHAIN {
+            return Err(wrong(format!("no chain has {} links", created.length)));
+        }
+        let mut deck_secret = secret;
+        let mut returned_to = HashMap::new();
+        for (line, _) in &record.lines {
+            match &line.entry {
+                Entry::Ended { deck_secret: shown, .. } => {
+                    deck_secret = deck_secret.or(Some(*shown))
+                }
+                Entry::Rollback(rollback) => drop(returned_to.insert(rollback.to, None)),
+                _ => {}
+            }
+        }
+        let commitments = [created.commitment, created.deck_commitment];
+        Ok(Self {
+            record,
+            game: Game::new(scenario, created.game.clone(), commitments),
+            length: created.length,
+            deck_secret: deck_secret.filter(|secret| secret.previous() == created.deck_commitment),
+            last_link: created.commitment,
+            returned_to,
+            due: None,
+            opening: Vec::new(),
+        })
+    }
+
+    /// Checks and plays the next line, or finds that the record has ended.
+    pub fn step(&mut self) -> Result<Option<&'a RecordLine>, RecordError> {
+        let number = self.game.progress.lines + 1;
+        let Some((line, text)) = self.record.lines.get(number as usize - 1) else {
+            return self.record.unreadable.clone().map_or(Ok(None), Err);
+        };
+        self.play(line).map_err(|why| RecordError { line: number, why })?;
+        self.game.sealed(text);
+        if let Some(kept) = self.returned_to.get_mut(&number) {
+            *kept = Some(self.game.clone());
+        }
+        Ok(Some(line))
+    }
+
+    /// The game after this many lines, or after all of them.
+    pub fn through(mut self, lines: u32) -> Result<Game, RecordError> {
+        while self.game.progress.lines < lines && self.step()?.is_some() {}
+        Ok(self.game)
+    }
+
+    fn play(&mut self, line: &'a RecordLine) -> Result<(), String> {
+        let progress = &self.game.progress;
+        if line.prev != (progress.lines > 0).then_some(progress.seal) {
+            return Err(
+                "it does not follow the line before it: that line was changed, or one was \
+                        added or taken out"
+                    .into(),
+            );
+        }
+        if progress.ending.is_some() {
+            return Err("it comes after the end of the game".into());
+        }
+        if self.due.is_some() && !matches!(line.entry, Entry::Ended { .. }) {
+            return Err("the game was over, so the `ended` line should stand here".into());
+        }
+        self.check_dice(&line.throws)?;
+        let links = Links::Recorded(&line.throws, self.deck_secret);
+        let made = match &line.entry {
+            Entry::Started { phrases, events } if self.game.table.is_none() => {
+                let (replayed, throws) = self.game.open(phrases, links).map_err(hidden)?;
+                same_throws(&line.throws, &throws)?;
+                same_events(&*self.game.scenario, events, replayed)?;
+                throws.len()
+            }
+            Entry::Orders(orders) => self.orders(orders, &line.throws)?,
+            entry => self.act(entry).map(|()| 0)?,
+        };
+        if let Some(throw) = line.throws.get(made) {
+            return Err(format!(
+                "throw {} is recorded, but the rules call for no such throw",
+                throw.n
+            ));
+        }
+        self.due = self.due.take().or_else(|| self.game.table.as_ref()?.ending());
+        Ok(())
+    }
+
+    /// The numbers and the links. The values need the salt, and are checked as the rules throw them.
+    fn check_dice(&mut self, throws: &[Thrown]) -> Result<(), String> {
+        for (throw, n) in throws.iter().zip(self.game.progress.dice.spent + 1..) {
+            if throw.n != n {
+                return Err(format!(
+                    "throw {} stands where throw {n} should: a throw was hidden or used twice",
+                    throw.n
+                ));
+            }
+            if throw.link.previous() != self.last_link || n > self.length {
+                return Err(format!(
+                    "the link of throw {n} is not the next in the chain that the host committed to: \
+                     it was changed, or a throw was hidden"
+                ));
+            }
+            if throw.values.len() > MOST_DICE {
+                return Err(format!("throw {n} has more than {MOST_DICE} dice"));
+            }
+            self.last_link = throw.link;
+            if self.game.table.is_some() {
+                let salt = self.game.progress.dice.salt;
+                let values = dice::values(throw.link, salt, throw.values.len(), throw.sides);
+                same_values(throw, &values)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn orders(&mut self, orders: &'a Orders, recorded: &[Thrown]) -> Result<usize, String> {
+        let table = self.game.table.as_ref().ok_or("orders come before the game has started")?;
+        let seat = self.game.scenario.seat(&orders.side)?;
+        let turn = match table.resumable() {
+            Some((waiting, _)) if waiting == seat => Turn::Resumed(seat),
+            Some(_) => return Err("the other side's held orders should stand here".into()),
+            None => Turn::Fresh(seat),
+        };
+        let lines = orders::lines(&orders.text).map_err(|fault| fault.refusal.why)?;
+        if let Some(fault) = table.rehearse_turn(turn, &lines).err().iter().flatten().next() {
+            let (side, order, why) = (&orders.side, &fault.text, &fault.refusal.why);
+            return Err(format!("the {side} order \"{order}\" should have been refused. {why}"));
+        }
+        if let Turn::Resumed(_) = turn {
+            self.open_held(orders)?;
+        }
+        let links = Links::Recorded(recorded, self.deck_secret);
+        let (resolution, throws) = self.game.run(turn, &lines, links).map_err(hidden)?;
+        same_throws(recorded, &throws)?;
+        same_events(&*self.game.scenario, &orders.events, resolution.events)?;
+        if resolution.text != orders.text || resolution.stopped != orders.held.is_some() {
+            return Err("its text is not the orders that ran".into());
+        }
+        if resolution.stopped {
+            let line = self.game.progress.lines + 1;
+            self.game.progress.held = Some(Held { via: orders.via, line, commitment: orders.held });
+        }
+        Ok(throws.len())
+    }
+
+    /// Held orders may be stopped again, so their commitments are checked when the last line is out.
+    fn open_held(&mut self, orders: &'a Orders) -> Result<(), String> {
+        let changed = || "these are not the orders that were held".to_owned();
+        match (self.game.progress.held.take().and_then(|held| held.commitment), orders.key) {
+            (Some(commitment), Some(key)) => self.opening.push((commitment, key, Vec::new())),
+            (None, None) if orders.text.is_empty() => self.opening.clear(),
+            _ => return Err(changed()),
+        }
+        self.opening.iter_mut().for_each(|(.., shown)| shown.extend(orders.text.lines()));
+        let true_to = |(commitment, key, shown): (Hash, Hash, Vec<&str>)| {
+            held_commitment(key, &shown.join("\n")) == commitment
+        };
+        if orders.held.is_some() || self.opening.drain(..).all(true_to) {
+            Ok(())
+        } else {
+            Err(changed())
+        }
+    }
+
+    fn act(&mut self, entry: &Entry) -> Result<(), String> {
+        match entry {
+            Entry::Created(_) if self.game.progress.lines == 0 => {}
+            Entry::Moderation(moderation) => self.due = self.game.ending_by(moderation)?,
+            Entry::Rollback(Rollback { to, .. }) => {
+                let earlier = self.returned_to.get(to).cloned().flatten();
+                let earlier = earlier.filter(|earlier| earlier.table.is_some());
+                let earlier =
+                    earlier.ok_or(format!("there is no position at line {to} to return to"))?;
+                self.game.return_to(earlier, self.deck_secret);
+            }
+            &Entry::Restored { n, link } => {
+                let steps =
+                    n.checked_sub(self.game.progress.dice.spent).filter(|_| n <= self.length);
+                if steps.map(|steps| link.back(steps)) != Some(self.last_link) {
+                    return Err(format!("link {n} is not in the chain that the host committed to"));
+                }
+                self.last_link = link;
+                self.game.forget_what_was_seen(n, self.deck_secret);
+            }
+            Entry::Ended { deck_secret, result } => {
+                if deck_secret.previous() != self.game.progress.deck_commitment {
+                    return Err("the deck secret is not the one that the host committed to".into());
+                }
+                if self.due.as_ref() != Some(result) {
+                    return Err("the result is not what the lines before it give".into());
+                }
+                self.game.close(result.clone());
+            }
+            _ => return Err("a game is created and started only once".into()),
+        }
+        Ok(())
+    }
+}
+
+fn hidden(purpose: String) -> String {
+    format!("the rules call for a throw ({purpose}) that is not recorded")
+}
+
+fn same_values(throw: &Thrown, values: &[u32]) -> Result<(), String> {
+    if throw.values == values {
+        return Ok(());
+    }
+    Err(format!("throw {} shows {:?}, but its link gives {values:?}", throw.n, throw.values))
+}
+
+fn same_throws(recorded: &[Thrown], replayed: &[Thrown]) -> Result<(), String> {
+    let told =
+        |throw: &Thrown| format!("{}d{} for {}", throw.values.len(), throw.sides, throw.purpose);
+    recorded.iter().zip(replayed).try_for_each(|(recorded, replayed)| {
+        let (n, was, due) = (recorded.n, told(recorded), told(replayed));
+        if was != due {
+            return Err(format!(
+                "throw {n} is recorded as \"{was}\", but the orders call for \"{due}\""
+            ));
+        }
+        same_values(recorded, &replayed.values)
+    })
+}
+
+/// Takes the field at `path` out of `due` wherever `was` has none.
+fn excuse(was: &Value, due: &mut Value, path: &[&str]) {
+    match (was, due, path) {
+        (Value::Array(was), Value::Array(due), _) => {
+            was.iter().zip(due).for_each(|(was, due)| excuse(was, due, path));
+        }
+        (Value::Object(was), Value::Object(due), [key]) if !was.contains_key(*key) => {
+            due.shift_remove(*key);
+        }
+        (Value::Object(was), Value::Object(due), [key, rest @ ..]) => {
+            if let (Some(was), Some(due)) = (was.get(*key), due.get_mut(*key)) {
+                excuse(was, due, rest);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn same_events(
+    scenario: &dyn Scenario,
+    recorded: &[Value],
+    mut replayed: Vec<Value>,
+) -> Result<(), String> {
+    // Only fields newer than the record are excused, or a forger could hide a fact by deleting it.
+    for field in scenario.added_fields().iter().filter(|it| it.revision > scenario.revision()) {
+        let pairs =
+            recorded.iter().zip(&mut replayed).filter(|(was, _)| was["event"] == field.event);
+        pairs.for_each(|(was, due)| excuse(was, due, field.path));
+    }
+    // The reason for a skipped line is prose, which a later version may word better.
+    let same = |a: &Value, b: &Value| {
+        a == b
+            || ([a, b].iter().all(|event| event["event"] == "skipped") && a["order"] == b["order"])
+    };
+    let agreeing = recorded.iter().zip(&replayed).take_while(|(a, b)| same(a, b)).count();
+    if agreeing == recorded.len().max(replayed.len()) {
+        return Ok(());
+    }
+    let [was, due] =
+        [recorded, &replayed].map(|events| events.get(agreeing).unwrap_or(&Value::Null));
+    let mut path = Vec::new();
+    let [was, due] = first_difference(was, due, &mut path).map(|value| match value {
+        Value::Null => "nothing".to_owned(),
+        value => value.to_string().chars().take(200).collect(),
+    });
+    let at = if path.is_empty() { String::new() } else { format!(", at `{}`,", path.join(".")) };
+    Err(format!(
+        "the orders or their results were changed: event {}{at} is recorded as {was}, but the rules give {due}",
+        agreeing + 1
+    ))
+}
+
+/// The smallest parts in which two values first differ, and the keys that lead to them.
+fn first_difference<'a>(was: &'a Value, due: &'a Value, path: &mut Vec<String>) -> [&'a Value; 2] {
+    let inner = match (was, due) {
+        (Value::Object(was), Value::Object(due)) => {
+            let mut pairs = due
+                .iter()
+                .map(|(key, due)| (key.clone(), was.get(key).unwrap_or(&Value::Null), due));
+            pairs.find(|(_, was, due)| was != due)
+        }
+        (Value::Array(was), Value::Array(due)) if was.len() == due.len() => {
+            let mut pairs = was
+                .iter()
+                .zip(due)
+                .enumerate()
+                .map(|(index, (was, due))| (index.to_string(), was, due));
+            pairs.find(|(_, was, due)| was != due)
+        }
+        _ => None,
+    };
+    let Some((key, was, due)) = inner else { return [was, due] };
+    path.push(key);
+    first_difference(was, due, path)
+}

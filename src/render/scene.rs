@@ -1,0 +1,19 @@
+//! What a game needs in order to be drawn.
+
+use super::Picture;
+use crate::rules::Rules;
+
+/// What a picture shows. Nothing in it is hidden from either side.
+pub struct Scene<'a, R: Rules> {
+    pub position: &'a R::Position,
+    /// The events of the turn before the one in hand.
+    pub last_turn: &'a [R::Event],
+    /// The events of the turn in hand, from its `turn_began`.
+    pub this_turn: &'a [R::Event],
+    /// The referee's words in place of the side on move: "Preview", "The Italians win".
+    pub banner: Option<&'a str>,
+}
+
+pub trait Draw: Rules {
+    fn draw(&self, scene: &Scene<'_, Self>) -> Picture;
+}

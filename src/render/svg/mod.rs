@@ -1,0 +1,11 @@
+//! Each game's picture, drawn as SVG.
+
+pub mod canvas;
+pub mod colours;
+mod frame;
+mod land;
+pub mod lettering;
+mod marks;
+mod operational;
+mod tabletop;
+mod tactical;

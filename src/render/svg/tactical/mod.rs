@@ -1,0 +1,9 @@
+//! The picture of Garibaldi's battles.
+
+mod action;
+mod draw;
+mod ground;
+mod legend;
+mod pieces;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,214 @@
+//! The legal orders as menus, one question at a time. Routes with `via` and drops are only typed.
+
+use super::notation;
+use super::spelling::listed;
+use crate::hex::flat::Hex;
+use crate::rules::Choice;
+use crate::rules::errata::Mode;
+use crate::rules::operational::play::march;
+use crate::rules::operational::{
+    Action, AttackOrder, Board, Force, Group, MarchOrder, Operational, Order, Step, Units,
+};
+
+/// What has been chosen so far. A force goes by its place in the position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Draft {
+    #[default]
+    Blank,
+    March,
+    Marcher(usize),
+    Pace(usize, Mode),
+    Destination(usize, Mode, Hex),
+    Attack,
+    Attackers(Hex, Group),
+    Reorganize,
+    Detach(usize, Units),
+}
+
+pub struct Menu<'a> {
+    pub board: Board<'a>,
+    pub choices: &'a mut Vec<Choice<Operational>>,
+}
+
+impl Menu<'_> {
+    fn ask(&mut self, draft: Draft) {
+        self.choices.push(Choice::Draft(draft));
+    }
+
+    fn offer(&mut self, action: Action) {
+        self.choices.push(Choice::Order(Order { side: self.board.position.to_move, action }));
+    }
+
+    pub fn list(&mut self, draft: &Draft) {
+        let board = self.board;
+        let force = |i: usize| &board.position.forces[i];
+        match *draft {
+            _ if board.position.outcome.is_some() => {}
+            Draft::Blank => self.kinds(),
+            Draft::March => {
+                let able = board.movers().filter(|(_, force)| board.can_march(force));
+                able.for_each(|(i, _)| self.ask(Draft::Marcher(i)));
+            }
+            Draft::Marcher(i) => {
+                self.ask(Draft::Pace(i, Mode::Normal));
+                self.ask(Draft::Pace(i, Mode::Forced));
+                if board.can_entrain(force(i)) {
+                    self.ask(Draft::Pace(i, Mode::Rail));
+                }
+            }
+            Draft::Pace(i, mode) => self.destinations(i, mode),
+            Draft::Destination(i, mode, to) => {
+                for staff in [false, true] {
+                    self.offer(Action::March(MarchOrder::plain(
+                        force(i).id.clone(),
+                        to,
+                        mode,
+                        staff,
+                    )));
+                }
+            }
+            Draft::Attack => {
+                let mut targets: Vec<_> =
+                    board.movers().flat_map(|it| board.targets(it.1)).collect();
+                targets.sort_unstable();
+                targets.dedup();
+                targets.into_iter().for_each(|hex| self.ask(Draft::Attackers(hex, Group::new())));
+            }
+            Draft::Attackers(target, ref chosen) => self.attackers(target, chosen),
+            Draft::Reorganize => self.reorganizations(),
+            Draft::Detach(i, ref chosen) => self.detachments(i, chosen),
+        }
+    }
+
+    /// Detaching and merging share one entry, so that a random player soon gets on with the war.
+    fn kinds(&mut self) {
+        let board = self.board;
+        let forces = || board.movers().map(|(_, force)| force);
+        if forces().any(|force| board.can_march(force)) {
+            self.ask(Draft::March);
+        }
+        if forces().any(|force| board.targets(force).next().is_some()) {
+            self.ask(Draft::Attack);
+        }
+        let divisible = |force: &Force| force.units.len() > 1 || board.stack(force.at).len() > 1;
+        if board.position.step == Step::Reorganize && forces().any(divisible) {
+            self.ask(Draft::Reorganize);
+        }
+        self.offer(Action::Done);
+    }
+
+    /// Named places come first. A force that is hemmed in may still be ordered at a neighbour.
+    fn destinations(&mut self, index: usize, mode: Mode) {
+        let Board { game, position } = self.board;
+        let force = &position.forces[index];
+        let mut hexes = self.board.field(force.side).reach(march::journey(self.board, force, mode));
+        if hexes.is_empty() {
+            let cell = &game.map.cells[force.at];
+            let around = cell.exits.iter().map(|exit| exit.to);
+            hexes.extend(around.filter(|hex| mode != Mode::Rail || cell.track.contains(hex)));
+        }
+        hexes.sort_by_key(|&hex| game.map.name(hex).is_none());
+        for to in hexes {
+            if position.staff > 0 {
+                self.ask(Draft::Destination(index, mode, to));
+            } else {
+                self.offer(Action::March(MarchOrder::plain(force.id.clone(), to, mode, false)));
+            }
+        }
+    }
+
+    fn attackers(&mut self, target: Hex, chosen: &Group) {
+        let board = self.board;
+        for (i, force) in board.movers().filter(|(i, _)| !chosen.contains(i)) {
+            if board.targets(force).any(|hex| hex == target) {
+                self.ask(Draft::Attackers(target, chosen.iter().copied().chain([i]).collect()));
+            }
+        }
+        for (staff, advance) in [(false, false), (false, true), (true, false), (true, true)] {
+            if !chosen.is_empty() && (!staff || board.position.staff > 0) {
+                let forces = chosen.iter().map(|&i| board.position.forces[i].id.clone()).collect();
+                self.offer(Action::Attack(AttackOrder { target, forces, staff, advance }));
+            }
+        }
+    }
+
+    fn reorganizations(&mut self) {
+        let board = self.board;
+        for (i, force) in board.movers() {
+            if force.units.len() > 1 {
+                self.ask(Draft::Detach(i, Units::new()));
+            }
+            for (_, host) in board.movers().filter(|(j, host)| *j != i && host.at == force.at) {
+                self.offer(Action::Merge { force: force.id.clone(), into: host.id.clone() });
+            }
+        }
+    }
+
+    fn detachments(&mut self, index: usize, chosen: &Units) {
+        let board = self.board;
+        let force = &board.position.forces[index];
+        if let Some(&first) = chosen.first() {
+            let name = board.name_after(&board.game.card(first).id);
+            self.offer(Action::Detach { from: force.id.clone(), units: chosen.clone(), name });
+        }
+        if chosen.len() + 1 < force.units.len() {
+            for unit in force.units.iter().filter(|unit| !chosen.contains(&unit.id)) {
+                self.ask(Draft::Detach(index, chosen.iter().copied().chain([unit.id]).collect()));
+            }
+        }
+    }
+}
+
+pub fn prompt(board: Board<'_>, draft: &Draft) -> String {
+    let name = |i: usize| board.name(&board.position.forces[i]);
+    match *draft {
+        Draft::Blank => "What are your orders?".to_owned(),
+        Draft::March => "Which force marches?".to_owned(),
+        Draft::Marcher(i) => format!("How does {} march?", name(i)),
+        Draft::Pace(i, _) => format!("Where does {} march?", name(i)),
+        Draft::Destination(..) => {
+            format!("Spend a Staff marker, for +3 on the die? You have {}.", board.position.staff)
+        }
+        Draft::Attack => "Which hex do you attack?".to_owned(),
+        Draft::Attackers(hex, ref chosen) if chosen.is_empty() => {
+            format!("Which force leads the attack on {}?", board.game.map.label(hex))
+        }
+        Draft::Attackers(_, ref chosen) => {
+            format!("Attack with {}, or add a force?", listed(board.ids(chosen)))
+        }
+        Draft::Reorganize => "Which force do you divide or merge?".to_owned(),
+        Draft::Detach(i, _) => format!("Which units leave {}?", name(i)),
+    }
+}
+
+pub fn caption(board: Board<'_>, choice: &Choice<Operational>) -> String {
+    let map = &board.game.map;
+    let force = |i: usize| {
+        let force = &board.position.forces[i];
+        format!("{}, {} CF at {}", board.name(force), force.cf(), map.label(force.at))
+    };
+    let caption = match choice {
+        Choice::Order(Order { action: Action::Done, .. }) => "End the turn".to_owned(),
+        Choice::Order(order) => notation::print(board.game, &order.action),
+        Choice::Draft(draft) => match *draft {
+            Draft::Blank => "Start again".to_owned(),
+            Draft::March => "March".to_owned(),
+            Draft::Attack => "Attack".to_owned(),
+            Draft::Reorganize => "Detach or merge".to_owned(),
+            Draft::Marcher(i) => force(i),
+            Draft::Pace(_, Mode::Normal) => "Normal march".to_owned(),
+            Draft::Pace(_, Mode::Forced) => "Forced march: half as far again, for 10%".to_owned(),
+            Draft::Pace(_, Mode::Rail) => "By rail".to_owned(),
+            Draft::Destination(_, _, hex) => map.label(hex),
+            Draft::Attackers(hex, ref chosen) => chosen.last().map_or_else(
+                || format!("{}, {} CF", map.label(hex), board.strength(hex)),
+                |&i| format!("With {}", force(i)),
+            ),
+            Draft::Detach(i, ref chosen) => chosen.last().map_or_else(
+                || format!("Detach from {}", force(i)),
+                |&unit| board.game.card(unit).id.to_string(),
+            ),
+        },
+    };
+    caption.chars().take(100).collect()
+}

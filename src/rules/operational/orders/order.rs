@@ -1,0 +1,49 @@
+//! Orders tied to pieces and hexes. Forces go by id, which means the same on any board.
+
+use crate::hex::flat::Hex;
+use crate::rules::errata::{Mode, Side};
+use crate::rules::operational::UnitId;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+pub type Units = SmallVec<[UnitId; 8]>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Order {
+    pub side: Side,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Detach { from: SmolStr, units: Units, name: SmolStr },
+    Merge { force: SmolStr, into: SmolStr },
+    March(MarchOrder),
+    Attack(AttackOrder),
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MarchOrder {
+    pub force: SmolStr,
+    pub to: Hex,
+    pub via: Vec<Hex>,
+    pub mode: Mode,
+    pub staff: bool,
+    pub drops: Vec<(UnitId, Hex)>,
+}
+
+impl MarchOrder {
+    pub fn plain(force: SmolStr, to: Hex, mode: Mode, staff: bool) -> Self {
+        Self { force, to, via: Vec::new(), mode, staff, drops: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AttackOrder {
+    pub target: Hex,
+    /// The first is the one that advances.
+    pub forces: SmallVec<[SmolStr; 2]>,
+    pub staff: bool,
+    pub advance: bool,
+}

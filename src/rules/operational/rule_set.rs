@@ -1,0 +1,162 @@
+//! The operational game as the referee sees it.
+
+use super::orders::{choices, example, notation, spelling};
+use super::play::turn;
+use super::scenario::checks;
+use super::view::{luck, situation};
+use super::{Binder, Draft, Event, Menu, Operational, Order, Play, Position, Written};
+use crate::dice::{Luck, Neutral};
+use crate::orders::{Refusal, Words};
+use crate::rules::errata::Side;
+use crate::rules::{
+    Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menus,
+    Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing,
+};
+use serde_json::{Map, Value};
+
+impl Rules for Operational {
+    const NAME: &'static str = "operational";
+    type Position = Position;
+    type Order = Order;
+    type Draft = Draft;
+    type Event = Event;
+
+    fn open(&self, luck: &mut dyn Luck, events: &mut Vec<Event>) -> Position {
+        let mut position = turn::set_up(self, 1, self.first);
+        turn::begin_turn(&mut Play { game: self, position: &mut position, luck, events });
+        position
+    }
+
+    fn status(&self, position: &Position) -> Status {
+        Status {
+            to_move: position.to_move.seat(),
+            answering: false,
+            turn: position.turn,
+            turns_begun: position.turn * 2 - u32::from(position.to_move == self.first),
+            score: position.will.map(|will| will as i32),
+            outcome: position.outcome,
+        }
+    }
+
+    fn apply(
+        &self,
+        position: &mut Position,
+        order: &Order,
+        luck: &mut dyn Luck,
+        events: &mut Vec<Event>,
+    ) -> Result<(), Refusal> {
+        turn::carry_out(&mut Play { game: self, position, luck, events }, order)
+    }
+
+    fn choices(&self, position: &Position, draft: &Draft, choices: &mut Vec<Choice<Self>>) {
+        Menu { board: self.board(position), choices }.list(draft);
+    }
+}
+
+impl Notation for Operational {
+    const VERBS: &'static [&'static str] = spelling::VERBS;
+    type Written = Written;
+
+    fn parse(words: &mut Words<'_>) -> Result<Written, Refusal> {
+        notation::parse(words)
+    }
+
+    fn timing(notation: &Written) -> Timing {
+        match notation {
+            Written::Done => Timing::EndsTurn,
+            _ => Timing::OnMove,
+        }
+    }
+
+    fn out_of_turn(&self, position: &Position, _: Seat) -> Refusal {
+        turn::must_wait(self, position)
+    }
+
+    fn bind(&self, position: &Position, seat: Seat, notation: &Written) -> Result<Order, Refusal> {
+        let side = seat.into();
+        Ok(Order { side, action: Binder::new(self.board(position), side).bind(notation)? })
+    }
+
+    fn write(&self, _: &Position, order: &Order) -> String {
+        notation::print(self, &order.action)
+    }
+
+    fn example(&self, position: &Position) -> Vec<String> {
+        example::sample_turn(self, position)
+    }
+}
+
+impl Menus for Operational {
+    fn prompt(&self, position: &Position, draft: &Draft) -> String {
+        choices::prompt(self.board(position), draft)
+    }
+
+    fn caption(&self, position: &Position, choice: &Choice<Self>) -> String {
+        choices::caption(self.board(position), choice)
+    }
+}
+
+impl Description for Operational {
+    const MANUAL: &'static str = include_str!("../../../docs/rules-operational.md");
+
+    fn heading(&self) -> Heading {
+        let tables = [&self.file.sides.austrian, &self.file.sides.italian];
+        Heading {
+            title: self.title.clone(),
+            briefing: self.file.briefing.clone(),
+            sides: Side::BOTH.map(|side| SideHeading {
+                id: side.id(),
+                name: side.name(self.year).to_owned(),
+                briefing: tables[side].briefing.clone(),
+            }),
+            score: "National Will",
+            turns: Some(self.turns),
+        }
+    }
+
+    fn describe(&self, position: &Position, _: Audience) -> Map<String, Value> {
+        situation::describe(self.board(position))
+    }
+
+    fn situation(&self, position: &Position, audience: Audience) -> Value {
+        situation::situation(self.board(position), audience.seat().map(Side::from))
+    }
+
+    fn glossary(&self) -> Value {
+        situation::names(self)
+    }
+
+    fn chances(&self, event: &Event) -> Vec<Chance> {
+        luck::chances(self, event)
+    }
+}
+
+impl RuleSet for Operational {
+    const REVISION: u32 = 1;
+
+    fn read(source: &Source) -> Result<Self, FileError> {
+        Self::from_source(source)
+    }
+
+    fn to_record(&self) -> Value {
+        self.to_json()
+    }
+
+    fn from_record(scenario: Value, _: u32) -> Result<Self, KeyError> {
+        Self::from_json(scenario)
+    }
+
+    fn open_case(&self, opening: &CaseOpening) -> Result<Position, KeyError> {
+        if !opening.hands.is_empty() {
+            return Err(KeyError::new("case.hands", "the operational game has no cards"));
+        }
+        let turn = checks::within("case.turn", opening.turn.unwrap_or(1), 1..=self.turns)?;
+        let side = opening.to_move.map_or(self.first, Side::from);
+        let mut position = turn::set_up(self, turn, side);
+        let events = &mut Vec::new();
+        let mut play = Play { game: self, position: &mut position, luck: &mut Neutral, events };
+        turn::reinforce(&mut play, self.first, turn);
+        turn::reinforce(&mut play, self.first.enemy(), turn - u32::from(side == self.first));
+        Ok(position)
+    }
+}

@@ -1,0 +1,4 @@
+//! The facts that reports are written from.
+
+pub mod luck;
+pub mod situation;

@@ -1,0 +1,231 @@
+//! What a game gives the referee: its rules, notation, menus and description.
+
+use super::{Audience, Chance, FileError, KeyError, Outcome, Seat, Source};
+use crate::dice::Luck;
+use crate::orders::{Refusal, Words};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+
+/// A scenario of one game, with its map and numbers. It never changes; a `Position` does. This is
+/// all that a search needs.
+pub trait Rules: Sized + Send + Sync + 'static {
+    /// What a scenario's `rules` key says, and the name of the game's folder of templates.
+    const NAME: &'static str;
+    type Position: Clone + Serialize + DeserializeOwned + Send + Sync;
+    /// An order tied to pieces and hexes, and to the side that gives it.
+    type Order: Clone;
+    /// An order half chosen from menus. The default is nothing chosen yet.
+    type Draft: Clone + Default;
+    /// A public fact with its reasons, tagged `event` in snake case. `turn_began` opens each side's
+    /// turn. Whatever an order says must show in its events, so that changed orders fail to verify.
+    type Event: Serialize + DeserializeOwned;
+
+    /// Sets up the game and runs the automatic start of its first turn.
+    fn open(&self, luck: &mut dyn Luck, events: &mut Vec<Self::Event>) -> Self::Position;
+
+    fn status(&self, position: &Self::Position) -> Status;
+
+    /// Carries out an order. A refusal leaves the position, the luck and the events untouched.
+    fn apply(
+        &self,
+        position: &mut Self::Position,
+        order: &Self::Order,
+        luck: &mut dyn Luck,
+        events: &mut Vec<Self::Event>,
+    ) -> Result<(), Refusal>;
+
+    /// Adds the legal next steps from `draft` for the side on move. Each leads to some legal order.
+    /// A game whose orders are free-form lists none.
+    fn choices(
+        &self,
+        _position: &Self::Position,
+        _draft: &Self::Draft,
+        _choices: &mut Vec<Choice<Self>>,
+    ) {
+    }
+
+    /// Blanks whatever `audience` may not see. Rehearsals, menus, reports and
+    /// pictures get only concealed positions.
+    fn conceal(&self, _position: &mut Self::Position, _audience: Audience) {}
+
+    /// How much of an event `audience` may know.
+    fn disclose(&self, _event: &Self::Event, _audience: Audience) -> Disclosure<Self::Event> {
+        Disclosure::Whole
+    }
+}
+
+/// Orders in words.
+pub trait Notation: Rules {
+    /// The verbs that `parse` knows.
+    const VERBS: &'static [&'static str];
+    /// An order as written.
+    type Written;
+
+    /// Reads one order, whose first word is one of `VERBS`. The caller refuses words left over.
+    fn parse(words: &mut Words<'_>) -> Result<Self::Written, Refusal>;
+
+    fn timing(notation: &Self::Written) -> Timing;
+
+    /// Why `seat`, which is not on move, must wait.
+    fn out_of_turn(&self, position: &Self::Position, seat: Seat) -> Refusal;
+
+    /// Turns names into pieces and hexes. What it returns must mean the same on the real board, where
+    /// pieces may have moved or died and others may not exist.
+    fn bind(
+        &self,
+        position: &Self::Position,
+        seat: Seat,
+        notation: &Self::Written,
+    ) -> Result<Self::Order, Refusal>;
+
+    /// An order as a player would write it; it parses and binds back to itself.
+    fn write(&self, position: &Self::Position, order: &Self::Order) -> String;
+
+    /// A few sensible orders that the side on move could send now, as one message.
+    fn example(&self, position: &Self::Position) -> Vec<String>;
+
+    /// The least that the side on move could send to let the game go on, for when its time runs out.
+    fn pass(&self, _position: &Self::Position) -> Vec<String> {
+        vec!["done".to_owned()]
+    }
+}
+
+/// The words that put `Rules::choices` to a player.
+pub trait Menus: Rules {
+    /// The question that the choices from `draft` answer: "Where does V Corps march?"
+    fn prompt(&self, _position: &Self::Position, _draft: &Self::Draft) -> String {
+        String::new()
+    }
+
+    /// A choice as a menu shows it, in at most 100 characters.
+    fn caption(&self, _position: &Self::Position, _choice: &Choice<Self>) -> String {
+        String::new()
+    }
+}
+
+/// The facts from which reports are written.
+pub trait Description: Rules {
+    /// The rules page of the manual. `rules TOPIC` answers with one of its `##` sections.
+    const MANUAL: &'static str;
+
+    fn heading(&self) -> Heading;
+
+    /// The game's own keys in a position's public JSON: `pieces`, and `hand` for its holder.
+    fn describe(&self, position: &Self::Position, audience: Audience) -> Map<String, Value>;
+
+    /// What the game's `situation.txt` template needs to tell `audience` the forces and what may be ordered.
+    fn situation(&self, position: &Self::Position, audience: Audience) -> Value;
+
+    /// Facts with which `situation.txt` tells only what is private to `seat`, if the game has any such.
+    fn hand(&self, _position: &Self::Position, _seat: Seat) -> Option<Value> {
+        None
+    }
+
+    /// The names that the game's `log.txt` template needs beside an event.
+    fn glossary(&self) -> Value;
+
+    /// Whose each throw in this event was, and what each face would have scored.
+    fn chances(&self, _event: &Self::Event) -> Vec<Chance> {
+        Vec::new()
+    }
+}
+
+/// A whole game that the referee can host, read from a file or from a record.
+pub trait RuleSet: Notation + Menus + Description {
+    /// The revision that new games play. It rises with any change that would replay a record
+    /// differently, and every revision from 1 up stays playable.
+    const REVISION: u32;
+    /// What the events of a record of an earlier revision may lack.
+    const ADDED_FIELDS: &'static [AddedField] = &[];
+
+    fn read(source: &Source) -> Result<Self, FileError>;
+
+    /// The whole scenario, with its map and numbers, as the record holds it.
+    fn to_record(&self) -> Value;
+
+    /// The scenario under the rules of `revision`, from 1 to `REVISION`. A record may be forged, so
+    /// this checks all that `read` does.
+    fn from_record(scenario: Value, revision: u32) -> Result<Self, KeyError>;
+
+    /// Sets up a case, with the automatic start of the turn already over.
+    fn open_case(&self, opening: &CaseOpening) -> Result<Self::Position, KeyError>;
+}
+
+/// A field that an event has had only since some revision. It needs `#[serde(default)]`.
+pub struct AddedField {
+    pub revision: u32,
+    pub event: &'static str,
+    /// The keys that lead to it, through every item of any list on the way.
+    pub path: &'static [&'static str],
+}
+
+pub enum Choice<R: Rules> {
+    /// More is to be chosen.
+    Draft(R::Draft),
+    Order(R::Order),
+}
+
+/// What an audience is told of an event.
+#[cfg_attr(not(test), expect(dead_code, reason = "no bundled game has private events"))]
+pub enum Disclosure<E> {
+    Whole,
+    /// This event in its place.
+    Part(E),
+    Nothing,
+}
+
+/// When an order may be given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    OnMove,
+    /// On move, and never under `try`.
+    Firm,
+    /// `done`.
+    EndsTurn,
+    /// By either side at any time, as a standing order is.
+    Anytime,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Heading {
+    pub title: String,
+    pub briefing: String,
+    /// In alphabetical order of id.
+    pub sides: [SideHeading; 2],
+    /// What the score counts: "National Will".
+    pub score: &'static str,
+    pub turns: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SideHeading {
+    pub id: &'static str,
+    /// As it stands after "the": "Austrians".
+    pub name: String,
+    pub briefing: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Status {
+    /// Who must decide next.
+    pub to_move: Seat,
+    /// The side on move is only answering a question, in the other side's turn.
+    pub answering: bool,
+    pub turn: u32,
+    /// How many turns either side has begun. A message's orders lapse when it changes.
+    pub turns_begun: u32,
+    pub score: [i32; 2],
+    pub outcome: Option<Outcome>,
+}
+
+/// How a case wants the game opened.
+#[derive(Clone, Debug, Default)]
+pub struct CaseOpening {
+    pub to_move: Option<Seat>,
+    /// The turn to open on, where it is not the first.
+    pub turn: Option<u32>,
+    /// Card names, by side id.
+    pub hands: BTreeMap<String, Vec<String>>,
+}
