@@ -5,7 +5,7 @@ use super::record::Via;
 use super::{Game, Record, verify};
 use crate::dice::{Chain, Hash, Secrets, Seeded};
 use crate::report::Templates;
-use crate::rules::{Audience, Source};
+use crate::rules::{Audience, Seat, Source};
 use crate::{orders, registry};
 use jiff::Timestamp;
 
@@ -20,6 +20,9 @@ fn random_play_by_message_finishes_every_scenario_and_its_record_verifies() {
         let mut host = game.host(&secrets, Timestamp::UNIX_EPOCH);
         host.written = created;
         host.start(["one".into(), "other".into()]).unwrap();
+        let cards = host.game.scenario.rules() == "tactical";
+        let hand = host.game.table.as_ref().unwrap().board.hand(Seat::A);
+        assert_eq!([host.game.has_secrets(), hand.is_some()], [cards; 2], "{id}");
         let mut rng = Seeded::new(1, stream);
         while let Some((table, seat)) =
             host.game.table.as_ref().and_then(|table| Some((table, table.to_move()?)))
