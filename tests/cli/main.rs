@@ -6,6 +6,9 @@ mod hosting;
 mod playing;
 mod postgres;
 mod released;
+#[path = "../support/released.rs"]
+mod released_club;
+mod released_scripts;
 #[path = "../support/mod.rs"]
 mod support;
 mod tables;

@@ -1,5 +1,6 @@
 //! What users stored with each released version. These fixtures are never made again: add a folder instead.
 
+use crate::released_club::onto_postgres;
 use crate::support::{Home, fixture};
 use sqlx::{Connection, SqliteConnection};
 use std::path::{Path, PathBuf};
@@ -39,36 +40,54 @@ fn released_records_verify_and_released_scenario_files_load() {
     }
 }
 
+fn games_go_on(home: &Home, release: &Path) {
+    for file in ending_in(release, ".jsonl") {
+        let record = std::fs::read_to_string(&file).unwrap();
+        let game = home.run(&["verify", &file, "--json"]).json()["game"].take();
+        let game = game.as_str().unwrap();
+        assert_eq!(home.run(&["export", game]).out, record);
+        home.run(&["map", game, "-o", "map.svg"]).expect(0, "");
+        let Some(side) = home.position(game)["to_move"].as_str().map(str::to_owned) else {
+            continue;
+        };
+        let report = home.run(&["show", game, "--as", &side]).out;
+        let offered = report.split_once("accepted now:\n\n").unwrap().1;
+        home.order(game, &side, offered.split("\n\n").next().unwrap()).expect(0, "");
+        home.order(game, &side, "resign").expect(0, "");
+        assert!(home.verified(game).starts_with(&record));
+    }
+}
+
+fn letters_go_and_codes_work(home: &Home, release: &Path) {
+    home.run(&["mail", "send"]).expect(0, "");
+    assert_eq!(within(home.path("outbox")).len(), 2);
+    let reply = std::fs::read(release.join("reply.eml")).unwrap();
+    home.pipe(&["mail", "deliver"], reply).expect(0, "accepted");
+}
+
 #[test]
 fn the_games_in_a_released_database_are_whole_and_go_on_to_an_end_that_verifies() {
     for release in within(fixture("released")) {
-        let home = with_database(&release);
-        for file in ending_in(&release, ".jsonl") {
-            let record = std::fs::read_to_string(&file).unwrap();
-            let game = home.run(&["verify", &file, "--json"]).json()["game"].take();
-            let game = game.as_str().unwrap();
-            assert_eq!(home.run(&["export", game]).out, record);
-            home.run(&["map", game, "-o", "map.svg"]).expect(0, "");
-            let Some(side) = home.position(game)["to_move"].as_str().map(str::to_owned) else {
-                continue;
-            };
-            let report = home.run(&["show", game, "--as", &side]).out;
-            let offered = report.split_once("accepted now:\n\n").unwrap().1;
-            home.order(game, &side, offered.split("\n\n").next().unwrap()).expect(0, "");
-            home.order(game, &side, "resign").expect(0, "");
-            assert!(home.verified(game).starts_with(&record));
-        }
+        games_go_on(&with_database(&release), &release);
     }
 }
 
 #[test]
 fn a_released_databases_waiting_letters_go_and_its_codes_still_work() {
     for release in within(fixture("released")) {
-        let home = with_database(&release);
-        home.run(&["mail", "send"]).expect(0, "");
-        assert_eq!(within(home.path("outbox")).len(), 2);
-        let reply = std::fs::read(release.join("reply.eml")).unwrap();
-        home.pipe(&["mail", "deliver"], reply).expect(0, "accepted");
+        letters_go_and_codes_work(&with_database(&release), &release);
+    }
+}
+
+#[test]
+#[ignore = "needs the server of .ci/with-postgres"]
+fn the_first_released_database_goes_on_when_upgraded_on_postgres() {
+    let release = PathBuf::from(fixture("released/0.1.0"));
+    for check in [games_go_on, letters_go_and_codes_work] {
+        let mut home = with_database(&release);
+        home.set("mail.folder = 'outbox'");
+        tokio::runtime::Runtime::new().unwrap().block_on(onto_postgres(&mut home));
+        check(&home, &release);
     }
 }
 

@@ -6,6 +6,8 @@
 mod bot;
 mod club;
 mod member;
+#[path = "../support/released.rs"]
+mod released_club;
 #[cfg(unix)]
 #[expect(dead_code, reason = "the mail tests use the rest")]
 #[path = "../mail/rig.rs"]
@@ -22,5 +24,6 @@ mod crashes;
 mod deadlines;
 mod faults;
 mod games;
+mod released;
 mod set_up;
 mod starting;
