@@ -1,7 +1,7 @@
 //! These folders are built into the program, so a change to them must rebuild it.
 
 fn main() {
-    for folder in ["migrations", "scenarios", "templates"] {
+    for folder in ["scenarios", "templates"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

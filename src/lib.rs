@@ -1,5 +1,8 @@
 //! A referee for wargames played by mail and chat, with dice that anyone can check.
 
+mod app;
+mod backup;
+mod channel;
 mod cli;
 mod computer;
 mod dice;
@@ -8,13 +11,17 @@ mod game;
 mod hex;
 mod mail;
 mod orders;
+mod outbox;
 mod referee;
 mod registry;
 mod render;
 mod report;
 mod rules;
+mod service;
 mod simulation;
 mod store;
+#[cfg(test)]
+mod testing;
 
 pub use cli::run;
 
@@ -22,15 +29,15 @@ pub use cli::run;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::app::App;
+    pub use crate::channel::{Account, Channel, Player};
     pub use crate::dice::{Hash, Seeded};
-    pub use crate::game::{Scenario, Table};
+    pub use crate::game::{Scenario, Sketch, Table};
     pub use crate::orders::Line;
-    pub use crate::referee::{
-        Channel, Club, Courier, NewGame, Parcel, Player, Purpose, Referee, Request, Sender, Terms,
-        Undelivered, Verdict,
-    };
+    pub use crate::outbox::{Courier, Parcel, Undelivered};
+    pub use crate::referee::{Club, NewGame, Purpose, Referee, Request, Sender, Terms, Verdict};
     pub use crate::registry::{bundled, computer, read};
-    pub use crate::report::{Reading, Templates};
-    pub use crate::rules::{Seat, Source};
-    pub use crate::store::{GameRow, SeatRow, Store};
+    pub use crate::report::Templates;
+    pub use crate::rules::{Audience, Seat, Source};
+    pub use crate::store::{Store, codes, games, members, outbox, seats};
 }

@@ -41,7 +41,8 @@ async fn play(
 ) -> anyhow::Result<String> {
     let (game, opponent) =
         (club.begin(scenario).await?, computer(&**scenario).map_err(Error::msg)?);
-    let table = async || club.referee.game(&game).await?.table.context("the game has not begun");
+    let table =
+        async || club.referee.read_game(&game).await?.table.context("the game has not begun");
     let mut now = table().await?;
     while let Some(seat) = now.to_move() {
         let turn = now.board.status().turns_begun;

@@ -1,6 +1,9 @@
 //! A referee on a database of its own, and players by mail who move at random.
 
 use anyhow::{Context, ensure};
+use futures_util::future::BoxFuture;
+use risorgimento::internals::games::GameRow;
+use risorgimento::internals::seats::SeatRow;
 use risorgimento::internals::*;
 use std::collections::HashMap;
 use std::process::Command;
@@ -16,7 +19,8 @@ pub fn scenarios() -> anyhow::Result<Vec<(&'static str, Arc<dyn Scenario>)>> {
 }
 
 pub struct Clubhouse {
-    pub referee: Referee,
+    pub app: Arc<App>,
+    pub referee: Arc<Referee>,
     url: String,
     pub folder: tempfile::TempDir,
     store: Store,
@@ -31,8 +35,15 @@ impl Clubhouse {
         let url = url.unwrap_or_else(|| folder.path().join("games.db").display().to_string());
         std::fs::write(folder.path().join(SETTINGS), "")?;
         let store = Store::open(&url).await?;
-        let referee = Referee::new(store.clone(), Templates::bundled(), Club::default());
-        Ok(Self { referee, url, folder, store, luck: Mutex::new(Seeded::new(1, 0)) })
+        let app = App::new(Referee::new(store.clone(), Templates::bundled(), Club::default()));
+        Ok(Self {
+            referee: Arc::clone(&app.referee),
+            app,
+            url,
+            folder,
+            store,
+            luck: Mutex::new(Seeded::new(1, 0)),
+        })
     }
 
     /// The real program on this database, with none of its user's settings.
@@ -45,14 +56,12 @@ impl Clubhouse {
 
     /// A game that both sides have joined.
     pub async fn begin(&self, scenario: &Arc<dyn Scenario>) -> anyhow::Result<String> {
-        let player = |side| Player::mail(&format!("{side}@game.test")).map_err(anyhow::Error::msg);
-        let new = NewGame {
-            scenario: Arc::clone(scenario),
-            seats: [player("a")?.into(), player("b")?.into()],
-            terms: Terms::default(),
-            scope: String::new(),
-            watchers: Vec::new(),
-        };
+        let player = |side| Account::mail(&format!("{side}@game.test")).map_err(anyhow::Error::msg);
+        let new = NewGame::new(
+            Arc::clone(scenario),
+            [player("a")?, player("b")?].map(Player::Person),
+            Terms::default(),
+        );
         let game = self.referee.new_game(new).await?;
         for seat in Seat::BOTH {
             self.submit(&self.message(&game, scenario.side(seat), "join".to_owned()).await?)
@@ -63,30 +72,32 @@ impl Clubhouse {
     }
 
     pub async fn message(&self, game: &str, side: &str, text: String) -> anyhow::Result<Request> {
-        let seats = self.store.read().await?.seats(game).await?;
+        let seats = seats::of(&mut self.store.read().await?, game).await?;
         let seat = seats.into_iter().find(|seat| seat.side == side).context("no such seat")?;
-        let from = Player::mail(&seat.address).map_err(anyhow::Error::msg)?;
+        let from = seat.player.account().context("no account")?.clone();
         let sender =
             Sender::Code { code: serde_json::from_value(details(&seat)?["code"].take())?, from };
         Ok(Request::new(Hash::random()?.to_string(), sender, text))
     }
 
     pub async fn record(&self, game: &str) -> anyhow::Result<String> {
-        Ok(self.store.read().await?.record(game, u32::MAX).await?)
+        self.referee.record(game).await
     }
 
     /// A whole turn for the side on move, unless the game is over.
     pub async fn next_turn(&self, game: &str) -> anyhow::Result<Option<Request>> {
-        let table = self.referee.game(game).await?.table.context("the game has not begun")?;
+        let table = self.referee.read_game(game).await?.table.context("the game has not begun")?;
         let Some(seat) = table.to_move() else { return Ok(None) };
         let text = random_turn(&table, seat, &mut self.luck.lock().unwrap());
         Ok(Some(self.message(game, table.scenario.side(seat), text).await?))
     }
 
     pub async fn submit(&self, request: &Request) -> anyhow::Result<()> {
-        let answer = self.referee.submit(request).await?;
-        ensure!(answer.verdict == Verdict::Accepted, "{}\n{:?}", request.text, answer.faults);
-        Ok(())
+        let (mut open, seat, answer) =
+            self.referee.submit_uncommitted(request).await?.context("repeated")?;
+        ensure!(answer.verdict == Verdict::Accepted, "{:?}", answer.refused);
+        open.send(seat, answer.letter);
+        open.commit().await
     }
 
     /// A new game after this many messages, with nothing drawn or sent.
@@ -111,10 +122,8 @@ impl Clubhouse {
 
     async fn discard_letters(&self) -> anyhow::Result<()> {
         let mut tx = self.store.begin().await?;
-        for letter in tx.waiting_letters().await? {
-            tx.drop_letter(&letter.id).await?;
-        }
-        Ok(tx.commit().await?)
+        outbox::clear(&mut tx).await?;
+        tx.commit().await
     }
 
     /// Stores this many running games, of every scenario in turn. To play each from its start would
@@ -124,12 +133,12 @@ impl Clubhouse {
         for (_, scenario) in scenarios()? {
             let game = self.played(&scenario, 4).await?;
             let mut tx = self.store.read().await?;
-            let row = tx.game(&game).await?.context("the game is lost")?;
+            let row = games::find(&mut tx, &game).await?.context("the game is lost")?;
             originals.push((
                 scenario,
                 row,
-                tx.seats(&game).await?,
-                tx.record(&game, u32::MAX).await?,
+                seats::of(&mut tx, &game).await?,
+                games::record(&mut tx, &game, u32::MAX).await?,
             ));
         }
         let ids: Vec<_> = (0..count).map(|number| format!("{number:06}")).collect();
@@ -137,21 +146,32 @@ impl Clubhouse {
         for (id, (scenario, row, seats, record)) in ids.iter().zip(originals.iter().cycle()) {
             let snapshot = row.snapshot.replace(&format!("\"{}\"", row.id), &format!("\"{id}\""));
             let row = GameRow { id: id.clone(), snapshot, ..row.clone() };
-            tx.add_game(&row).await?;
-            tx.save_game(&row).await?;
+            games::add(&mut tx, &row).await?;
+            games::save(&mut tx, &row).await?;
             for (line, n) in record.lines().zip(1..) {
-                tx.append(id, n, line).await?;
+                games::append(&mut tx, id, n, line).await?;
             }
             for (row, number) in seats.iter().zip(2..) {
                 let (code, address) =
                     (format!("{id}X{number}"), format!("{id}-{number}@game.test"));
                 let seat = scenario.seat(&row.side).map_err(anyhow::Error::msg)?;
                 let purpose = serde_json::to_string(&Purpose::Seat { game: id.clone(), seat })?;
-                tx.add_code(&code, &address, &purpose).await?;
+                codes::add(&mut tx, &code, &address, &purpose).await?;
                 let mut details = details(row)?;
                 details["code"] = code.into();
-                tx.save_seat(id, &SeatRow { address, details: details.to_string(), ..row.clone() })
-                    .await?;
+                let account = Account { channel: Channel::Mail, address };
+                let member = Some(members::enrol(&mut tx, &account).await?);
+                seats::save(
+                    &mut tx,
+                    id,
+                    &SeatRow {
+                        player: Player::Person(account),
+                        member,
+                        details: details.to_string(),
+                        ..row.clone()
+                    },
+                )
+                .await?;
             }
         }
         tx.commit().await?;
@@ -217,13 +237,15 @@ impl Pigeonholes {
 }
 
 impl Courier for Pigeonholes {
-    const CHANNEL: Channel = Channel::Mail;
+    fn channel(&self) -> Channel {
+        Channel::Mail
+    }
 
-    async fn deliver(&self, parcel: &Parcel) -> Result<(), Undelivered> {
+    fn deliver<'a>(&'a self, parcel: &'a Parcel) -> BoxFuture<'a, Result<(), Undelivered>> {
         let game = parcel.letter.game.as_deref().unwrap_or_default();
         if let Some(reader) = self.0.lock().unwrap().get_mut(game).and_then(Vec::pop) {
             reader.send(parcel.map.is_some()).ok();
         }
-        Ok(())
+        Box::pin(async { Ok(()) })
     }
 }

@@ -23,7 +23,7 @@ pub async fn run() -> anyhow::Result<()> {
     let (post, stop) = (Arc::new(Pigeonholes::default()), CancellationToken::new());
     let sender = tokio::spawn({
         let (club, post, stop) = (Arc::clone(&club), Arc::clone(&post), stop.clone());
-        async move { club.referee.keep_sending(&*post, &stop).await }
+        async move { club.app.outbox.keep_sending(&*post, &stop).await }
     });
     let began = Instant::now();
     let played = stream::iter(turns).map(|(game, turn)| {

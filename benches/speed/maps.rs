@@ -2,8 +2,7 @@
 
 use crate::club::{Clubhouse, scenarios, succeed};
 use crate::figures::{Times, heading};
-use anyhow::Context;
-use risorgimento::internals::Reading;
+use risorgimento::internals::{Audience, Sketch};
 use std::process::Command;
 
 const ROUNDS: usize = 5;
@@ -20,8 +19,8 @@ pub async fn run() -> anyhow::Result<()> {
     for (id, scenario) in scenarios()? {
         let turns = scenario.heading().turns.filter(|_| scenario.rules() == "operational");
         let game = club.played(&scenario, turns.map_or(BATTLE_MESSAGES, |it| it as usize)).await?;
-        let stored = club.referee.game(&game).await?;
-        let sketch = Reading { game: &stored, reader: None }.sketch().context("no map")?;
+        let stored = club.referee.read_game(&game).await?;
+        let sketch = Sketch::of(&stored, Audience::Public);
         let draw = || sketch.draw(&*scenario)?.png();
         let [mut first, mut warm, mut rsvg, mut command] = [(); 4].map(|()| Times::default());
         let bytes = first.time(draw)?.len();

@@ -2,7 +2,7 @@
 
 use crate::club::{Clubhouse, Pigeonholes};
 use crate::figures::{Times, heading};
-use risorgimento::internals::{Player, Request, Scenario, Source, bundled, read};
+use risorgimento::internals::{Request, Scenario, Source, bundled, read};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -120,7 +120,7 @@ impl<'a> Series<'a> {
             self.left = self.timed;
             // A real game's last report would have had its map drawn.
             let (report, _) = self.club.referee.show(&self.game, None, "").await?;
-            self.club.referee.parcel(Player::LOCAL, report).await?;
+            self.club.app.outbox.packer.map(&report).await?;
         }
     }
 
@@ -130,8 +130,8 @@ impl<'a> Series<'a> {
         self.club.submit(&turn).await?;
         self.stored.0.push(began.elapsed());
         let ready = async { reports.await.map(|()| began.elapsed()) };
-        let (ready, ()) = tokio::try_join!(ready, self.club.referee.send_due(&post))?;
-        let ended = self.club.referee.game(&self.game).await?.progress.ending.is_some();
+        let (ready, ()) = tokio::try_join!(ready, self.club.app.outbox.send_due(&post))?;
+        let ended = self.club.referee.read_game(&self.game).await?.progress.ending.is_some();
         if ended { &mut self.closed } else { &mut self.reported }.0.push(ready);
         Ok(())
     }

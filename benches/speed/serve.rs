@@ -31,7 +31,7 @@ async fn measure(club: &Clubhouse, games: &[String], bot: u32) -> anyhow::Result
             club.submit(&turn).await?;
         }
     }
-    while !club.referee.waiting_letters().await?.is_empty() {
+    while !club.app.outbox.waiting().await?.is_empty() {
         ensure!(began.elapsed() < PATIENCE, "serve has not emptied the outbox");
         tokio::time::sleep(Duration::from_millis(200)).await;
     }

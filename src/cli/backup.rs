@@ -1,9 +1,11 @@
 //! `backup` and `restore`.
 
-use super::{Output, files};
+use super::files;
+use super::output::Output;
+use crate::backup::{self, Restored};
 use crate::game::record;
-use crate::referee::{Referee, Restored};
-use crate::report::Templates;
+use crate::referee::Referee;
+use crate::store::games::Filter;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -23,7 +25,7 @@ pub async fn backup(referee: &Referee, database: &str, file: &Path) -> anyhow::R
         "{} exists and is not an earlier backup, so it is left alone",
         file.display()
     );
-    referee.backup(file).await?;
+    backup::write(&referee.store, file).await?;
     let told = format!(
         "Wrote {}. It holds the coming dice and the hands, so keep it private.",
         file.display()
@@ -40,25 +42,21 @@ pub struct Restore {
     record: Vec<PathBuf>,
 }
 
-pub async fn restore(
-    referee: &Referee,
-    args: &Restore,
-    templates: Templates,
-) -> anyhow::Result<Output> {
+pub async fn restore(referee: &Referee, args: &Restore) -> anyhow::Result<Output> {
     let read =
         |path: &PathBuf| Ok((path.display().to_string(), files::text(path, record::MOST_BYTES)?));
     let records = args.record.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
     anyhow::ensure!(args.file.is_file(), "there is no file {}", args.file.display());
     let mut text = String::new();
     let mut replaced = None;
-    if !referee.games().await?.is_empty() {
+    if !referee.games(Filter::All).await?.is_empty() {
         let aside =
             args.file.with_added_extension(format!("replaced-{}", referee.now().as_millisecond()));
-        referee.backup(&aside).await?;
+        backup::write(&referee.store, &aside).await?;
         text += &format!("What the database held until now is kept in {}.\n", aside.display());
         replaced = Some(aside);
     }
-    let games = referee.restore(&args.file, &records, templates).await.inspect_err(|_| {
+    let games = backup::restore(referee, &args.file, &records).await.inspect_err(|_| {
         // Nothing was replaced, so the copy would only be one more file of secrets.
         replaced.as_ref().map(std::fs::remove_file);
     })?;

@@ -1,20 +1,22 @@
 //! `demo`: two players who know only what their mail tells them, and a referee with a database of its own.
 
-use super::{Output, files};
+use super::files;
+use super::output::Output;
+use crate::app::App;
+use crate::channel::{Account, Channel, Player};
 use crate::game::{self, Record};
-use crate::mail::{MailSettings, PostOffice, Received};
-use crate::referee::{
-    Channel, Club, Courier, NewGame, NewSeat, Parcel, Player, Referee, Terms, Undelivered,
-};
+use crate::mail::{MailSettings, Outcome, PostOffice, Received};
+use crate::outbox::{Courier, Parcel, Undelivered};
+use crate::referee::{Club, NewGame, Referee, Terms, Verdict};
 use crate::registry;
-use crate::report::Templates;
+use crate::report::{Templates, replay_page};
 use crate::rules::Seat;
 use crate::store::Store;
 use anyhow::{Context, ensure};
+use futures_util::future::BoxFuture;
 use regex::Regex;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use tokio::sync::Mutex;
 
 /// A short scenario of each rule set that has a map, and its folder within the demo's.
@@ -33,26 +35,20 @@ pub struct Args {
 pub async fn demo(args: &Args) -> anyhow::Result<Output> {
     let scratch = tempfile::tempdir()?;
     let store = Store::open(&scratch.path().join("games.db").display().to_string()).await?;
-    let referee = Arc::new(Referee::new(store, Templates::bundled(), Club::default()));
-    let office = PostOffice::new(Arc::clone(&referee), MailSettings::offline(scratch.path()));
+    let app = App::new(Referee::new(store, Templates::bundled(), Club::default()));
+    let office = PostOffice::new(&app, MailSettings::offline(scratch.path()));
     let (mut told, mut games) = (String::new(), Vec::new());
     for (scenario, folder) in GAMES {
         let folder = if folder.is_empty() { args.out.clone() } else { args.out.join(folder) };
         clear(&folder).with_context(|| format!("cannot use the folder {}", folder.display()))?;
         let tray = Tray { office: &office, letters: Mutex::default() };
-        let mut table = Table {
-            referee: &referee,
-            tray,
-            folder,
-            files: 0,
-            latest: [None, None],
-            last_map: None,
-        };
-        let (story, facts) = table.play(scenario).await?;
+        let mut demo =
+            Demo { app: &app, tray, folder, files: 0, latest: [None, None], last_map: None };
+        let (story, facts) = demo.play(scenario).await?;
         told += &story;
         games.push(facts);
     }
-    referee.close().await;
+    app.close().await;
     told +=
         "Open the .eml files in any mail program, in order, to follow a game as its players did.";
     Ok(Output::new(told, json!({ "out": args.out, "games": games })))
@@ -78,18 +74,22 @@ struct Tray<'a> {
 }
 
 impl Courier for Tray<'_> {
-    const CHANNEL: Channel = Channel::Mail;
+    fn channel(&self) -> Channel {
+        Channel::Mail
+    }
 
-    async fn deliver(&self, parcel: &Parcel) -> Result<(), Undelivered> {
-        let message = self.office.compose(parcel).await;
-        let message = message.map_err(|error| Undelivered::Never(format!("{error:#}")))?;
-        self.letters.lock().await.push(message.formatted());
-        Ok(())
+    fn deliver<'a>(&'a self, parcel: &'a Parcel) -> BoxFuture<'a, Result<(), Undelivered>> {
+        Box::pin(async move {
+            let message = self.office.compose(parcel).await;
+            let message = message.map_err(|error| Undelivered::Never(format!("{error:#}")))?;
+            self.letters.lock().await.push(message.formatted());
+            Ok(())
+        })
     }
 }
 
-struct Table<'a> {
-    referee: &'a Referee,
+struct Demo<'a> {
+    app: &'a App,
     tray: Tray<'a>,
     folder: PathBuf,
     files: usize,
@@ -98,24 +98,17 @@ struct Table<'a> {
     last_map: Option<PathBuf>,
 }
 
-impl Table<'_> {
+impl Demo<'_> {
     async fn play(&mut self, id: &str) -> anyhow::Result<(String, Value)> {
         let scenario = registry::bundled(id)?;
         let address = |seat| format!("{}@example.org", scenario.side(seat));
         let players =
-            Seat::BOTH.map(|seat| Player { channel: Channel::Mail, address: address(seat) });
-        let seats = players.clone().map(NewSeat::from);
-        let new = NewGame {
-            scenario,
-            seats,
-            terms: Terms::default(),
-            scope: String::new(),
-            watchers: Vec::new(),
-        };
-        let game = self.referee.new_game(new).await?;
+            Seat::BOTH.map(|seat| Account { channel: Channel::Mail, address: address(seat) });
+        let new = NewGame::new(scenario, players.clone().map(Player::Person), Terms::default());
+        let game = self.app.referee.new_game(new).await?;
         let invitation = self.collect(&players, Seat::BOTH[0]).await?;
         for (seat, phrase) in Seat::BOTH.into_iter().zip(PHRASES) {
-            self.send(&players, seat, &format!("join {phrase}"), "accepted").await?;
+            self.send(&players, seat, &format!("join {phrase}"), Verdict::Accepted).await?;
         }
         let mut sights = vec![("an invitation", invitation)];
         for moves in 0..=MOST_MOVES {
@@ -125,13 +118,15 @@ impl Table<'_> {
                 Seat::BOTH.into_iter().filter_map(example).find(|(_, orders)| !orders.is_empty());
             let Some((seat, orders)) = on_move else { break };
             if moves == 0 {
-                let preview =
-                    self.send(&players, seat, &format!("check\n{orders}"), "previewed").await?;
-                let refusal = self.send(&players, seat, &with_a_slip(&orders), "refused").await?;
+                let preview = self
+                    .send(&players, seat, &format!("check\n{orders}"), Verdict::Previewed)
+                    .await?;
+                let refusal =
+                    self.send(&players, seat, &with_a_slip(&orders), Verdict::Refused).await?;
                 sights.extend([("a preview", preview), ("a refusal", refusal)]);
             }
             let orders = if moves == MOST_MOVES { "resign" } else { &orders };
-            let receipt = self.send(&players, seat, orders, "accepted").await?;
+            let receipt = self.send(&players, seat, orders, Verdict::Accepted).await?;
             sights.extend((moves == 1).then_some(("a turn's report", receipt)));
         }
         sights.extend(self.last_map.take().map(|map| ("the last map", map)));
@@ -141,26 +136,26 @@ impl Table<'_> {
     /// Mails a block in reply to the player's newest letter, and returns the file of the answer.
     async fn send(
         &mut self,
-        players: &[Player; 2],
+        players: &[Account; 2],
         seat: Seat,
         orders: &str,
-        expected: &str,
+        expected: Verdict,
     ) -> anyhow::Result<PathBuf> {
         let letter = self.latest[seat].as_ref().context("a player has had no mail")?;
         let id = format!("{}.{}", crate::dice::Hash::random()?, players[seat].address);
         let reply = letter.answer(orders, &id)?;
         files::write(&self.next_file("from", &players[seat]), &reply)?;
-        let outcome = self.tray.office.receive(&reply, false).await?;
+        let outcome = self.tray.office.receive(&reply).await?;
         ensure!(
-            outcome.ends_with(expected),
-            "\"{orders}\" should have been {expected}, but {outcome}"
+            outcome == Outcome::Judged(expected),
+            "\"{orders}\" should have been {expected:?}, but {outcome}"
         );
         self.collect(players, seat).await
     }
 
     /// Files the outbox's letters, and returns the file of the last to `seat`.
-    async fn collect(&mut self, players: &[Player; 2], seat: Seat) -> anyhow::Result<PathBuf> {
-        self.referee.send_due(&self.tray).await?;
+    async fn collect(&mut self, players: &[Account; 2], seat: Seat) -> anyhow::Result<PathBuf> {
+        self.app.outbox.send_due(&self.tray).await?;
         let mut letters = Vec::new();
         for raw in std::mem::take(self.tray.letters.get_mut()) {
             let letter = Received::open(&raw)?;
@@ -184,7 +179,7 @@ impl Table<'_> {
         answer.context("a message was not answered")
     }
 
-    fn next_file(&mut self, way: &str, player: &Player) -> PathBuf {
+    fn next_file(&mut self, way: &str, player: &Account) -> PathBuf {
         self.files += 1;
         let side = player.address.split('@').next().unwrap_or_default();
         self.folder.join(format!("{:03}-{way}-{side}.eml", self.files))
@@ -195,13 +190,14 @@ impl Table<'_> {
         id: &str,
         sights: &[(&str, PathBuf)],
     ) -> anyhow::Result<(String, Value)> {
-        let (game, path) = (self.referee.game(id).await?, self.folder.join("record.jsonl"));
-        files::write(&path, self.referee.record(id).await?)?;
+        let (game, path) =
+            (self.app.referee.read_game(id).await?, self.folder.join("record.jsonl"));
+        files::write(&path, self.app.referee.record(id).await?)?;
         let (written, seal) = (std::fs::read_to_string(&path)?, game.progress.seal);
         let record = Record::read(&written);
         let verified = game::verify(&record, registry::recorded, Some(seal))?;
         let page = self.folder.join("replay.html");
-        files::write(&page, self.referee.templates.page(&written)?)?;
+        files::write(&page, replay_page(&self.app.referee.templates, &written)?)?;
         let ending = game.progress.ending.as_ref().context("the game did not end")?;
         let heading = game.scenario.heading();
         let result = match ending.winner.as_ref().and_then(|side| game.scenario.seat(side).ok()) {

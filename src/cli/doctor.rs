@@ -1,8 +1,10 @@
 //! `doctor`: tries everything that the settings name, and says how to mend what fails.
 
-use super::Output;
+use super::output::Output;
 use super::settings::Settings;
-use crate::referee::Referee;
+use crate::app::App;
+use crate::mail::PostOffice;
+use crate::store::games::{Filter, Stage};
 use crate::store::sqlite_path;
 use jiff::SignedDuration;
 use serde_json::json;
@@ -13,20 +15,19 @@ pub type Finding = (&'static str, Result<String, String>);
 
 pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
     let mut findings: Vec<Finding> = Vec::new();
-    match super::referee(settings).await {
-        Ok(referee) => {
-            findings.extend(running(&referee).await?);
-            let referee = std::sync::Arc::new(referee);
-            findings.extend(super::mail::office(&referee, settings).check_up().await?);
-            referee.close().await;
+    match settings.open().await {
+        Ok(app) => {
+            findings.extend(running(&app).await?);
+            findings.extend(PostOffice::new(&app, settings.mail.clone()).check_up().await?);
+            app.close().await;
         }
         Err(error) => findings.push((
             "database",
             Err(format!("{error:#}. Check `database` and `templates` in the settings, and who may read them.")),
         )),
     }
-    match settings.discord.account() {
-        Ok(Some(account)) => findings.push(("discord", account.examine().await)),
+    match settings.discord.login() {
+        Ok(Some(login)) => findings.push(("discord", login.examine().await)),
         Ok(None) => {
             findings.push(("discord", Ok("not set up, for want of DISCORD_TOKEN".to_owned())))
         }
@@ -41,9 +42,9 @@ pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
 
 /// Sends nothing and logs in nowhere, so it may run every minute.
 pub async fn health(settings: &Settings) -> anyhow::Result<Output> {
-    let referee = super::referee(settings).await?;
-    let serve = serving(&referee).await?.unwrap_or(Err("it has never run here".to_owned()));
-    referee.close().await;
+    let app = settings.open().await?;
+    let serve = serving(&app).await?.unwrap_or(Err("it has never run here".to_owned()));
+    app.close().await;
     Ok(told(&[("serve", serve)]))
 }
 
@@ -78,11 +79,11 @@ fn told(findings: &[Finding]) -> Output {
     output.faulty_if(findings.iter().any(|(_, found)| found.is_err()))
 }
 
-async fn running(referee: &Referee) -> anyhow::Result<Vec<Finding>> {
-    let games = referee.games().await?;
-    let open = games.iter().filter(|game| game.state != "ended").count();
-    let letters = referee.waiting_letters().await?;
-    let long_ago = (referee.now() - SignedDuration::from_mins(10)).as_millisecond();
+async fn running(app: &App) -> anyhow::Result<Vec<Finding>> {
+    let games = app.referee.games(Filter::All).await?;
+    let open = games.iter().filter(|game| game.stage != Stage::Ended).count();
+    let letters = app.outbox.waiting().await?;
+    let long_ago = (app.referee.now() - SignedDuration::from_mins(10)).as_millisecond();
     let outbox = match letters
         .iter()
         .find(|letter| !letter.error.is_empty() || letter.queued_at < long_ago)
@@ -91,12 +92,12 @@ async fn running(referee: &Referee) -> anyhow::Result<Vec<Finding>> {
         Some(stuck) if stuck.error.is_empty() => Err(format!(
             "{} letters are waiting, and nothing is sending by {}. Start `risorgimento serve` with that channel set up.",
             letters.len(),
-            stuck.channel
+            stuck.to.channel.name()
         )),
         Some(stuck) => Err(format!(
             "{} letters are waiting. One to {} has failed {} times: {}. It is tried again by itself.",
             letters.len(),
-            stuck.address,
+            stuck.to.address,
             stuck.attempts,
             stuck.error
         )),
@@ -105,13 +106,13 @@ async fn running(referee: &Referee) -> anyhow::Result<Vec<Finding>> {
     Ok(vec![
         ("database", Ok(format!("{} games, {open} of them open", games.len()))),
         ("outbox", outbox),
-        ("serve", serving(referee).await?.unwrap_or_else(never)),
+        ("serve", serving(app).await?.unwrap_or_else(never)),
     ])
 }
 
-async fn serving(referee: &Referee) -> anyhow::Result<Option<Result<String, String>>> {
-    Ok(referee.health().await?.map(|health| match health.down.first_key_value() {
-        _ if referee.now().duration_since(health.at) > SignedDuration::from_mins(2) => {
+async fn serving(app: &App) -> anyhow::Result<Option<Result<String, String>>> {
+    Ok(app.health.last_heartbeat().await?.map(|health| match health.down.first_key_value() {
+        _ if app.referee.now().duration_since(health.at) > SignedDuration::from_mins(2) => {
             Err(format!("it has not run since {:.0}. Start `risorgimento serve`.", health.at))
         }
         Some((link, why)) => Err(format!("it is running, but {link} is down: {why}")),

@@ -1,6 +1,6 @@
 //! Users' files as text, within their limits.
 
-use super::Output;
+use super::output::Output;
 use crate::game::Scenario;
 use crate::registry;
 use crate::render::Picture;

@@ -1,13 +1,13 @@
 //! Commands that start and play games.
 
-use super::{Output, files};
+use super::files;
+use super::output::Output;
+use crate::channel::{Account, Channel, Player};
 use crate::dice::Hash;
-use crate::game::Scenario;
 use crate::orders::{MOST_CHARACTERS, MOST_LINES};
-use crate::referee::{
-    Channel, Expiry, NewGame, NewSeat, Player, Referee, Request, Sender, Terms, Verdict, span,
-};
-use crate::report::Block;
+use crate::referee::{Expiry, NewGame, OpenGame, Referee, Request, Sender, Verdict};
+use crate::report::{Block, Letter, Part};
+use crate::rules::Audience;
 use crate::rules::Seat;
 use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
@@ -39,17 +39,16 @@ pub struct New {
 }
 
 impl New {
-    fn seats(&self, scenario: &dyn Scenario) -> anyhow::Result<[NewSeat; 2]> {
-        let mut seats = [Player::LOCAL, Player::LOCAL].map(NewSeat::from);
+    fn fill_seats(&self, NewGame { scenario, seats, .. }: &mut NewGame) -> anyhow::Result<()> {
         for typed in &self.player {
             let (side, player) = typed.split_once('=').context("--player takes SIDE=ADDRESS")?;
             let seat = scenario.seat(side).map_err(anyhow::Error::msg)?;
-            ensure!(seats[seat].player == Player::LOCAL, "the side {side} is given two players");
+            ensure!(seats[seat].player == Player::Local, "the side {side} is given two players");
             seats[seat].player = Player::parse(player).map_err(anyhow::Error::msg)?;
         }
         ensure!(
             self.server.is_some()
-                || seats.iter().all(|seat| seat.player.channel != Channel::Discord),
+                || seats.iter().all(|seat| seat.player.channel() != Some(Channel::Discord)),
             "a player on Discord needs --server and --channel, to say where the game is posted"
         );
         let mut shared = Vec::new();
@@ -61,7 +60,7 @@ impl New {
                 Some((seat, words)) => {
                     let side = scenario.side(seat);
                     ensure!(
-                        seats[seat].player == Player::LOCAL,
+                        seats[seat].player == Player::Local,
                         "the {side} player gives their own phrase"
                     );
                     seats[seat].phrase = Some(words.to_owned());
@@ -71,45 +70,32 @@ impl New {
         }
         // One phrase serves every seat played from here; two go to them in order.
         let wanting =
-            seats.iter_mut().filter(|seat| seat.player == Player::LOCAL && seat.phrase.is_none());
+            seats.iter_mut().filter(|seat| seat.player == Player::Local && seat.phrase.is_none());
         wanting
             .zip(shared.into_iter().cycle())
             .for_each(|(seat, phrase)| seat.phrase = Some(phrase));
-        Ok(seats)
+        Ok(())
     }
 }
 
 pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
     let scenario = files::scenario(&args.scenario)?;
-    let seats = args.seats(&*scenario)?;
-    let usual = referee.club.terms;
-    let per_turn = args
-        .deadline
-        .as_deref()
-        .map(span)
-        .transpose()
-        .map_err(|why| anyhow!("--deadline: {why}"))?;
-    let terms = Terms {
-        per_turn: per_turn.unwrap_or(usual.per_turn),
-        on_expiry: args.on_expiry.unwrap_or(usual.on_expiry),
-        ..usual
-    };
-    let new = NewGame {
-        scenario,
-        seats: seats.clone(),
-        terms,
-        scope: args.server.map(|id| id.to_string()).unwrap_or_default(),
-        watchers: args.channel.map(Player::discord).into_iter().collect(),
-    };
+    let terms = referee.club.terms.with(args.deadline.as_deref(), args.on_expiry);
+    let terms = terms.map_err(|why| anyhow!("--deadline: {why}"))?;
+    let mut new = NewGame::new(scenario, [Player::Local, Player::Local], terms);
+    args.fill_seats(&mut new)?;
+    new.scope = args.server.map(|id| id.to_string()).unwrap_or_default();
+    new.venue = args.channel.map(Account::discord);
+    let players = new.seats.each_ref().map(|seat| seat.player.clone());
     let id = referee.new_game(new).await?;
     referee.play_computers().await;
-    let game = referee.game(&id).await?;
+    let game = referee.read_game(&id).await?;
     let mut text = format!("Game {id}: {}\n", game.scenario.heading().title);
     for seat in Seat::BOTH {
-        let (side, player) = (game.scenario.side(seat), &seats[seat].player);
+        let (side, player) = (game.scenario.side(seat), &players[seat]);
         text += &match player {
-            _ if player.channel.is_remote() => format!("  {side}: {} is invited\n", player.address),
-            _ if *player == Player::COMPUTER => format!("  {side}: the computer\n"),
+            Player::Person(account) => format!("  {side}: {} is invited\n", account.address),
+            Player::Computer => format!("  {side}: the computer\n"),
             _ => format!("  {side}: played from here; see `risorgimento show {id} --as {side}`\n"),
         };
     }
@@ -159,16 +145,15 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
         _ => Err(error),
     };
     if answer.verdict == Verdict::Accepted
-        && let Some(reply) = referee
-            .reply(&game, &side, answer.letter.step)
+        && let Some(reply) = computers_reply(referee, &game, &side, answer.letter.step)
             .await
             .or_else(|error| warn(error).map(|()| None))?
     {
-        answer.letter.body.push(Block::Heading(reply.headline));
-        answer.letter.body.extend(reply.body);
+        let blocks = [vec![Block::Heading(reply.headline)], reply.body.blocks()].concat();
+        answer.letter.body.append(Part::Answer, blocks);
         answer.letter.sketch = reply.sketch;
     }
-    let game = referee.game(&game).await?;
+    let game = referee.read_game(&game).await?;
     if let Some((canvas, sketch)) = canvas.zip(answer.letter.sketch.as_ref()) {
         sketch.draw(&*game.scenario).and_then(|picture| canvas.write(&picture)).or_else(warn)?;
     }
@@ -177,9 +162,25 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
         "accepted": !refused,
         "preview": answer.verdict == Verdict::Previewed,
         "skipped": answer.skipped,
-        "faults": answer.faults,
+        "faults": answer.refused,
         "seal": game.progress.seal,
-        "position": game.position(crate::rules::Audience::Public),
+        "position": game.position(Audience::Public),
     });
     Ok(Output::letter(&answer.letter, result).failed_if(refused))
+}
+
+/// Lets the computer move in one game, and gives the report if the record has passed `step`.
+/// It is `side`'s own if that is played from the command line, and otherwise the public one.
+pub async fn computers_reply(
+    referee: &Referee,
+    game: &str,
+    side: &str,
+    step: u32,
+) -> anyhow::Result<Option<Letter>> {
+    while referee.play_computer(game).await? {}
+    let state = OpenGame::read(referee, game).await?.state;
+    let seat =
+        state.seat_named(side).ok().filter(|seat| state.seats[*seat].player == Player::Local);
+    let report = || referee.reporter(&state).report(seat.map_or(Audience::Public, Audience::Side));
+    (state.game.progress.lines > step).then(report).transpose()
 }

@@ -1,9 +1,13 @@
 //! `mail`: the pipe from a mail server, a dry reading, and the outbox.
 
+use super::files;
+use super::output::Output;
 use super::settings::{Places, Settings};
-use super::{Output, files};
-use crate::mail::{Dispatch, Incoming, MOST_BYTES, PostOffice, Reading};
-use crate::referee::{Channel, Code, Player, Referee};
+use crate::app::App;
+use crate::channel::{Account, Channel};
+use crate::mail::{Dispatch, Incoming, MOST_BYTES, Parsed, PostOffice};
+use crate::referee::Code;
+use crate::store::members;
 use anyhow::Context;
 use serde_json::json;
 use std::path::PathBuf;
@@ -33,33 +37,40 @@ pub enum Command {
     Allow { address: String },
 }
 
-pub fn mail(command: Command, places: &Places) -> anyhow::Result<Output> {
+pub async fn mail(command: Command, places: &Places) -> anyhow::Result<Output> {
     match command {
         Command::Read { code, file } => read(&code, &message(file)?),
         Command::Deliver { file } => {
             let raw = message(file)?;
             // Whatever is wrong, even the settings, the host can mend it; a bounce would lose the orders.
-            let delivered = with_referee(places, async |referee, settings| {
-                deliver(referee, settings, &raw).await
-            });
+            let delivered =
+                with_app(places, async |app, settings| deliver(app, settings, &raw).await).await;
             Ok(delivered.unwrap_or_else(|error| {
                 eprintln!("error: {error:#}");
                 Output::new("", json!({ "error": format!("{error:#}") })).with_status(TRY_AGAIN)
             }))
         }
-        Command::Send => with_referee(places, async |referee, settings| {
-            referee.retry_now(Channel::Mail).await?;
-            let dispatch = office(referee, settings).dispatch().await?;
-            let told =
-                tell(&dispatch).unwrap_or_else(|| format!("Sent {}.", letters(dispatch.sent)));
-            Ok(Output::new(told, json!(dispatch)).faulty_if(dispatch.why.is_some()))
-        }),
-        Command::Allow { address } => with_referee(places, async |referee, _| {
-            let who = Player::mail(&address).map_err(anyhow::Error::msg)?;
-            let stopped = referee.allow_mail(&who).await?;
-            let told = if stopped { "may be invited again" } else { "had not asked to stop" };
-            Ok(Output::new(format!("{who} {told}."), json!({ "was_stopped": stopped })))
-        }),
+        Command::Send => {
+            with_app(places, async |app, settings| {
+                app.outbox.retry_now(Channel::Mail).await?;
+                let dispatch = PostOffice::new(app, settings.mail.clone()).dispatch().await?;
+                let told =
+                    tell(&dispatch).unwrap_or_else(|| format!("Sent {}.", letters(dispatch.sent)));
+                Ok(Output::new(told, json!(dispatch)).faulty_if(dispatch.why.is_some()))
+            })
+            .await
+        }
+        Command::Allow { address } => {
+            with_app(places, async |app, _| {
+                let who = Account::mail(&address).map_err(anyhow::Error::msg)?;
+                let mut tx = app.referee.store.begin().await?;
+                let stopped = members::opt_in(&mut tx, &who).await?;
+                tx.commit().await?;
+                let told = if stopped { "may be invited again" } else { "had not asked to stop" };
+                Ok(Output::new(format!("{who} {told}."), json!({ "was_stopped": stopped })))
+            })
+            .await
+        }
     }
 }
 
@@ -67,38 +78,28 @@ fn message(file: Option<PathBuf>) -> anyhow::Result<Vec<u8>> {
     files::bytes(&file.unwrap_or_else(|| "-".into()), MOST_BYTES)
 }
 
-fn with_referee(
+async fn with_app(
     places: &Places,
-    work: impl AsyncFnOnce(&Arc<Referee>, &Settings) -> anyhow::Result<Output>,
+    work: impl AsyncFnOnce(&Arc<App>, &Settings) -> anyhow::Result<Output>,
 ) -> anyhow::Result<Output> {
-    super::block_on(async {
-        let settings = places.settings()?;
-        let referee = Arc::new(super::referee(&settings).await?);
-        let output = work(&referee, &settings).await;
-        referee.close().await;
-        output
-    })
-}
-
-pub fn office(referee: &Arc<Referee>, settings: &Settings) -> PostOffice {
-    PostOffice::new(Arc::clone(referee), settings.mail.clone())
+    let settings = places.settings()?;
+    let app = settings.open().await?;
+    let output = work(&app, &settings).await;
+    app.close().await;
+    output
 }
 
 /// Refused orders are answered by mail, and so are a success here: a failure would be bounced as well.
-async fn deliver(
-    referee: &Arc<Referee>,
-    settings: &Settings,
-    raw: &[u8],
-) -> anyhow::Result<Output> {
-    let outcome = office(referee, settings).receive(raw, false).await?;
-    referee.play_computers().await;
-    send_queued(referee, settings).await;
+async fn deliver(app: &Arc<App>, settings: &Settings, raw: &[u8]) -> anyhow::Result<Output> {
+    let outcome = PostOffice::new(app, settings.mail.clone()).receive(raw).await?.to_string();
+    app.referee.play_computers().await;
+    send_queued(app, settings).await;
     Ok(Output::new(format!("Message taken: {outcome}"), json!({ "outcome": outcome })))
 }
 
 /// What a command has done is stored by now, so a failure to send is only a warning.
-pub async fn send_queued(referee: &Arc<Referee>, settings: &Settings) {
-    match office(referee, settings).dispatch().await {
+pub async fn send_queued(app: &Arc<App>, settings: &Settings) {
+    match PostOffice::new(app, settings.mail.clone()).dispatch().await {
         Ok(dispatch) => tell(&dispatch).iter().for_each(|told| eprintln!("{told}")),
         Err(error) => {
             eprintln!("warning: the outbox could not be worked, and keeps its letters: {error:#}")
@@ -130,18 +131,17 @@ fn read(code: &str, raw: &[u8]) -> anyhow::Result<Output> {
     let code =
         Code::parse(code).context("a code has eight letters and digits, such as K7F3-9QXM")?;
     let mail = Incoming::parse(raw);
-    let (orders, problem) = match mail.reading(&[code]) {
+    let (orders, error) = match Parsed::new(&mail, &[code]) {
         _ if mail.automatic.is_some() => (Vec::new(), None),
-        Reading::Orders { lines, .. } => (lines, None),
-        Reading::Errand(errand) => (vec![errand.text().to_owned()], None),
-        Reading::Faulty { problem, .. } => (Vec::new(), Some(problem.to_string())),
+        Parsed::Orders { lines, .. } => (lines, None),
+        Parsed::Codeless(request) => (vec![request.text().to_owned()], None),
+        Parsed::Faulty { error, .. } => (Vec::new(), Some(error.to_string())),
     };
-    let told = match (mail.automatic, &problem) {
+    let told = match (mail.automatic, &error) {
         (Some(why), _) => format!("This message would not be answered, because {why}."),
-        (_, Some(problem)) => format!("Nothing would be done. {problem}"),
+        (_, Some(error)) => format!("Nothing would be done. {error}"),
         _ => orders.iter().map(|line| crate::report::one_line(line) + "\n").collect(),
     };
-    let json =
-        json!({ "automatic": mail.automatic.is_some(), "orders": orders, "problem": problem });
+    let json = json!({ "automatic": mail.automatic.is_some(), "orders": orders, "problem": error });
     Ok(Output::new(told, json))
 }

@@ -1,23 +1,25 @@
 //! `moderate`: a moderator's acts from the host's command line.
 
-use super::Output;
+use super::output::Output;
+use crate::channel::Player;
 use crate::dice::Hash;
-use crate::referee::{Decree, Official, Player, Referee, Ruling, span};
-use anyhow::Context;
+use crate::referee::{ActionDetails, Moderator, ModeratorAction, Referee, Ruling};
+use crate::report::{Block, Part};
+use crate::rules::Audience;
 use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Args {
     game: String,
     #[command(subcommand)]
-    act: Act,
+    act: Action,
     /// Why; it goes into the record and to both players
     #[arg(long, global = true, default_value = "")]
     reason: String,
 }
 
 #[derive(clap::Subcommand)]
-enum Act {
+enum Action {
     /// Show the game, and its latest messages with their line numbers
     Status,
     /// Stop the game and its clock
@@ -51,37 +53,35 @@ pub async fn moderate(
     referee: &Referee,
     Args { game, act, reason }: Args,
 ) -> anyhow::Result<Output> {
-    let decree = match act {
-        Act::Status => {
-            let position = referee.game(&game).await?.position(crate::rules::Audience::Public);
+    let action = match act {
+        Action::Status => {
+            let position = referee.read_game(&game).await?.position(Audience::Public);
             return Ok(Output::letter(&referee.review(&game).await?, position));
         }
-        Act::Pause => Decree::Pause,
-        Act::Resume => Decree::Resume,
-        Act::Extend { time } => Decree::Extend(
-            span(&time.join(" "))
-                .map_err(anyhow::Error::msg)?
-                .context("an extension needs a length")?,
-        ),
-        Act::Replace { side, player } => {
-            Decree::Replace { side, player: Player::parse(&player).map_err(anyhow::Error::msg)? }
+        Action::Pause => ModeratorAction::Pause,
+        Action::Resume => ModeratorAction::Resume,
+        Action::Extend { time } => {
+            let details = ActionDetails { time: Some(&time.join(" ")), ..ActionDetails::default() };
+            ModeratorAction::read("extend", details).map_err(anyhow::Error::msg)?
         }
-        Act::Rollback { line } => Decree::Rollback(line),
-        Act::Forfeit { side } => Decree::Forfeit { side },
-        Act::Adjourn => Decree::Adjourn,
+        Action::Replace { side, player } => ModeratorAction::Replace {
+            side,
+            player: Player::parse(&player).map_err(anyhow::Error::msg)?,
+        },
+        Action::Rollback { line } => ModeratorAction::Rollback(line),
+        Action::Forfeit { side } => ModeratorAction::Forfeit { side },
+        Action::Adjourn => ModeratorAction::Adjourn,
     };
     anyhow::ensure!(!reason.trim().is_empty(), "every act needs a --reason, for the record");
-    let ruling = Ruling { game, decree, reason };
-    let letter = referee.moderate(&Hash::random()?.to_string(), &Official::host(), &ruling).await?;
+    let ruling = Ruling { game, action, reason };
+    let letter =
+        referee.moderate(&Hash::random()?.to_string(), &Moderator::host(), &ruling).await?;
     referee.play_computers().await;
-    let mut letter = letter.unwrap_or_default();
-    // The act and where it leaves the game stand above the picture; the rest is the usual report.
-    letter.body.truncate(
-        letter.body.iter().take_while(|block| **block != crate::report::Block::Map).count(),
-    );
-    let game = referee.game(&ruling.game).await?;
-    Ok(Output::letter(
-        &letter,
-        json!({ "seal": game.progress.seal, "position": game.position(crate::rules::Audience::Public) }),
+    let letter = letter.unwrap_or_default();
+    let news = [vec![Block::Text(letter.headline)], letter.body.part(Part::News)].concat();
+    let game = referee.read_game(&ruling.game).await?;
+    Ok(Output::blocks(
+        &news,
+        json!({ "seal": game.progress.seal, "position": game.position(Audience::Public) }),
     ))
 }

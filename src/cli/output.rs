@@ -23,7 +23,10 @@ impl Output {
     }
 
     pub fn letter(letter: &Letter, json: Value) -> Self {
-        Self::blocks(&[&[Block::Text(letter.headline.clone())], &*letter.body].concat(), json)
+        Self::blocks(
+            &[vec![Block::Text(letter.headline.clone())], letter.body.blocks()].concat(),
+            json,
+        )
     }
 
     pub fn text(&self) -> &str {

@@ -1,11 +1,16 @@
 //! `play`: a game against the computer in the terminal.
 
+use super::files;
+use super::games::computers_reply;
+use super::output::Output;
 use super::settings::{Places, Settings};
-use super::{Output, files};
+use crate::channel::Player;
 use crate::dice::Hash;
-use crate::referee::{NewGame, NewSeat, Player, Referee, Request, Sender, Terms};
-use crate::report::{self, Block, Letter};
+use crate::referee::{NewGame, Referee, Request, Sender, Terms};
+use crate::report::{self, Block, Letter, Part};
+use crate::rules::Audience;
 use crate::rules::Seat;
+use crate::store::games::Filter;
 use anyhow::{Context, anyhow};
 use serde_json::json;
 use std::io::{BufRead, Write};
@@ -33,14 +38,15 @@ pub async fn play(places: &Places, args: &Args, as_json: bool) -> anyhow::Result
     let kept = places.db.is_some() || args.resume.is_some();
     let scratch = || folder.path().join("game.db").display().to_string();
     let database = if kept { settings.database.clone() } else { scratch() };
-    let referee = super::referee(&Settings { database, ..settings }).await?;
+    let app = Settings { database, ..settings }.open().await?;
+    let referee = &*app.referee;
     let screen: Box<dyn Write> =
         if as_json { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
     let played = async {
-        let (game, side) = args.seat(&referee).await?;
-        let mut terminal = Terminal { referee: &referee, game, side, canvas, screen };
+        let (game, side) = args.seat(referee).await?;
+        let mut terminal = Terminal { referee, game, side, canvas, screen };
         terminal.converse(args).await?;
-        let game = referee.game(&terminal.game).await?;
+        let game = referee.read_game(&terminal.game).await?;
         let id = &game.progress.id;
         let farewell = match (kept, &game.progress.ending) {
             (true, None) => format!("To go on, use the same --db with `play --resume {id}`."),
@@ -49,11 +55,11 @@ pub async fn play(places: &Places, args: &Args, as_json: bool) -> anyhow::Result
         };
         Ok(Output::new(
             farewell,
-            json!({ "game": id, "position": game.position(crate::rules::Audience::Public) }),
+            json!({ "game": id, "position": game.position(Audience::Public) }),
         ))
     };
     let output = played.await;
-    referee.close().await;
+    app.close().await;
     output
 }
 
@@ -61,13 +67,13 @@ impl Args {
     /// The game, and the side that is played from here.
     async fn seat(&self, referee: &Referee) -> anyhow::Result<(String, String)> {
         if let Some(typed) = &self.resume {
-            let game = referee.game(typed).await?.progress.id;
-            let players = referee.games().await?.into_iter().find(|it| it.game == game);
+            let game = referee.read_game(typed).await?.progress.id;
+            let players = referee.games(Filter::All).await?.into_iter().find(|it| it.game == game);
             let mut players = players.map(|summary| summary.players).unwrap_or_default();
-            players.sort_by_key(|(_, player)| *player == Player::COMPUTER);
+            players.sort_by_key(|(_, player)| *player == Player::Computer);
             return match players.as_slice() {
                 [(side, here), (_, other)]
-                    if [here, other] == [&Player::LOCAL, &Player::COMPUTER] =>
+                    if [here, other] == [&Player::Local, &Player::Computer] =>
                 {
                     Ok((game, side.clone()))
                 }
@@ -79,15 +85,13 @@ impl Args {
             Some(side) => scenario.seat(side).map_err(anyhow::Error::msg)?,
             None => scenario.open(&mut crate::dice::Neutral).0.status().to_move,
         };
-        let player = |it: Seat| if it == seat { Player::LOCAL } else { Player::COMPUTER };
+        let player = |it: Seat| if it == seat { Player::Local } else { Player::Computer };
         let side = scenario.side(seat).to_owned();
-        let new = NewGame {
+        let new = NewGame::new(
             scenario,
-            seats: Seat::BOTH.map(player).map(NewSeat::from),
-            terms: Terms { per_turn: None, ..Terms::default() },
-            scope: String::new(),
-            watchers: Vec::new(),
-        };
+            Seat::BOTH.map(player),
+            Terms { per_turn: None, ..Terms::default() },
+        );
         Ok((referee.new_game(new).await?, side))
     }
 }
@@ -103,14 +107,14 @@ struct Terminal<'a> {
 impl Terminal<'_> {
     /// Takes each line as a message, until the game or the input ends.
     async fn converse(&mut self, args: &Args) -> anyhow::Result<()> {
-        let scenario = self.referee.game(&self.game).await?.scenario;
+        let scenario = self.referee.read_game(&self.game).await?.scenario;
         let (heading, seat) = (scenario.heading(), scenario.seat(&self.side));
         let briefings =
             [&heading.briefing, &heading.sides[seat.map_err(anyhow::Error::msg)?].briefing];
         let paragraphs = briefings.into_iter().flat_map(|text| text.split("\n\n"));
         let body = paragraphs.map(|text| Block::Text(report::one_line(text))).collect();
         let headline = report::one_line(&heading.title);
-        self.show(Letter { headline, body, ..Letter::default() }).await?;
+        self.print(headline, body)?;
         let mut over = self.await_reply(0).await?;
         writeln!(
             self.screen,
@@ -142,21 +146,23 @@ impl Terminal<'_> {
 
     /// Shows whatever the computer does after line `step`, and says whether the game is over.
     async fn await_reply(&mut self, step: u32) -> anyhow::Result<bool> {
-        if let Some(reply) = self.referee.reply(&self.game, &self.side, step).await? {
+        if let Some(reply) = computers_reply(self.referee, &self.game, &self.side, step).await? {
             self.show(reply).await?;
         }
-        Ok(self.referee.game(&self.game).await?.progress.ending.is_some())
+        Ok(self.referee.read_game(&self.game).await?.progress.ending.is_some())
     }
 
-    async fn show(&mut self, mut letter: Letter) -> anyhow::Result<()> {
+    async fn show(&mut self, letter: Letter) -> anyhow::Result<()> {
         if let Some(sketch) = &letter.sketch {
-            let scenario = self.referee.game(&self.game).await?.scenario;
+            let scenario = self.referee.read_game(&self.game).await?.scenario;
             self.canvas.write(&sketch.draw(&*scenario)?)?;
         }
         // The links and the seal would push the game off the screen; the record has them.
-        while let Some(Block::Small(_) | Block::Heading(_)) = letter.body.last() {
-            letter.body.pop();
-        }
-        Ok(writeln!(self.screen, "\n{}", Output::letter(&letter, json!(null)).text())?)
+        self.print(letter.headline, letter.body.without(&[Part::Dice, Part::Seal]))
+    }
+
+    fn print(&mut self, headline: String, body: Vec<Block>) -> anyhow::Result<()> {
+        let blocks = [vec![Block::Text(headline)], body].concat();
+        Ok(writeln!(self.screen, "\n{}", Output::blocks(&blocks, json!(null)).text())?)
     }
 }

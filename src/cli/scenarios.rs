@@ -1,9 +1,10 @@
 //! `scenario` and `rule`: commands on scenario and case files.
 
-use super::{Output, files};
+use super::files;
+use super::output::Output;
 use crate::registry;
 use crate::report::{Block, Templates};
-use crate::rules::{Seat, Source};
+use crate::rules::{Audience, Seat, Source};
 use crate::simulation::case::{self, Ruling};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -76,7 +77,7 @@ fn adjudicate(templates: &Templates, file: &Path) -> anyhow::Result<(Ruling, Str
     };
     let facts = json!({
         "steps": ruling.steps.iter().map(told).collect::<Vec<_>>(),
-        "situation": templates.situation(&ruling.table, None),
+        "situation": templates.situation(&ruling.table, Audience::Public),
     });
     let events = ruling.steps.iter().flat_map(|step| &step.events);
     let unmet = ruling.unmet(&templates.log(&*scenario, events));

@@ -1,30 +1,34 @@
 //! `serve`: every configured channel, the deadlines and the outbox, until told to stop.
 
-use super::Output;
+use super::output::Output;
 use super::settings::Settings;
-use crate::discord::Account;
-use crate::referee::Referee;
-use futures_util::TryFutureExt;
+use crate::app::App;
+use crate::discord::{Login, check_shards};
+use crate::mail::PostOffice;
+use crate::service::work;
 use serde_json::json;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 const HEARTBEAT: Duration = Duration::from_secs(30);
+/// How often to look for games that another process has left waiting for the computer.
+const POLL: Duration = Duration::from_secs(1);
 
-pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Result<Output> {
+pub async fn serve(app: &Arc<App>, settings: &Settings) -> anyhow::Result<Output> {
     let (stop, asked_to_stop) = (CancellationToken::new(), signals()?);
-    let account = settings.discord.account()?;
-    let shard = account.as_ref().map(Account::shard);
-    referee.open_outbox().await?;
+    let login = settings.discord.login()?;
+    let shard = login.as_ref().map(Login::shard);
+    app.outbox.open().await?;
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
-    tasks.spawn(keep_time(Arc::clone(referee), shard, stop.clone()));
-    tasks.spawn(keep_playing(Arc::clone(referee), stop.clone()));
-    tasks.spawn(super::mail::office(referee, settings).serve(stop.clone()));
-    if let Some(account) = account {
-        tasks.spawn(crate::discord::serve(Arc::clone(referee), account, stop.clone()));
+    tasks.spawn(keep_time(Arc::clone(app), shard, stop.clone()));
+    tasks.spawn(keep_playing(Arc::clone(app), stop.clone()));
+    tasks.spawn(PostOffice::new(app, settings.mail.clone()).serve(stop.clone()));
+    if let Some(login) = login {
+        tasks.spawn(crate::discord::serve(Arc::clone(app), login, stop.clone()));
     }
     tracing::info!("serving");
 
@@ -38,26 +42,27 @@ pub async fn serve(referee: &Arc<Referee>, settings: &Settings) -> anyhow::Resul
         outcome = outcome.and(ended?);
     }
     outcome?;
-    referee.close_outbox().await?;
+    app.outbox.close().await?;
     Ok(Output::new("", json!({ "stopped": true })))
 }
 
 async fn keep_time(
-    referee: Arc<Referee>,
+    app: Arc<App>,
     shard: Option<(u32, u32)>,
     stop: CancellationToken,
 ) -> anyhow::Result<()> {
-    while !stop.is_cancelled() {
-        if let Err(error) = referee.call_the_shards(shard).and_then(|()| referee.tick()).await {
-            tracing::error!("cannot look at the deadlines: {error:#}");
-        }
-        stop.run_until_cancelled(tokio::time::sleep(HEARTBEAT)).await;
-    }
+    let beat = || async {
+        check_shards(&app, shard).await?;
+        app.health.beat().await.map(|()| false)
+    };
+    work("look at the deadlines", HEARTBEAT, None, &stop, beat).await;
     Ok(())
 }
 
-async fn keep_playing(referee: Arc<Referee>, stop: CancellationToken) -> anyhow::Result<()> {
-    referee.keep_playing(&stop).await;
+async fn keep_playing(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<()> {
+    let (failed, news) = (Mutex::default(), app.referee.store.new_work());
+    let play = || async { app.referee.play_computers_once(&mut *failed.lock().await).await };
+    work("find the games that wait for the computer", POLL, Some(news), &stop, play).await;
     Ok(())
 }
 

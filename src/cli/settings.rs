@@ -1,16 +1,21 @@
 //! The host's settings file.
 
-use super::{Output, files};
+use super::files;
+use super::output::Output;
+use crate::app::App;
+use crate::channel::Account;
 use crate::mail::{MailFile, MailSettings};
-use crate::referee::{Club, Expiry, Moderator, Player, Terms, span};
+use crate::referee::{Club, Expiry, Moderator, Referee, Terms, span};
+use crate::report::Templates;
 use crate::rules::{KeyError, Source};
-use crate::store::sqlite_url;
+use crate::store::{Store, sqlite_url};
 use anyhow::{Context, ensure};
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -50,6 +55,18 @@ pub struct Settings {
     pub club: Club,
     pub mail: MailSettings,
     pub discord: crate::discord::Settings,
+}
+
+impl Settings {
+    pub fn templates(&self) -> anyhow::Result<Templates> {
+        self.templates.as_deref().map_or_else(|| Ok(Templates::bundled()), Templates::overridden)
+    }
+
+    /// Opens the database.
+    pub async fn open(&self) -> anyhow::Result<Arc<App>> {
+        let templates = self.templates()?;
+        Ok(App::new(Referee::new(Store::open(&self.database).await?, templates, self.club.clone())))
+    }
 }
 
 /// Where the settings and the database are, as the command line or the environment says.
@@ -162,12 +179,13 @@ impl File {
                     "a name goes into public records, so it cannot be an address",
                 ));
             }
+            let mail = read(&key("mail"), &named.mail, Account::mail)?;
+            let discord = read(&key("discord"), &named.discord, |id| {
+                Account::parse(&format!("discord:{id}"))
+            })?;
             Ok(Moderator {
                 name: named.name.clone(),
-                mail: read(&key("mail"), &named.mail, Player::mail)?,
-                discord: read(&key("discord"), &named.discord, |id| {
-                    Player::parse(&format!("discord:{id}"))
-                })?,
+                accounts: mail.into_iter().chain(discord).collect(),
             })
         };
         let zone = |name: &str| {
@@ -181,7 +199,7 @@ impl File {
                 .enumerate()
                 .map(moderator)
                 .collect::<Result<_, _>>()?,
-            host: read("host", &self.host, Player::mail)?,
+            host: read("host", &self.host, Account::mail)?,
             terms,
             zone: read("zone", &self.zone, zone)?,
         })

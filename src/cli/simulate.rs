@@ -1,6 +1,7 @@
 //! `simulate`: many games in memory.
 
-use super::{Output, files};
+use super::files;
+use super::output::Output;
 use crate::computer::Style;
 use crate::dice::Seeded;
 use crate::game::Scenario;

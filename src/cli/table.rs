@@ -1,6 +1,6 @@
 //! `table`: look-ups in the errata's five tables.
 
-use super::Output;
+use super::output::Output;
 use crate::report::{Lookup, Templates};
 use crate::rules::errata::{Mode, WillLevel};
 use clap::{Args, ValueEnum, value_parser};

@@ -1,10 +1,11 @@
 //! `verify`: checks a record with no database or network.
 
-use super::{Output, files};
+use super::files;
+use super::output::Output;
 use crate::dice::Hash;
 use crate::game::{self, Record, Replay, record};
 use crate::registry;
-use crate::report::Templates;
+use crate::report::{self, Templates};
 use anyhow::{anyhow, ensure};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -49,12 +50,12 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
         }),
         Err(wrong) => json!({ "valid": false, "line": wrong.line, "why": wrong.why }),
     };
-    Ok(Output::letter(&templates.verdict(&verdict)?, result).failed_if(verdict.is_err()))
+    Ok(Output::letter(&report::verdict(templates, &verdict)?, result).failed_if(verdict.is_err()))
 }
 
 /// The ending keeps a slip from writing the page over the record, and lets a browser open it.
 pub fn write_page(templates: &Templates, record: &str, path: &Path) -> anyhow::Result<()> {
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
     ensure!(ending == "html" || ending == "htm", "{} must end in .html", path.display());
-    files::write(path, templates.page(record)?)
+    files::write(path, report::replay_page(templates, record)?)
 }

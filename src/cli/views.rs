@@ -1,11 +1,14 @@
 //! Commands that look at games.
 
-use super::{Output, files};
+use super::files;
+use super::output::Output;
 use crate::game::record::Entry;
 use crate::game::{Game, Record, Replay};
-use crate::referee::{Referee, Summary};
-use crate::registry;
-use crate::report::{self, Reading};
+use crate::referee::Referee;
+use crate::registry::{self, Sketch};
+use crate::report;
+use crate::rules::Audience;
+use crate::store::games::{Filter, Stage, Summary};
 use anyhow::Context;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -41,12 +44,9 @@ pub async fn map(referee: &Referee, args: &Map) -> anyhow::Result<Output> {
     let canvas = files::Canvas::new(&args.output)?;
     let game = match args.at {
         Some(step) => earlier(&referee.record(&args.game).await?, step)?,
-        None => referee.game(&args.game).await?,
+        None => referee.read_game(&args.game).await?,
     };
-    let picture = match (Reading { game: &game, reader: None }).sketch() {
-        Some(sketch) => sketch.draw(&*game.scenario)?,
-        None => registry::Sketch::set_up(&*game.scenario).draw(&*game.scenario)?,
-    };
+    let picture = Sketch::of(&game, Audience::Public).draw(&*game.scenario)?;
     canvas.write(&picture)?;
     let text = format!("Wrote {}. {}", args.output.display(), picture.alt);
     Ok(Output::new(text, json!({ "file": args.output, "alt": picture.alt })))
@@ -73,14 +73,14 @@ pub async fn log(referee: &Referee, game: &str) -> anyhow::Result<Output> {
 }
 
 pub async fn games(referee: &Referee) -> anyhow::Result<Output> {
-    let games = referee.games().await?;
+    let games = referee.games(Filter::All).await?;
     let row = |game: &Summary| {
         let awaited = game.players.iter().filter(|(side, _)| game.waiting_for.contains(side));
         let awaited: Vec<_> = awaited.map(|(side, player)| format!("{side} ({player})")).collect();
-        let state = match game.state.as_str() {
-            "playing" => format!("turn {}, waiting for {}", game.turn, awaited.join(" and ")),
-            "inviting" => format!("waiting for {} to join", awaited.join(" and ")),
-            other => other.to_owned(),
+        let state = match game.stage {
+            Stage::Playing => format!("turn {}, waiting for {}", game.turn, awaited.join(" and ")),
+            Stage::Inviting => format!("waiting for {} to join", awaited.join(" and ")),
+            other => other.name().to_owned(),
         };
         format!("{}  {}: {state}\n", game.game, game.title)
     };

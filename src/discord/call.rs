@@ -1,8 +1,9 @@
 //! An interaction of any kind, reduced to who asks what, and where.
 
 use super::controls::Control;
-use super::denied;
-use crate::referee::{Player, Visitor};
+use super::venue::Visitor;
+use crate::channel::Account;
+use crate::referee::denied;
 use serenity::all::{
     ActionRowComponent, ChannelType, CommandData, CommandDataOptionValue as Value,
     ComponentInteractionDataKind, CreateInteractionResponse, CreateInteractionResponseMessage,
@@ -22,9 +23,9 @@ pub struct Call {
 }
 
 pub enum Ask {
-    Command(Command),
+    Command(SlashCommand),
     /// For the command's focused option.
-    Suggestions(Command),
+    Suggestions(SlashCommand),
     /// `private` if the control is on a message that only this member sees.
     Press {
         control: Control,
@@ -42,7 +43,7 @@ pub enum Ask {
 }
 
 #[derive(Default)]
-pub struct Command {
+pub struct SlashCommand {
     pub name: String,
     pub subcommand: String,
     pub focused: String,
@@ -50,7 +51,7 @@ pub struct Command {
     options: BTreeMap<String, String>,
 }
 
-impl Command {
+impl SlashCommand {
     fn read(data: &CommandData) -> Self {
         let names_a_bot = data.resolved.users.values().any(|user| user.bot);
         let mut command = Self { name: data.name.clone(), names_a_bot, ..Self::default() };
@@ -104,7 +105,7 @@ impl Call {
                     ask: if $it.guild_id.is_some() { $ask } else { Ask::Outside },
                     id: $it.id,
                     visitor: Visitor {
-                        player: Player::discord($it.user.id),
+                        account: Account::discord($it.user.id),
                         scope: $it.guild_id.map(|id| id.to_string()).unwrap_or_default(),
                         place: $it.channel_id.to_string(),
                     },
@@ -116,8 +117,10 @@ impl Call {
             };
         }
         Some(match interaction {
-            Interaction::Command(it) => call!(it, Ask::Command(Command::read(&it.data))),
-            Interaction::Autocomplete(it) => call!(it, Ask::Suggestions(Command::read(&it.data))),
+            Interaction::Command(it) => call!(it, Ask::Command(SlashCommand::read(&it.data))),
+            Interaction::Autocomplete(it) => {
+                call!(it, Ask::Suggestions(SlashCommand::read(&it.data)))
+            }
             Interaction::Component(it) => {
                 let picked = match &it.data.kind {
                     ComponentInteractionDataKind::StringSelect { values } => values.first(),

@@ -1,122 +1,124 @@
 //! Starting a game, and finding it a place.
 
-use super::account::PERMISSIONS;
-use super::call::{Call, Command};
+use super::bot::Bot;
+use super::call::{Call, SlashCommand};
+use super::login::PERMISSIONS;
+use super::orders::news;
 use super::post::Post;
-use super::{Bot, denied};
-use crate::referee::{Expiry, NewGame, NewSeat, Player, Terms, Venue, span};
+use super::venue::{PostedGame, Visitor, post_again};
+use crate::channel::{Account, Channel, Player};
+use crate::dice::Secrets;
+use crate::referee::{NewGame, OpenGame, denied};
 use crate::registry;
-use crate::rules::Seat;
+use crate::store::games::{self, Filter, Stage};
+use anyhow::Result;
 use serde_json::json;
 use serenity::all::{ChannelType, Permissions};
 
+/// Each challenge opens a thread and pings someone, so one member must not fill a channel with them.
+const MOST_OPEN: usize = 10;
+
 /// Whoever the options name for a seat: a member, a mail address or the computer.
-pub(super) fn named_player(command: &Command, member: &str) -> anyhow::Result<Option<Player>> {
+pub fn named_player(command: &SlashCommand, member: &str) -> Result<Option<Player>> {
     if command.names_a_bot {
         return Err(denied("a bot cannot play; for the computer, set the computer option"));
     }
-    let mail = command.get("email").map(Player::mail).transpose().map_err(denied)?;
-    let computer = command.is_set("computer").then_some(Player::COMPUTER);
-    let mut named =
-        [command.get(member).map(Player::discord), mail, computer].into_iter().flatten();
+    let mail = command.get("email").map(Account::mail).transpose().map_err(denied)?;
+    let computer = command.is_set("computer").then_some(Player::Computer);
+    let mut named = command
+        .get(member)
+        .map(Account::discord)
+        .into_iter()
+        .chain(mail)
+        .map(Player::Person)
+        .chain(computer);
     match (named.next(), named.next()) {
         (only, None) => Ok(only),
         _ => Err(denied(format!("give only one of {member}, email and computer"))),
     }
 }
 
-impl Call {
-    /// Fails unless a game's thread can be opened in this place.
-    fn check_place(&self) -> anyhow::Result<()> {
-        if self.place.is_some_and(|kind| kind != ChannelType::Text) {
-            return Err(denied(
-                "a game needs a thread of its own, so use this in a plain text channel",
-            ));
-        }
-        let allowed = self.allowed.filter(|allowed| !allowed.administrator());
-        match allowed.map_or(Permissions::empty(), |allowed| PERMISSIONS - allowed) {
-            missing if missing.is_empty() => Ok(()),
-            missing => Err(denied(format!(
-                "in this channel the bot lacks: {}. Ask a manager of the server, or use another channel",
-                missing.get_permission_names().join(", ")
-            ))),
-        }
+/// Fails unless a game's thread can be opened in this place.
+fn check_place(call: &Call) -> Result<()> {
+    if call.place.is_some_and(|kind| kind != ChannelType::Text) {
+        return Err(denied(
+            "a game needs a thread of its own, so use this in a plain text channel",
+        ));
+    }
+    let allowed = call.allowed.filter(|allowed| !allowed.administrator());
+    match allowed.map_or(Permissions::empty(), |allowed| PERMISSIONS - allowed) {
+        missing if missing.is_empty() => Ok(()),
+        missing => Err(denied(format!(
+            "in this channel the bot lacks: {}. Ask a manager of the server, or use another channel",
+            missing.get_permission_names().join(", ")
+        ))),
     }
 }
 
-impl Bot {
-    pub(super) async fn challenge(&self, call: &Call, command: &Command) -> anyhow::Result<Post> {
-        call.check_place()?;
-        let manages =
-            call.member.permissions.is_some_and(|it| it.manage_guild() || it.administrator());
-        if !manages && command.get("email").or(command.get("player")).is_some() {
-            return Err(denied(
-                "only those who manage this server may invite by email or seat another",
-            ));
-        }
-        let scenario = registry::bundled(command.need("scenario")?);
-        let scenario = scenario.map_err(|error| denied(error.to_string()))?;
-        let seat = scenario.seat(command.need("side")?).map_err(denied)?;
-        let player = command.get("player").map_or(call.visitor.player.clone(), Player::discord);
-        let opponent = named_player(command, "opponent")?.unwrap_or(Player::discord(""));
-        if opponent == player {
-            return Err(denied("one member cannot play both sides"));
-        }
-        let mut players = [opponent.clone(), opponent];
-        players[seat] = player;
-
-        let usual = self.referee.club.terms;
-        let per_turn = command.get("deadline").map(span).transpose().map_err(denied)?;
-        let on_expiry =
-            command.get("on_expiry").map(str::parse::<Expiry>).transpose().map_err(denied)?;
-        let terms = Terms {
-            per_turn: per_turn.unwrap_or(usual.per_turn),
-            on_expiry: on_expiry.unwrap_or(usual.on_expiry),
-            ..usual
-        };
-        let playing = players.contains(&call.visitor.player);
-        let new = NewGame {
-            scenario,
-            seats: players.map(NewSeat::from),
-            terms,
-            scope: call.visitor.scope.clone(),
-            watchers: vec![Player::discord(&call.visitor.place)],
-        };
-        let Some(game) =
-            self.referee.offer_game(&call.message_id(), &call.visitor.player, new).await?
-        else {
-            return self.repeated();
-        };
-        Ok(Post::new(self.remark("challenged", json!({ "game": game, "playing": playing }))?))
+pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result<Post> {
+    check_place(call)?;
+    let manages = call.member.permissions.is_some_and(|it| it.manage_guild() || it.administrator());
+    if !manages && command.get("email").or(command.get("player")).is_some() {
+        return Err(denied(
+            "only those who manage this server may invite by email or seat another",
+        ));
     }
-
-    pub(super) async fn accept(
-        &self,
-        call: &Call,
-        venue: &Venue,
-        phrase: &str,
-    ) -> anyhow::Result<Post> {
-        let (id, player) = (call.message_id(), &call.visitor.player);
-        let Some(letter) = self.referee.accept(&id, &venue.game, player, phrase).await? else {
-            return self.repeated();
-        };
-        // The challenge has the briefing that both sides share, and this is the side's own.
-        let seat = Seat::BOTH
-            .into_iter()
-            .max_by_key(|seat| (venue.players[*seat] == *player, venue.players[*seat].is_open()));
-        let side = seat.map(|seat| &venue.scenario.heading().sides[seat]);
-        let briefing = self.told("briefing", json!({ "side": side }))?;
-        Ok(self.news(call, venue, letter).await?.blocks(&briefing))
+    let scenario = registry::bundled(command.need("scenario")?);
+    let scenario = scenario.map_err(denied)?;
+    let seat = scenario.seat(command.need("side")?).map_err(denied)?;
+    let Visitor { account, scope, place } = &call.visitor;
+    let player = Player::Person(command.get("player").map_or(account.clone(), Account::discord));
+    let opponent = named_player(command, "opponent")?.unwrap_or(Player::Open(Channel::Discord));
+    if opponent == player {
+        return Err(denied("one member cannot play both sides"));
     }
+    let mut players = [opponent.clone(), opponent];
+    players[seat] = player;
+    let on_expiry = command.get("on_expiry").map(str::parse).transpose().map_err(denied)?;
+    let terms = bot.referee.club.terms.with(command.get("deadline"), on_expiry).map_err(denied)?;
 
-    pub(super) async fn thread(&self, call: &Call, venue: &Venue) -> anyhow::Result<Post> {
-        let here = &call.visitor.place;
-        let moves = *here != venue.channel && Some(here) != venue.thread.as_ref();
-        if moves {
-            call.check_place()?;
-        }
-        self.referee.post_again(&call.message_id(), &venue.game, Some(&call.visitor)).await?;
-        let thread = venue.thread.as_ref().filter(|_| !moves);
-        Ok(Post::new(self.remark("reposted", json!({ "thread": thread }))?))
+    let secrets = Secrets::random()?;
+    let Some(mut tx) = bot.referee.begin_message(&call.message_id()).await? else {
+        return bot.repeated();
+    };
+    let theirs = games::list(&mut tx, Filter::PlayedBy(account)).await?;
+    let unanswered = theirs.iter().filter(|it| it.stage == Stage::Inviting && it.scope == *scope);
+    // A manager who seats others is not limited.
+    let playing = players.iter().any(|player| player.is(account));
+    if playing && unanswered.count() >= MOST_OPEN {
+        return Err(denied(format!(
+            "you are in {MOST_OPEN} challenges here that have not begun, which is the most. \
+         /games lists them; accept or decline one first"
+        )));
     }
+    let new = NewGame {
+        scope: scope.clone(),
+        venue: Some(Account::discord(place)),
+        ..NewGame::new(scenario, players, terms)
+    };
+    let open = OpenGame::create(&bot.referee, tx, new, secrets).await?;
+    let post = bot.remark("challenged", json!({ "game": open.row.id, "playing": playing }))?;
+    open.commit().await.map(|()| post)
+}
+
+pub async fn accept(bot: &Bot, call: &Call, game: &PostedGame, phrase: &str) -> Result<Post> {
+    let (id, player) = (call.message_id(), &call.visitor.account);
+    let Some((seat, letter)) = bot.referee.accept(&id, &game.id, player, phrase).await? else {
+        return bot.repeated();
+    };
+    // The challenge has the briefing that both sides share, and this is the side's own.
+    let side = &game.scenario().heading().sides[seat];
+    let briefing = bot.blocks("briefing", json!({ "side": side }))?;
+    Ok(news(bot, call, game, letter).await?.blocks(&briefing))
+}
+
+pub async fn thread(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
+    let here = &call.visitor.place;
+    let moves = *here != game.venue.channel && Some(here) != game.venue.thread.as_ref();
+    if moves {
+        check_place(call)?;
+    }
+    post_again(&bot.referee, &call.message_id(), &game.id, Some(&call.visitor)).await?;
+    let thread = game.venue.thread.as_ref().filter(|_| !moves);
+    bot.remark("reposted", json!({ "thread": thread }))
 }

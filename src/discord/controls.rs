@@ -1,7 +1,7 @@
 //! Buttons, menus and forms. Each carries the game and the step that it was made for.
 
 use super::markdown::clip;
-use crate::referee::Seen;
+use crate::referee::Shown;
 use crate::report::Templates;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ pub const LONGEST_FORM: u16 = 4_000;
 /// Old posts keep their buttons, so these names must keep their meanings.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Act {
+pub enum Action {
     Accept,
     Decline,
     /// Opens the builder.
@@ -36,7 +36,7 @@ pub enum Act {
 /// The seat goes with the step: only the one that the game waits for may use a control that gives orders.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Control {
-    pub act: Act,
+    pub act: Action,
     /// A form that `/orders` opened may leave it to the place.
     pub game: Option<String>,
     pub step: Option<u32>,
@@ -46,7 +46,7 @@ pub struct Control {
 }
 
 impl Control {
-    pub fn new(act: Act, game: &str, step: u32) -> Self {
+    pub fn new(act: Action, game: &str, step: u32) -> Self {
         Self { act, game: Some(game.to_owned()), step: Some(step), revision: None }
     }
 
@@ -58,15 +58,15 @@ impl Control {
         serde_json::json!(self).to_string()
     }
 
-    pub fn seen(&self) -> Seen {
-        Seen { step: self.step, revision: self.revision }
+    pub fn shown(&self) -> Shown {
+        Shown { step: self.step, revision: self.revision }
     }
 
     pub fn button(&self, label: &str) -> CreateButton {
         let style = match self.act {
-            Act::Accept | Act::Confirm => ButtonStyle::Success,
-            Act::Turn => ButtonStyle::Primary,
-            Act::Resign => ButtonStyle::Danger,
+            Action::Accept | Action::Confirm => ButtonStyle::Success,
+            Action::Turn => ButtonStyle::Primary,
+            Action::Resign => ButtonStyle::Danger,
             _ => ButtonStyle::Secondary,
         };
         CreateButton::new(self.id()).label(clip(label, 80)).style(style)
@@ -109,13 +109,13 @@ impl Labels {
     /// The form that a control opens, holding `text`.
     pub fn form(&self, control: &Control, text: &str) -> CreateInteractionResponse {
         let (form, style, longest) = match control.act {
-            Act::Accept => (&self.phrase_form, InputTextStyle::Short, 200),
+            Action::Accept => (&self.phrase_form, InputTextStyle::Short, 200),
             _ => (&self.orders_form, InputTextStyle::Paragraph, LONGEST_FORM),
         };
         let mut field = CreateInputText::new(style, clip(&form.label, 45), "text")
             .placeholder(clip(&form.hint, 100))
             .max_length(longest)
-            .required(control.act != Act::Accept);
+            .required(control.act != Action::Accept);
         // Orders that were cut to fit might be sent so.
         if !text.is_empty() && clip(text, longest.into()) == text {
             field = field.value(text);

@@ -2,11 +2,13 @@
 //!
 //! It has a thread to itself, so that no amount of refereeing or drawing can make an acknowledgement late.
 
-use super::account::{BAD_TOKEN, is_passing, refusal};
+use super::bot::Bot;
 use super::call::Call;
 use super::controls::Labels;
-use super::{Account, Bot, commands};
-use crate::referee::Referee;
+use super::courier::thread_deleted;
+use super::login::{BAD_TOKEN, Login, is_passing, refusal};
+use super::{answers, commands};
+use crate::app::App;
 use anyhow::bail;
 use serenity::all::{
     ClientBuilder, ConnectionStage, Context, CreateInteractionResponse, EventHandler, GatewayError,
@@ -42,16 +44,13 @@ struct Listener {
 }
 
 /// Runs the bot until told to stop, and finishes the work in hand.
-pub async fn serve(
-    referee: Arc<Referee>,
-    account: Account,
-    stop: CancellationToken,
-) -> anyhow::Result<()> {
+pub async fn serve(app: Arc<App>, login: Login, stop: CancellationToken) -> anyhow::Result<()> {
     let bot = Arc::new(Bot {
-        labels: Labels::read(&referee.templates)?,
-        http: account.http(true)?,
-        moderator_role: account.moderator_role,
-        referee,
+        labels: Labels::read(&app.referee.templates)?,
+        http: login.http(true)?,
+        moderator_role: login.moderator_role,
+        referee: Arc::clone(&app.referee),
+        app,
     });
     let listener = Arc::new(Listener {
         bot: Arc::clone(&bot),
@@ -59,7 +58,7 @@ pub async fn serve(
         turns: Arc::new(Semaphore::new(AT_ONCE)),
         in_hand: RwLock::default(),
         seen: quick_cache::sync::Cache::new(4096),
-        registers_commands: account.shard == 0,
+        registers_commands: login.shard == 0,
         was_ready: AtomicBool::default(),
     });
     let stop = stop.child_token();
@@ -69,11 +68,11 @@ pub async fn serve(
         move || {
             let _guard = stops_the_outbox;
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            runtime.block_on(listener.listen(&account, &stop))
+            runtime.block_on(listener.listen(&login, &stop))
         }
     };
     let listening = tokio::task::spawn_blocking(listen);
-    bot.referee.keep_sending(&*bot, &stop).await;
+    bot.app.outbox.keep_sending(&*bot, &stop).await;
     listening.await?
 }
 
@@ -94,19 +93,19 @@ async fn persist<T, F: Future<Output = serenity::Result<T>>>(
 impl Listener {
     async fn listen(
         self: Arc<Self>,
-        account: &Account,
+        login: &Login,
         stop: &CancellationToken,
     ) -> anyhow::Result<()> {
         // GUILDS is not privileged, and brings word of a deleted thread.
-        let client = ClientBuilder::new_with_http(account.http(false)?, GatewayIntents::GUILDS);
+        let client = ClientBuilder::new_with_http(login.http(false)?, GatewayIntents::GUILDS);
         let client = client.event_handler_arc(Arc::clone(&self)).into_future();
         let Some(client) = stop.run_until_cancelled(client).await else { return Ok(()) };
         let mut client = client?;
-        account.check_gateway(&client.ws_url.lock().await)?;
+        login.check_gateway(&client.ws_url.lock().await)?;
         let shards = Arc::clone(&client.shard_manager);
         // Serenity reconnects by itself, and returns only when that cannot help.
         let lost = tokio::select! {
-            lost = client.start_shard(account.shard, account.shards) => lost.err(),
+            lost = client.start_shard(login.shard, login.shards) => lost.err(),
             () = self.watch(&shards) => None,
             () = stop.cancelled() => None,
         };
@@ -121,8 +120,8 @@ impl Listener {
                 bail!(why);
             }
             // The games by mail go on.
-            self.bot.referee.link_is(LINK, Ok(()));
-            self.bot.referee.link_is(LINK, Err(why));
+            self.bot.app.health.set_link(LINK, Ok(()));
+            self.bot.app.health.set_link(LINK, Err(why));
             stop.cancelled().await;
         }
         let _finished = timeout(Duration::from_secs(20), self.in_hand.write()).await;
@@ -135,16 +134,20 @@ impl Listener {
             sleep(Duration::from_secs(3)).await;
             let runners = shards.runners.lock().await;
             let up = runners.values().any(|runner| runner.stage == ConnectionStage::Connected);
-            self.bot.referee.link_is(LINK, up.then_some(()).ok_or("it is reconnecting".to_owned()));
+            self.bot
+                .app
+                .health
+                .set_link(LINK, up.then_some(()).ok_or("it is reconnecting".to_owned()));
         }
     }
 
-    async fn hear(&self, http: &Http, call: Call) -> anyhow::Result<()> {
+    async fn respond(&self, http: &Http, call: Call) -> anyhow::Result<()> {
         let (bot, call) = (Arc::clone(&self.bot), Arc::new(call));
         let ticket = (call.id, call.token.as_str());
-        if let Some(bare) = bot.at_once(&call) {
+        if let Some(bare) = answers::at_once(&bot, &call) {
             let asked = Arc::clone(&call);
-            let informed = self.workers.spawn(async move { bot.at_once_informed(&asked).await });
+            let informed =
+                self.workers.spawn(async move { answers::at_once_informed(&bot, &asked).await });
             let informed = timeout(PATIENCE, informed).await.ok().and_then(Result::ok).flatten();
             return Self::acknowledge(http, ticket, informed.unwrap_or(bare)).await;
         }
@@ -153,7 +156,7 @@ impl Listener {
         let (asked, turns) = (Arc::clone(&call), Arc::clone(&self.turns));
         let answer = self.workers.spawn(async move {
             let _turn = turns.acquire().await;
-            bot.answer(&asked).await.into_edit()
+            answers::answer(&bot, &asked).await.into_edit()
         });
         let answer = answer.await?;
         let edit = || answer.clone().execute(http, &call.token);
@@ -189,7 +192,7 @@ impl Listener {
 impl EventHandler for Listener {
     async fn ready(&self, context: Context, ready: Ready) {
         tracing::info!("on Discord as {}", ready.user.name);
-        self.bot.referee.link_is(LINK, Ok(()));
+        self.bot.app.health.set_link(LINK, Ok(()));
         if self.was_ready.swap(true, Ordering::Relaxed) || !self.registers_commands {
             return;
         }
@@ -208,7 +211,7 @@ impl EventHandler for Listener {
         }
         self.seen.insert(call.id, ());
         // Only the outermost words: a cause may quote a URL that holds the interaction's token.
-        if let Err(error) = self.hear(&context.http, call).await {
+        if let Err(error) = self.respond(&context.http, call).await {
             tracing::warn!("an answer did not reach its player: {error}");
         }
     }
@@ -221,7 +224,7 @@ impl EventHandler for Listener {
     ) {
         let _in_hand = self.in_hand.read().await;
         let bot = Arc::clone(&self.bot);
-        let replaced = self.workers.spawn(async move { bot.thread_deleted(thread.id).await });
+        let replaced = self.workers.spawn(async move { thread_deleted(&bot, thread.id).await });
         if let Ok(Err(error)) = replaced.await {
             tracing::error!("cannot replace a deleted thread: {error:#}");
         }

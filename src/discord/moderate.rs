@@ -1,65 +1,51 @@
 //! `/moderate`, for those whom the settings name or whose role they name.
 
-use super::call::{Call, Command};
+use super::bot::Bot;
+use super::call::{Call, SlashCommand};
 use super::challenge::named_player;
+use super::markdown::escape;
+use super::orders::news;
 use super::post::Post;
-use super::{Bot, denied};
-use crate::referee::{Decree, Official, Ruling, Venue, span};
-use crate::report::{Block, Letter};
+use super::venue::PostedGame;
+use crate::referee::{ActionDetails, Moderator, ModeratorAction, Ruling, denied};
+use crate::report::Part;
+use anyhow::Result;
 
-fn decree(command: &Command) -> anyhow::Result<Decree> {
-    let side = || command.need("side").map(str::to_owned);
-    Ok(match command.subcommand.as_str() {
-        "pause" => Decree::Pause,
-        "resume" => Decree::Resume,
-        "extend" => {
-            let time = span(command.need("time")?).map_err(denied)?;
-            Decree::Extend(time.ok_or_else(|| denied("an extension needs a length"))?)
-        }
-        "replace" => {
-            let player = named_player(command, "member")?;
-            let player = player.ok_or_else(|| denied("give one of member, email and computer"))?;
-            Decree::Replace { side: side()?, player }
-        }
-        "rollback" => Decree::Rollback(command.number("line")?),
-        "forfeit" => Decree::Forfeit { side: side()? },
-        "adjourn" => Decree::Adjourn,
-        other => return Err(denied(format!("\"{other}\" is not a moderator's act"))),
+fn moderator(bot: &Bot, call: &Call) -> Option<Moderator> {
+    let (member, account) = (&call.member, &call.visitor.account);
+    bot.referee.club.moderator(account).cloned().or_else(|| {
+        member.roles.contains(&bot.moderator_role?).then(|| Moderator {
+            name: format!("the moderator {}", member.display_name()),
+            accounts: vec![account.clone()],
+        })
     })
 }
 
-impl Bot {
-    fn official(&self, call: &Call) -> Option<Official> {
-        let (member, player) = (&call.member, &call.visitor.player);
-        self.referee.official(player).or_else(|| {
-            member.roles.contains(&self.moderator_role?).then(|| Official {
-                name: format!("the moderator {}", member.display_name()),
-                accounts: vec![player.clone()],
-            })
-        })
+pub async fn moderate(
+    bot: &Bot,
+    call: &Call,
+    game: &PostedGame,
+    command: &SlashCommand,
+) -> Result<Post> {
+    let moderator = moderator(bot, call).ok_or_else(|| denied("only a moderator may do that"))?;
+    if command.subcommand == "review" {
+        let review = bot.referee.review(&game.id).await?;
+        // The latest messages are what a moderator came for.
+        let post = Post::new(escape(&review.headline)).blocks(&review.body.part(Part::Messages));
+        let post = post.blocks(&review.body.without(&[Part::Messages]));
+        return Ok(post.map(bot.app.outbox.packer.map(&review).await?));
     }
-
-    pub(super) async fn moderate(
-        &self,
-        call: &Call,
-        venue: &Venue,
-        command: &Command,
-    ) -> anyhow::Result<Post> {
-        let official = self.official(call).ok_or_else(|| denied("only a moderator may do that"))?;
-        if command.subcommand == "review" {
-            let review = self.referee.review(&venue.game).await?;
-            // The latest messages close the review, and are what a moderator came for.
-            let sections = review.body.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
-            let mut sections: Vec<_> = sections.collect();
-            sections.rotate_right(1);
-            let letter = Letter { body: sections.concat(), ..review.clone() };
-            return Ok(Post::letter(&letter).map(self.picture(call, review).await?));
-        }
-        let reason = command.need("reason")?.to_owned();
-        let ruling = Ruling { game: venue.game.clone(), decree: decree(command)?, reason };
-        match self.referee.moderate(&call.message_id(), &official, &ruling).await? {
-            Some(letter) => self.news(call, venue, letter).await,
-            None => self.repeated(),
-        }
+    let reason = command.need("reason")?.to_owned();
+    let ([side, time, line], player) =
+        (["side", "time", "line"].map(|it| command.get(it)), named_player(command, "member")?);
+    if command.subcommand == "replace" && player.is_none() {
+        return Err(denied("give one of member, email and computer"));
+    }
+    let action =
+        ModeratorAction::read(&command.subcommand, ActionDetails { side, time, player, line });
+    let ruling = Ruling { game: game.id.clone(), action: action.map_err(denied)?, reason };
+    match bot.referee.moderate(&call.message_id(), &moderator, &ruling).await? {
+        Some(letter) => news(bot, call, game, letter).await,
+        None => bot.repeated(),
     }
 }

@@ -1,7 +1,7 @@
 //! One message within Discord's limits. A letter is never more than one, so it arrives whole or not at all.
 
 use super::markdown::{clip, dress, escape, length};
-use crate::referee::Attachment;
+use crate::outbox::{Attachment, Map};
 use crate::report::{Block, Letter, plain};
 use serenity::all::{
     CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton, CreateEmbed,
@@ -37,7 +37,7 @@ impl Post {
     }
 
     pub fn letter(letter: &Letter) -> Self {
-        Self::new(escape(&letter.headline)).blocks(&letter.body)
+        Self::new(escape(&letter.headline)).blocks(&letter.body.blocks())
     }
 
     pub fn blocks(mut self, blocks: &[Block]) -> Self {
@@ -52,8 +52,8 @@ impl Post {
         self
     }
 
-    pub fn map(mut self, map: Option<(Vec<u8>, String)>) -> Self {
-        let attach = |(png, alt): (Vec<u8>, String)| {
+    pub fn map(mut self, map: Option<Map>) -> Self {
+        let attach = |Map { png, alt }| {
             CreateAttachment::bytes(png, "map.png").description(clip(&alt, LONGEST_ALT))
         };
         self.files.extend(map.map(attach));

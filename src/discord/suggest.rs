@@ -1,12 +1,15 @@
 //! What an option may be, offered as the member types.
 
-use super::Bot;
-use super::call::{Call, Command};
+use super::bot::Bot;
+use super::call::{Call, SlashCommand};
 use super::markdown::clip;
+use super::venue::games_for;
+use super::views::scenario_meant;
 use crate::orders::key;
 use crate::registry;
 use crate::report::one_line;
 use crate::rules::Source;
+use anyhow::Result;
 use serenity::all::CreateAutocompleteResponse;
 use std::sync::LazyLock;
 
@@ -25,46 +28,43 @@ fn as_typed<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<Suggestion> {
     words.into_iter().map(|words| (words.to_owned(), words.to_owned())).collect()
 }
 
-impl Bot {
-    pub(super) async fn suggest(
-        &self,
-        call: &Call,
-        command: &Command,
-    ) -> anyhow::Result<CreateAutocompleteResponse> {
-        let all = match command.focused.as_str() {
-            "scenario" => tokio::task::spawn_blocking(|| SCENARIOS.clone()).await?,
-            "side" => {
-                let scenario = self.scenario_meant(call, command).await?;
-                let sides = scenario.heading().sides.iter();
-                sides.map(|side| (side.name.clone(), side.id.to_owned())).collect()
-            }
-            "topic" => {
-                let manual = self.scenario_meant(call, command).await?.manual();
-                as_typed(manual.lines().filter_map(|line| line.strip_prefix("## ")))
-            }
-            "game" => {
-                let games = self.referee.games_for(&call.visitor).await?.into_iter();
-                games
-                    .map(|(it, _)| (format!("{}: {}, {}", it.game, it.title, it.state), it.game))
-                    .collect()
-            }
-            "orders" => as_typed([
-                "retreat cover",
-                "retreat near",
-                "retreat far",
-                "retreat ask",
-                "flags hold",
-                "flags yield",
-            ]),
-            "deadline" | "time" => as_typed(["12 hours", "1 day", "3 days", "1 week"]),
-            _ => Vec::new(),
-        };
-        let typed = key(command.get(&command.focused).unwrap_or_default());
-        let fits =
-            |(shown, sent): &Suggestion| [shown, sent].iter().any(|it| key(it).contains(&typed));
-        let offer = |list: CreateAutocompleteResponse, (shown, sent): Suggestion| {
-            list.add_string_choice(clip(&one_line(&shown), 100), clip(&sent, 100))
-        };
-        Ok(all.into_iter().filter(fits).take(25).fold(CreateAutocompleteResponse::new(), offer))
-    }
+pub async fn suggest(
+    bot: &Bot,
+    call: &Call,
+    command: &SlashCommand,
+) -> Result<CreateAutocompleteResponse> {
+    let all = match command.focused.as_str() {
+        "scenario" => tokio::task::spawn_blocking(|| SCENARIOS.clone()).await?,
+        "side" => {
+            let scenario = scenario_meant(bot, call, command).await?;
+            let sides = scenario.heading().sides.iter();
+            sides.map(|side| (side.name.clone(), side.id.to_owned())).collect()
+        }
+        "topic" => {
+            let manual = scenario_meant(bot, call, command).await?.manual();
+            as_typed(manual.lines().filter_map(|line| line.strip_prefix("## ")))
+        }
+        "game" => {
+            let games = games_for(&bot.referee, &call.visitor).await?.into_iter();
+            games
+                .map(|it| (format!("{}: {}, {}", it.game, it.title, it.stage.name()), it.game))
+                .collect()
+        }
+        "orders" => as_typed([
+            "retreat cover",
+            "retreat near",
+            "retreat far",
+            "retreat ask",
+            "flags hold",
+            "flags yield",
+        ]),
+        "deadline" | "time" => as_typed(["12 hours", "1 day", "3 days", "1 week"]),
+        _ => Vec::new(),
+    };
+    let typed = key(command.get(&command.focused).unwrap_or_default());
+    let fits = |(shown, sent): &Suggestion| [shown, sent].iter().any(|it| key(it).contains(&typed));
+    let offer = |list: CreateAutocompleteResponse, (shown, sent): Suggestion| {
+        list.add_string_choice(clip(&one_line(&shown), 100), clip(&sent, 100))
+    };
+    Ok(all.into_iter().filter(fits).take(25).fold(CreateAutocompleteResponse::new(), offer))
 }

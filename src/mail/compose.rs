@@ -1,39 +1,21 @@
 //! A letter dressed as mail: text and HTML, the map inline, and the record attached.
 
-use super::PostOffice;
-use super::automatic::pattern;
 use super::defuse::defuse;
-use crate::referee::{Parcel, Postmark};
+use super::postmark::Postmark;
+use crate::outbox::{Map, Parcel};
+use crate::referee::Referee;
 use crate::report::{Block, Kind, Letter, Templates, one_line, plain};
 use lettre::Message;
 use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
 use lettre::message::{Attachment, Body, Mailbox, MessageBuilder, MultiPart, SinglePart};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use regex::bytes::Regex;
 use serde_json::json;
 use std::mem::discriminant;
-use std::sync::LazyLock;
 
 /// Leaves room for the marks of two quotings.
 const WIDTH: usize = 72;
 /// A draft that would make a longer link is left out whole, since part of one would be other orders.
 const LONGEST_DRAFT: usize = 4_000;
-
-/// The postmark in a Message-ID of ours.
-pub fn postmark_in(text: &[u8]) -> Option<Postmark> {
-    static ID: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?-u)[0-9a-z]{20}\.([0-9a-z]{6})\.([0-9a-f]{16})@"));
-    let (_, parts) = ID.captures(text)?.extract();
-    let [game, seal] = parts.map(|part| String::from_utf8_lossy(part).into_owned());
-    Some(Postmark { game, seal })
-}
-
-/// The game that a subject of ours names.
-pub fn game_in(subject: &str) -> Option<String> {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)\[game ([0-9a-z]{6})\]"));
-    let game = TAG.captures(subject.as_bytes())?.get(1)?;
-    Some(String::from_utf8_lossy(game.as_bytes()).to_lowercase())
-}
 
 /// One subject for a whole game, since some mail programs thread by nothing else.
 fn subject(letter: &Letter) -> String {
@@ -43,70 +25,65 @@ fn subject(letter: &Letter) -> String {
     }
 }
 
-pub(super) fn with_header(
-    message: MessageBuilder,
-    name: &'static str,
-    value: &str,
-) -> MessageBuilder {
+fn with_header(message: MessageBuilder, name: &'static str, value: &str) -> MessageBuilder {
     message.raw_header(HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned()))
 }
 
-impl PostOffice {
-    /// The headers of all our mail, which ask other machines not to answer.
-    pub(super) fn automatic_mail(&self, to: Mailbox, id: &str) -> MessageBuilder {
-        let own = &self.settings.address;
-        let id = format!("<{id}@{}>", own.email.domain());
-        let message = Message::builder().from(own.clone()).to(to).message_id(Some(id));
-        let message = with_header(message, "Auto-Submitted", "auto-generated");
-        let message = with_header(message, "X-Auto-Response-Suppress", "OOF, AutoReply, RN, NRN");
-        with_header(message, "X-Loop", own.email.as_ref())
+/// The headers of all our mail, which ask other machines not to answer.
+pub(super) fn automatic_mail(own: &Mailbox, to: Mailbox, id: &str) -> MessageBuilder {
+    let id = format!("<{id}@{}>", own.email.domain());
+    let message = Message::builder().from(own.clone()).to(to).message_id(Some(id));
+    let message = with_header(message, "Auto-Submitted", "auto-generated");
+    let message = with_header(message, "X-Auto-Response-Suppress", "OOF, AutoReply, RN, NRN");
+    with_header(message, "X-Loop", own.email.as_ref())
+}
+
+pub async fn compose(
+    referee: &Referee,
+    from: &Mailbox,
+    parcel: &Parcel,
+) -> anyhow::Result<Message> {
+    let Parcel { letter, to, .. } = parcel;
+    let own = &from.email;
+    let mut id = parcel.id.clone();
+    if let Some(game) = &letter.game {
+        let row = referee.find_game(&mut referee.store.read().await?, game).await?;
+        id += &format!(".{game}.{}", Postmark::new(&row, &to.address).seal);
+    }
+    let mut message = automatic_mail(from, to.address.parse()?, &id)
+        .date(std::time::UNIX_EPOCH + parcel.queued_at.as_duration().unsigned_abs());
+    if let Some(game) = &letter.game {
+        let thread = format!("<game-{game}@{}>", own.domain());
+        message = message.in_reply_to(thread.clone()).references(thread);
+    }
+    if is_for_spectator(letter) {
+        message = with_header(message, "List-Unsubscribe", &format!("<mailto:{own}?subject=stop>"));
     }
 
-    pub async fn compose(&self, parcel: &Parcel) -> anyhow::Result<Message> {
-        let Parcel { letter, to, .. } = parcel;
-        let own = &self.settings.address.email;
-        let mut id = parcel.id.clone();
-        if let Some(game) = &letter.game {
-            id += &format!(".{game}.{}", self.referee.postmark(game, to).await?.seal);
+    let picture = format!("map.{}@{}", parcel.id, own.domain());
+    let alt = parcel.map.as_ref().map(|map| map.alt.as_str());
+    let dressed = dress(&referee.templates, letter, alt, &picture, own.as_ref())?;
+    let body = MultiPart::alternative().singlepart(SinglePart::plain(readable(dressed.text)));
+    let html = SinglePart::html(readable(dressed.html));
+    let mut body = match &parcel.map {
+        Some(Map { png, .. }) => {
+            let map = Attachment::new_inline_with_name(picture, "map.png".to_owned());
+            let map = map.body(png.clone(), ContentType::parse("image/png")?);
+            body.multipart(MultiPart::related().singlepart(html).singlepart(map))
         }
-        let mut message = self
-            .automatic_mail(to.address.parse()?, &id)
-            .date(std::time::UNIX_EPOCH + parcel.queued_at.as_duration().unsigned_abs());
-        if let Some(game) = &letter.game {
-            let thread = format!("<game-{game}@{}>", own.domain());
-            message = message.in_reply_to(thread.clone()).references(thread);
-        }
-        if is_for_spectator(letter) {
-            message =
-                with_header(message, "List-Unsubscribe", &format!("<mailto:{own}?subject=stop>"));
-        }
-
-        let picture = format!("map.{}@{}", parcel.id, own.domain());
-        let alt = parcel.map.as_ref().map(|(_, alt)| alt.as_str());
-        let dressed = dress(&self.referee.templates, letter, alt, &picture, own.as_ref())?;
-        let body = MultiPart::alternative().singlepart(SinglePart::plain(readable(dressed.text)));
-        let html = SinglePart::html(readable(dressed.html));
-        let mut body = match &parcel.map {
-            Some((png, _)) => {
-                let map = Attachment::new_inline_with_name(picture, "map.png".to_owned());
-                let map = map.body(png.clone(), ContentType::parse("image/png")?);
-                body.multipart(MultiPart::related().singlepart(html).singlepart(map))
-            }
-            None => body.singlepart(html),
-        };
-        if !parcel.files.is_empty() {
-            body = MultiPart::mixed().multipart(body);
-        }
-        for file in &parcel.files {
-            // In any other encoding a server could change the line ends, which the record's hashes cover.
-            let bytes =
-                Body::new_with_encoding(file.bytes.clone(), ContentTransferEncoding::Base64);
-            let bytes = bytes.unwrap_or_else(Body::new);
-            let kind = ContentType::parse(file.media_type)?;
-            body = body.singlepart(Attachment::new(file.name.clone()).body(bytes, kind));
-        }
-        Ok(message.subject(dressed.subject).multipart(body)?)
+        None => body.singlepart(html),
+    };
+    if !parcel.files.is_empty() {
+        body = MultiPart::mixed().multipart(body);
     }
+    for file in &parcel.files {
+        // In any other encoding a server could change the line ends, which the record's hashes cover.
+        let bytes = Body::new_with_encoding(file.bytes.clone(), ContentTransferEncoding::Base64);
+        let bytes = bytes.unwrap_or_else(Body::new);
+        let kind = ContentType::parse(file.media_type)?;
+        body = body.singlepart(Attachment::new(file.name.clone()).body(bytes, kind));
+    }
+    Ok(message.subject(dressed.subject).multipart(body)?)
 }
 
 /// So that a letter in a folder can be read with any editor.
@@ -144,8 +121,9 @@ pub fn dress(
     });
     let mut blocks = vec![Block::Text(letter.headline.clone())];
     // Whatever else a letter says, a new code must reach its holder.
-    let unplaced = letter.code.is_some() && !letter.body.contains(&Block::Reply);
-    for block in letter.body.iter().chain(unplaced.then_some(&Block::Reply)) {
+    let own = letter.body.blocks();
+    let unplaced = letter.code.is_some() && !own.contains(&Block::Reply);
+    for block in own.iter().chain(unplaced.then_some(&Block::Reply)) {
         match block {
             Block::Map if alt.is_none() => {}
             Block::Reply => blocks.extend(templates.blocks("mail/reply.txt", &facts)?),

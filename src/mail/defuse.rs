@@ -1,7 +1,7 @@
 //! Our letters repeat players' words, and come back quoted and re-wrapped. No block may arise from that.
 
-use super::block::{is_end, is_issuable};
-use super::reading::Errand;
+use super::parse::block::is_end;
+use super::parse::parsed::Codeless;
 use crate::orders::key;
 use crate::referee::Code;
 
@@ -27,8 +27,8 @@ pub fn defuse(texts: &mut [&mut String]) {
         // A list's number is no part of the order after it.
         let rest = &signs[end..];
         let order = rest.trim_start_matches(|sign: char| sign.is_ascii_digit());
-        let verb = |text: &str| Errand::VERBS.iter().any(|verb| text.starts_with(verb));
-        let coded = rest.get(..8).and_then(Code::parse).is_some_and(|code| is_issuable(&code));
+        let verb = |text: &str| Codeless::VERBS.iter().any(|verb| text.starts_with(verb));
+        let coded = rest.get(..8).and_then(Code::parse).is_some_and(|code| code.is_issuable());
         // The reader passes over what is in brackets for a link or a picture.
         let (index, place) = places[end - 1];
         let bracketed = places.get(end).is_some_and(|&(next, after)| {

@@ -1,6 +1,6 @@
 //! The `[mail]` table of the host's settings.
 
-use crate::referee::Player;
+use crate::channel::Account;
 use crate::rules::KeyError;
 use lettre::message::Mailbox;
 use serde::Deserialize;
@@ -122,7 +122,7 @@ impl MailFile {
         address.name.get_or_insert_with(|| "Risorgimento".to_owned());
         let starter = |typed: &String| match typed.trim().to_lowercase() {
             many if many == "anyone" || many.starts_with('@') => Ok(many),
-            one => Player::mail(&one).map(|player| player.address).map_err(|why| {
+            one => Account::mail(&one).map(|player| player.address).map_err(|why| {
                 KeyError::new("mail.may_start", format!("{why}, an \"@domain\" or \"anyone\""))
             }),
         };
@@ -211,7 +211,7 @@ impl MailSettings {
         MailFile::default().settle(data_folder, data_folder).expect("the default settings")
     }
 
-    pub(super) fn lets_start(&self, player: &Player) -> bool {
+    pub(super) fn lets_start(&self, player: &Account) -> bool {
         self.may_start.iter().any(|allowed| {
             let of_domain = allowed.starts_with('@') && player.address.ends_with(allowed);
             allowed == "anyone" || *allowed == player.address || of_domain

@@ -1,9 +1,11 @@
 //! A message to one reader, before any channel has dressed it.
 
-use super::{Block, Templates, one_line};
+use super::blocks::one_line;
+use super::body::Body;
+use super::templates::Templates;
 use crate::game::Game;
 use crate::registry::Sketch;
-use crate::rules::Seat;
+use crate::rules::{Audience, Seat};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -30,7 +32,7 @@ pub struct Letter {
     pub title: String,
     /// What the reader most needs to know, in one sentence or two.
     pub headline: String,
-    pub body: Vec<Block>,
+    pub body: Body,
     /// How many lines the record had when this was written.
     pub step: u32,
     pub sketch: Option<Sketch>,
@@ -51,13 +53,6 @@ pub struct Letter {
     pub due: Option<Timestamp>,
 }
 
-/// A game as one side, or a spectator, may see it.
-#[derive(Clone, Copy)]
-pub struct Reading<'a> {
-    pub game: &'a Game,
-    pub reader: Option<Seat>,
-}
-
 impl Templates {
     /// The template `letters/NAME.txt`, whose first line is the headline.
     pub fn letter(&self, kind: Kind, name: &str, facts: Value) -> anyhow::Result<Letter> {
@@ -66,7 +61,7 @@ impl Templates {
         Ok(Letter {
             kind,
             headline: one_line(headline),
-            body: Block::read(body),
+            body: Body::read(body, matches!(kind, Kind::Report | Kind::Invitation)),
             ..Letter::default()
         })
     }
@@ -76,66 +71,58 @@ impl Templates {
         &self,
         kind: Kind,
         name: &str,
-        reading: Reading<'_>,
+        game: &Game,
+        audience: Audience,
         mut facts: Value,
     ) -> anyhow::Result<Letter> {
-        facts["game"] = reading.facts();
-        let title = one_line(&reading.game.scenario.heading().title);
+        facts["game"] = game_facts(game, audience.seat());
+        let title = one_line(&game.scenario.heading().title);
         Ok(Letter {
-            game: Some(reading.game.progress.id.clone()),
+            game: Some(game.progress.id.clone()),
             title,
             ..self.letter(kind, name, facts)?
         })
     }
 }
 
-impl Reading<'_> {
-    fn facts(self) -> Value {
-        let Game { scenario, table, progress } = self.game;
-        let heading = scenario.heading();
-        let status = table.as_ref().map(|table| table.board.status());
-        let side = |seat: Seat| {
-            let side = &heading.sides[seat];
-            json!({
-                "id": side.id,
-                "name": side.name,
-                "briefing": paragraphs(&side.briefing),
-                "score": status.map(|status| status.score[seat]),
-                "phrase": progress.phrases.as_ref().map(|phrases| one_line(&phrases[seat])),
-            })
-        };
-        let to_move = table.as_ref().and_then(|table| table.to_move());
+fn game_facts(game: &Game, reader: Option<Seat>) -> Value {
+    let Game { scenario, table, progress } = game;
+    let heading = scenario.heading();
+    let status = table.as_ref().map(|table| table.board.status());
+    let side = |seat: Seat| {
+        let side = &heading.sides[seat];
         json!({
-            "id": progress.id,
-            "title": one_line(&heading.title),
-            "briefing": paragraphs(&heading.briefing),
-            "sides": Seat::BOTH.map(side),
-            "names": scenario.by_side(|seat| &heading.sides[seat].name),
-            "you": self.reader.map(side),
-            "enemy": self.reader.map(|seat| side(seat.other())),
-            "started": table.is_some(),
-            "to_move": to_move.map(side),
-            "your_move": to_move.is_some() && to_move == self.reader,
-            "answering": status.is_some_and(|status| status.answering),
-            "turn": status.map(|status| status.turn),
-            "first_turn": status.is_none_or(|status| status.turns_begun <= 2),
-            "turns": heading.turns,
-            "score": heading.score,
-            "draw_offer": table.as_ref().and_then(|table| table.draw_offer()).map(side),
-            "ending": progress.ending,
-            "commitment": progress.commitment,
-            "deck_commitment": progress.deck_commitment,
-            "lines": progress.lines,
-            "seal": progress.seal,
+            "id": side.id,
+            "name": side.name,
+            "briefing": paragraphs(&side.briefing),
+            "score": status.map(|status| status.score[seat]),
+            "phrase": progress.phrases.as_ref().map(|phrases| one_line(&phrases[seat])),
         })
-    }
-
-    /// The picture of the game as it stands, once it has started.
-    pub fn sketch(self) -> Option<Sketch> {
-        self.game.table.as_ref().map(|_| {
-            Sketch::of(self.game, self.reader.map_or(crate::rules::Audience::Public, Into::into))
-        })
-    }
+    };
+    let to_move = table.as_ref().and_then(|table| table.to_move());
+    json!({
+        "id": progress.id,
+        "title": one_line(&heading.title),
+        "briefing": paragraphs(&heading.briefing),
+        "sides": Seat::BOTH.map(side),
+        "names": scenario.by_side(|seat| &heading.sides[seat].name),
+        "you": reader.map(side),
+        "enemy": reader.map(|seat| side(seat.other())),
+        "started": table.is_some(),
+        "to_move": to_move.map(side),
+        "your_move": to_move.is_some() && to_move == reader,
+        "answering": status.is_some_and(|status| status.answering),
+        "turn": status.map(|status| status.turn),
+        "first_turn": status.is_none_or(|status| status.turns_begun <= 2),
+        "turns": heading.turns,
+        "score": heading.score,
+        "draw_offer": table.as_ref().and_then(|table| table.draw_offer()).map(side),
+        "ending": progress.ending,
+        "commitment": progress.commitment,
+        "deck_commitment": progress.deck_commitment,
+        "lines": progress.lines,
+        "seal": progress.seal,
+    })
 }
 
 fn paragraphs(text: &str) -> Vec<String> {

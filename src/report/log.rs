@@ -1,9 +1,9 @@
 //! Events as a dispatch, and a position as a list of forces.
 
-use super::Templates;
+use super::{Kind, Letter, Templates};
 use crate::game::record::{Entry, RecordLine, Remark, begins_turn};
 use crate::game::{Scenario, Table};
-use crate::rules::Seat;
+use crate::rules::{Audience, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -37,20 +37,29 @@ impl Templates {
         &self,
         scenario: &dyn Scenario,
         lines: impl IntoIterator<Item = &'a RecordLine>,
+        audience: Audience,
     ) -> String {
         let told = |line: &RecordLine| match &line.entry {
             Entry::Created(_) => String::new(),
-            Entry::Started { .. } | Entry::Orders(_) => self.log(scenario, line.entry.events()),
+            Entry::Started { .. } | Entry::Orders(_) => {
+                self.log(scenario, &scenario.events_for(line.entry.events(), audience))
+            }
             _ => self.told("acts.txt", scenario, "line", line) + "\n",
         };
         lines.into_iter().map(told).collect()
     }
 
-    pub fn situation(&self, table: &Table, reader: Option<Seat>) -> String {
-        let (scenario, mut facts) = (
-            &*table.scenario,
-            table.board.situation(reader.map_or(crate::rules::Audience::Public, Into::into)),
-        );
+    pub fn situation(&self, table: &Table, audience: Audience) -> String {
+        self.forces(table, table.board.situation(audience))
+    }
+
+    /// What only this side is told. It is empty in a game that hides nothing.
+    pub fn hand(&self, table: &Table, seat: Seat) -> String {
+        table.board.hand(seat).map(|facts| self.forces(table, facts)).unwrap_or_default()
+    }
+
+    fn forces(&self, table: &Table, mut facts: Value) -> String {
+        let scenario = &*table.scenario;
         // The rules know nothing of a resignation.
         facts["over"] = table.ending().is_some().into();
         self.told(&format!("{}/situation.txt", scenario.rules()), scenario, "situation", facts)
@@ -59,6 +68,11 @@ impl Templates {
     /// The forms of this game's orders.
     pub fn crib(&self, scenario: &dyn Scenario) -> String {
         self.told(&format!("{}/orders.txt", scenario.rules()), scenario, "crib", ())
+    }
+
+    pub fn help(&self, scenario: Option<&dyn Scenario>) -> anyhow::Result<Letter> {
+        let crib = scenario.map(|scenario| self.crib(scenario));
+        self.letter(Kind::Notice, "help", serde_json::json!({ "crib": crib }))
     }
 
     /// Never fails: a template that broke on one result of a die would make the die decide whether orders stand.

@@ -69,44 +69,39 @@ fn chart(score: &Score) -> Option<Value> {
         .then(|| json!({ "least": least, "most": most, "heights": heights, "real": real }))
 }
 
-impl Templates {
-    /// For `letters/verified.txt` and the replay page; nothing until a die has been thrown.
-    pub(super) fn luck(
-        &self,
-        scenario: &dyn Scenario,
-        fortunes: &[SideLuck; 2],
-    ) -> anyhow::Result<Option<Value>> {
-        let dice = |fortune: &SideLuck| fortune.faces.iter().sum::<u64>();
-        if fortunes.iter().all(|fortune| dice(fortune) == 0 && fortune.other_dice == 0) {
-            return Ok(None);
-        }
-        let sentences = |name: &str, facts: Value| {
-            let text = self.render(name, facts)?;
-            anyhow::Ok(
-                text.lines().map(str::to_owned).filter(|it| !it.is_empty()).collect::<Vec<_>>(),
-            )
-        };
-        let told = |score: &Score| {
-            let judgement = Judgement::of(score.at_most, score.at_least);
-            let facts = json!({ "score": score, "judgement": judgement });
-            let words = sentences("luck/score.txt", facts)?.join(" ");
-            anyhow::Ok(json!({ "words": words, "scored": score.scored, "chart": chart(score) }))
-        };
-        let side = |seat: Seat| {
-            let (fortune, name) = (&fortunes[seat], &scenario.heading().sides[seat].name);
-            let facts =
-                json!({ "name": name, "dice": dice(fortune), "others": fortune.other_dice });
-            anyhow::Ok(json!({
-                "name": name,
-                "words": sentences("luck/side.txt", facts)?.join(" "),
-                "dice": dice(fortune),
-                "faces": fortune.faces,
-                "scores": fortune.scores.iter().map(told).collect::<anyhow::Result<Vec<_>>>()?,
-            }))
-        };
-        let notes = sentences("luck/notes.txt", json!({ "rules": scenario.rules() }))?;
-        Ok(Some(json!({ "sides": [side(Seat::A)?, side(Seat::B)?], "notes": notes })))
+/// For `letters/verified.txt` and the replay page; nothing until a die has been thrown.
+pub(super) fn luck(
+    templates: &Templates,
+    scenario: &dyn Scenario,
+    fortunes: &[SideLuck; 2],
+) -> anyhow::Result<Option<Value>> {
+    let dice = |fortune: &SideLuck| fortune.faces.iter().sum::<u64>();
+    if fortunes.iter().all(|fortune| dice(fortune) == 0 && fortune.other_dice == 0) {
+        return Ok(None);
     }
+    let sentences = |name: &str, facts: Value| {
+        let text = templates.render(name, facts)?;
+        anyhow::Ok(text.lines().map(str::to_owned).filter(|it| !it.is_empty()).collect::<Vec<_>>())
+    };
+    let told = |score: &Score| {
+        let judgement = Judgement::of(score.at_most, score.at_least);
+        let facts = json!({ "score": score, "judgement": judgement });
+        let words = sentences("luck/score.txt", facts)?.join(" ");
+        anyhow::Ok(json!({ "words": words, "scored": score.scored, "chart": chart(score) }))
+    };
+    let side = |seat: Seat| {
+        let (fortune, name) = (&fortunes[seat], &scenario.heading().sides[seat].name);
+        let facts = json!({ "name": name, "dice": dice(fortune), "others": fortune.other_dice });
+        anyhow::Ok(json!({
+            "name": name,
+            "words": sentences("luck/side.txt", facts)?.join(" "),
+            "dice": dice(fortune),
+            "faces": fortune.faces,
+            "scores": fortune.scores.iter().map(told).collect::<anyhow::Result<Vec<_>>>()?,
+        }))
+    };
+    let notes = sentences("luck/notes.txt", json!({ "rules": scenario.rules() }))?;
+    Ok(Some(json!({ "sides": [side(Seat::A)?, side(Seat::B)?], "notes": notes })))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What one reader may see, in words.
 
 mod blocks;
+mod body;
 mod letter;
 mod log;
 mod lookup;
@@ -12,7 +13,10 @@ mod templates;
 mod verdict;
 
 pub use blocks::{Block, one_line, plain};
-pub use letter::{Kind, Letter, Reading};
+pub use body::Part;
+pub use letter::{Kind, Letter};
 pub use lookup::Lookup;
 pub use manual::topic;
+pub use page::replay_page;
 pub use templates::Templates;
+pub use verdict::verdict;

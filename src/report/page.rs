@@ -1,9 +1,11 @@
 //! The replay page: one HTML file that holds a record, its maps and log, and a script that checks it.
 
+use super::luck::luck;
 use super::story::Story;
 use super::{Block, Templates, one_line};
 use crate::game::{Record, Replay, luck_of_sides};
 use crate::registry;
+use crate::rules::Audience;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
@@ -25,52 +27,52 @@ const MOST_BYTES: usize = 5_000_000;
 /// Room for the script, the style and the luck figures.
 const FIXED_BYTES: usize = 100_000;
 
-impl Templates {
-    /// The page of any record whose first line can be read. Its maps stop at the first wrong line.
-    pub fn page(&self, text: &str) -> anyhow::Result<String> {
-        let record = Record::read(text);
-        let mut replay = Replay::new(&record, registry::recorded, None)?;
-        let scenario = replay.game.scenario.clone();
-        let mut story = Story::of(record.lines.len());
-        let wrong = loop {
-            let line = match replay.step() {
-                Ok(Some(line)) => line,
-                Ok(None) => break None,
-                Err(wrong) => break Some(json!({ "line": wrong.line, "why": wrong.why })),
-            };
-            story.add(&replay.game, Block::read(&self.record_log(&*scenario, [line])))?;
+/// The page of any record whose first line can be read. Its maps stop at the first wrong line.
+pub fn replay_page(templates: &Templates, text: &str) -> anyhow::Result<String> {
+    let record = Record::read(text);
+    let mut replay = Replay::new(&record, registry::recorded, None)?;
+    let scenario = replay.game.scenario.clone();
+    let mut story = Story::of(record.lines.len());
+    let wrong = loop {
+        let line = match replay.step() {
+            Ok(Some(line)) => line,
+            Ok(None) => break None,
+            Err(wrong) => break Some(json!({ "line": wrong.line, "why": wrong.why })),
         };
-        let lines = replay.game.progress.lines as usize;
-        let replayed = record.lines.iter().take(lines).map(|(line, _)| line);
-        let luck = self.luck(&*scenario, &luck_of_sides(&*scenario, replayed))?;
+        story.add(
+            &replay.game,
+            Block::read(&templates.record_log(&*scenario, [line], Audience::Public)),
+        )?;
+    };
+    let lines = replay.game.progress.lines as usize;
+    let replayed = record.lines.iter().take(lines).map(|(line, _)| line);
+    let luck = luck(templates, &*scenario, &luck_of_sides(&*scenario, replayed))?;
 
-        let heading = scenario.heading();
-        // Base64 makes four bytes of three.
-        let story =
-            story.packed(((MOST_BYTES - FIXED_BYTES) / 4 * 3).saturating_sub(text.len()))?;
-        let notes = json!({
-            "names": scenario.by_side(|seat| &heading.sides[seat].name),
-            "seal": replay.game.progress.seal,
-            "lines": lines,
-            "wrong": wrong,
-        });
-        let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
-        // A browser hashes these after making its own line ends, whatever a checkout made of them.
-        let [script, style] = [SCRIPT, STYLE].map(|text| text.replace('\r', ""));
-        let facts = json!({
-            "title": one_line(&heading.title),
-            "game": replay.game.progress.id,
-            "luck": luck,
-            "record": BASE64_STANDARD.encode(text),
-            "notes": BASE64_STANDARD.encode(notes.to_string()),
-            "story": BASE64_STANDARD.encode(story),
-            "script_hash": hash(&script),
-            "style_hash": hash(&style),
-            "script": script,
-            "style": style,
-        });
-        self.render("replay/page.html", facts)
-    }
+    let heading = scenario.heading();
+    // Base64 makes four bytes of three.
+    let story = story.packed(((MOST_BYTES - FIXED_BYTES) / 4 * 3).saturating_sub(text.len()))?;
+    let notes = json!({
+        "names": scenario.by_side(|seat| &heading.sides[seat].name),
+        "seal": replay.game.progress.seal,
+        "lines": lines,
+        "wrong": wrong,
+    });
+    let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
+    // A browser hashes these after making its own line ends, whatever a checkout made of them.
+    let [script, style] = [SCRIPT, STYLE].map(|text| text.replace('\r', ""));
+    let facts = json!({
+        "title": one_line(&heading.title),
+        "game": replay.game.progress.id,
+        "luck": luck,
+        "record": BASE64_STANDARD.encode(text),
+        "notes": BASE64_STANDARD.encode(notes.to_string()),
+        "story": BASE64_STANDARD.encode(story),
+        "script_hash": hash(&script),
+        "style_hash": hash(&style),
+        "script": script,
+        "style": style,
+    });
+    templates.render("replay/page.html", facts)
 }
 
 #[cfg(test)]

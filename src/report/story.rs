@@ -1,8 +1,9 @@
 //! The map and the log after each line of a record, packed for the replay page.
 
-use super::{Block, Reading};
+use super::Block;
 use crate::game::Game;
 use crate::registry::Sketch;
+use crate::rules::Audience;
 use serde::Serialize;
 use serde_json::json;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -53,8 +54,7 @@ impl Story {
 
     fn draw(&mut self, game: &Game) -> anyhow::Result<Map> {
         let scenario = &*game.scenario;
-        let sketch = Reading { game, reader: None }.sketch();
-        let picture = sketch.unwrap_or_else(|| Sketch::set_up(scenario)).draw(scenario)?;
+        let picture = Sketch::of(game, Audience::Public).draw(scenario)?;
         let next = self.sheets.len();
         let sheet = *self.sheets.entry(picture.document(&[&picture.backdrop])).or_insert(next);
         Ok(Map { sheet, overlay: picture.overlay, alt: picture.alt })

@@ -1,52 +1,45 @@
-//! Order codes, and the messages already seen.
+//! Order codes. Spent ones stay, so that a repeated block can be told from a stranger's.
 
-use super::{Result, Tx};
-use sqlx::{FromRow, query, query_as};
+use super::sql::{Row, Tx, params};
+use anyhow::Result;
 
-#[derive(FromRow)]
 pub struct CodeRow {
     pub code: String,
     pub address: String,
     pub purpose: String,
-    pub live: i64,
+    pub live: bool,
 }
 
-impl Tx {
-    /// Marks a message as seen, and says whether it was new.
-    pub async fn first_sight(&mut self, message: &str, now: i64) -> Result<bool> {
-        let seen = query("INSERT INTO inbox (id, seen_at) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        Ok(seen.bind(message).bind(now).execute(&mut *self.sql).await?.rows_affected() == 1)
-    }
+fn read(row: &Row) -> Result<CodeRow> {
+    let (code, address, purpose) = (row.text("code")?, row.text("address")?, row.text("purpose")?);
+    Ok(CodeRow { code, address, purpose, live: row.number("live")? == 1 })
+}
 
-    /// Adds a live code, unless it was ever issued before.
-    pub async fn add_code(&mut self, code: &str, address: &str, purpose: &str) -> Result<bool> {
-        let added = query("INSERT INTO codes VALUES ($1, $2, $3, 1) ON CONFLICT DO NOTHING");
-        let added = added.bind(code).bind(address).bind(purpose).execute(&mut *self.sql).await?;
-        Ok(added.rows_affected() == 1)
-    }
+/// Adds a live code, unless it was ever issued before.
+pub async fn add(tx: &mut Tx, code: &str, address: &str, purpose: &str) -> Result<bool> {
+    let sql = "INSERT INTO codes VALUES ($1, $2, $3, 1) ON CONFLICT DO NOTHING";
+    Ok(tx.count(sql, params![code, address, purpose]).await? == 1)
+}
 
-    pub async fn code(&mut self, code: &str) -> Result<Option<CodeRow>> {
-        query_as("SELECT * FROM codes WHERE code = $1")
-            .bind(code)
-            .fetch_optional(&mut *self.sql)
-            .await
-    }
+pub async fn find(tx: &mut Tx, code: &str) -> Result<Option<CodeRow>> {
+    tx.rows("SELECT * FROM codes WHERE code = $1", params![code])
+        .await?
+        .first()
+        .map(read)
+        .transpose()
+}
 
-    pub async fn live_codes(&mut self, address: &str) -> Result<Vec<CodeRow>> {
-        let live = query_as("SELECT * FROM codes WHERE address = $1 AND live = 1");
-        live.bind(address).fetch_all(&mut *self.sql).await
-    }
+pub async fn live(tx: &mut Tx, address: &str) -> Result<Vec<CodeRow>> {
+    let sql = "SELECT * FROM codes WHERE address = $1 AND live = 1";
+    tx.rows(sql, params![address]).await?.iter().map(read).collect()
+}
 
-    /// After a restore, nobody can tell which codes have been seen or which letters have gone.
-    pub async fn forget_codes_and_letters(&mut self) -> Result<()> {
-        query("UPDATE codes SET live = 0").execute(&mut *self.sql).await?;
-        query("DELETE FROM outbox").execute(&mut *self.sql).await?;
-        Ok(())
-    }
+/// Says whether the code was live until now.
+pub async fn retire(tx: &mut Tx, code: &str) -> Result<bool> {
+    Ok(tx.count("UPDATE codes SET live = 0 WHERE code = $1 AND live = 1", params![code]).await?
+        == 1)
+}
 
-    /// Says whether the code was live until now.
-    pub async fn retire_code(&mut self, code: &str) -> Result<bool> {
-        let retired = query("UPDATE codes SET live = 0 WHERE code = $1 AND live = 1");
-        Ok(retired.bind(code).execute(&mut *self.sql).await?.rows_affected() == 1)
-    }
+pub async fn retire_all(tx: &mut Tx) -> Result<()> {
+    tx.run("UPDATE codes SET live = 0", params![]).await
 }

@@ -1,16 +1,25 @@
 //! Opening a database, and bringing its tables up to date.
 
-use super::Store;
+use super::sql::Tx;
 use anyhow::{Context, anyhow, bail};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
-use sqlx::migrate::MigrateError;
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AnyConnection, Connection, Executor};
+use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlSafeStr};
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::{Mutex, watch};
+
+/// In order. A released one is never edited.
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("games", include_str!("../../migrations/0001_games.sql")),
+    ("mail", include_str!("../../migrations/0002_mail.sql")),
+    ("discord", include_str!("../../migrations/0003_discord.sql")),
+    ("members", include_str!("../../migrations/0004_members.sql")),
+];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.
 const PRAGMAS: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; \
@@ -41,6 +50,14 @@ pub fn sqlite_path(url: &str) -> anyhow::Result<PathBuf> {
     }
 }
 
+#[derive(Clone)]
+pub struct Store {
+    pool: AnyPool,
+    /// SQLite has one writer at a time. Queueing here is fair, and its own busy loop is not.
+    writer: Option<Arc<Mutex<()>>>,
+    new_work: watch::Sender<()>,
+}
+
 impl Store {
     /// `url` is a `sqlite:` or `postgres:` URL, or the path of a SQLite file, which is made if need be.
     pub async fn open(url: &str) -> anyhow::Result<Self> {
@@ -49,7 +66,8 @@ impl Store {
         }
         // The URL may hold a password, so no error repeats it.
         migrate(url, "").await.context("cannot open the PostgreSQL database")?.close().await?;
-        Ok(Self { pool: pool_options().max_connections(10).connect_lazy(url)?, writer: None })
+        let pool = pool_options().max_connections(10).connect_lazy(url)?;
+        Ok(Self { pool, writer: None, new_work: Default::default() })
     }
 
     pub async fn open_file(path: &Path) -> anyhow::Result<Self> {
@@ -66,7 +84,35 @@ impl Store {
             .with_context(unopened)?;
         // Closed last, it would make SQLite fold its log into the file and start another.
         first.close().await?;
-        Ok(Self { pool, writer: Some(Arc::default()) })
+        Ok(Self { pool, writer: Some(Arc::default()), new_work: Default::default() })
+    }
+
+    /// For writing. Never begin one while holding another.
+    pub async fn begin(&self) -> anyhow::Result<Tx> {
+        let Some(writer) = &self.writer else { return self.read().await };
+        let _writer = Some(Arc::clone(writer).lock_owned().await);
+        // A transaction that starts by reading could not wait its turn to write.
+        let sql = self.pool.begin_with("BEGIN IMMEDIATE").await?;
+        Ok(Tx { sql, _writer, new_work: self.new_work.clone(), leaves_work: false })
+    }
+
+    pub async fn read(&self) -> anyhow::Result<Tx> {
+        let sql = self.pool.begin().await?;
+        Ok(Tx { sql, _writer: None, new_work: self.new_work.clone(), leaves_work: false })
+    }
+
+    /// Changes whenever this process commits a letter to send or a move to make.
+    pub fn new_work(&self) -> watch::Receiver<()> {
+        self.new_work.subscribe()
+    }
+
+    /// Whether bots on other machines may be using it too.
+    pub fn is_shared(&self) -> bool {
+        self.writer.is_none()
+    }
+
+    pub async fn close(&self) {
+        self.pool.close().await;
     }
 }
 
@@ -100,11 +146,17 @@ async fn migrate(url: &str, first: &'static str) -> anyhow::Result<AnyConnection
     let sql = tokio::time::timeout(PATIENCE, AnyConnection::connect(url)).await;
     let mut sql = sql.context("its server does not answer")??;
     sql.execute(first).await?;
-    sqlx::migrate!().run(&mut sql).await.map_err(|error| match error {
-        MigrateError::VersionMissing(_) => {
-            anyhow!("it was written by a newer version of this program; upgrade it")
-        }
-        error => anyhow!(error).context("cannot bring its tables up to date"),
-    })?;
+    // The `migrate!` macro would have sqlx and SQLite compiled a second time.
+    let migrations = (1..).zip(MIGRATIONS).map(|(version, &(name, sql))| {
+        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+    });
+    Migrator::with_migrations(migrations.collect()).run(&mut sql).await.map_err(
+        |error| match error {
+            MigrateError::VersionMissing(_) => {
+                anyhow!("it was written by a newer version of this program; upgrade it")
+            }
+            error => anyhow!(error).context("cannot bring its tables up to date"),
+        },
+    )?;
     Ok(sql)
 }

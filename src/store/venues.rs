@@ -1,47 +1,48 @@
 //! Where each game is posted on Discord.
 
-use super::{Result, Tx};
-use sqlx::{FromRow, query, query_as, query_scalar};
+use super::sql::{Row, Tx, params};
+use anyhow::Result;
+use std::collections::BTreeMap;
 
-#[derive(Clone, Default, FromRow)]
-pub struct VenueRow {
+#[derive(Clone, Default)]
+pub struct Venue {
     pub channel: String,
-    pub thread: String,
-    pub fault: String,
+    pub thread: Option<String>,
+    /// Why its posts are failing.
+    pub fault: Option<String>,
 }
 
-impl Tx {
-    pub async fn venue(&mut self, game: &str) -> Result<Option<VenueRow>> {
-        let venue = query_as("SELECT * FROM venues WHERE game = $1");
-        venue.bind(game).fetch_optional(&mut *self.sql).await
-    }
+pub async fn find(tx: &mut Tx, game: &str) -> Result<Option<Venue>> {
+    let read = |row: &Row| {
+        let given = |column| row.text(column).map(|text| Some(text).filter(|it| !it.is_empty()));
+        Ok(Venue {
+            channel: row.text("channel")?,
+            thread: given("thread")?,
+            fault: given("fault")?,
+        })
+    };
+    tx.rows("SELECT * FROM venues WHERE game = $1", params![game])
+        .await?
+        .first()
+        .map(read)
+        .transpose()
+}
 
-    pub async fn save_venue(&mut self, game: &str, venue: &VenueRow) -> Result<()> {
-        let saved = query(
-            "INSERT INTO venues (game, channel, thread, fault) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (game) DO UPDATE SET channel = $2, thread = $3, fault = $4",
-        );
-        let saved = saved.bind(game).bind(&venue.channel).bind(&venue.thread).bind(&venue.fault);
-        saved.execute(&mut *self.sql).await?;
-        Ok(())
-    }
+pub async fn save(tx: &mut Tx, game: &str, venue: &Venue) -> Result<()> {
+    let sql = "INSERT INTO venues (game, channel, thread, fault) VALUES ($1, $2, $3, $4)
+               ON CONFLICT (game) DO UPDATE SET channel = $2, thread = $3, fault = $4";
+    let [thread, fault] = [&venue.thread, &venue.fault].map(|it| it.as_deref().unwrap_or_default());
+    tx.run(sql, params![game, &venue.channel, thread, fault]).await
+}
 
-    pub async fn game_in_thread(&mut self, thread: &str) -> Result<Option<String>> {
-        let game = query_scalar("SELECT game FROM venues WHERE thread = $1");
-        game.bind(thread).fetch_optional(&mut *self.sql).await
-    }
+pub async fn game_in_thread(tx: &mut Tx, thread: &str) -> Result<Option<String>> {
+    Ok(tx.texts("SELECT game FROM venues WHERE thread = $1", params![thread]).await?.pop())
+}
 
-    /// Each of a server's games that has a thread, with that thread.
-    pub async fn threads_within(&mut self, scope: &str) -> Result<Vec<(String, String)>> {
-        let threads = query_as(
-            "SELECT game, thread FROM venues JOIN games ON game = id WHERE scope = $1 AND thread <> ''",
-        );
-        threads.bind(scope).fetch_all(&mut *self.sql).await
-    }
-
-    pub async fn set_scope(&mut self, game: &str, scope: &str) -> Result<()> {
-        let set = query("UPDATE games SET scope = $2 WHERE id = $1");
-        set.bind(game).bind(scope).execute(&mut *self.sql).await?;
-        Ok(())
-    }
+/// The thread of each of a server's games that has one.
+pub async fn threads(tx: &mut Tx, scope: &str) -> Result<BTreeMap<String, String>> {
+    let sql =
+        "SELECT game, thread FROM venues JOIN games ON game = id WHERE scope = $1 AND thread <> ''";
+    let rows = tx.rows(sql, params![scope]).await?;
+    rows.iter().map(|row| Ok((row.text("game")?, row.text("thread")?))).collect()
 }

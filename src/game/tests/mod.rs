@@ -54,6 +54,10 @@ fn random_play_by_message_finishes_every_scenario_and_its_record_verifies() {
             assert_eq!(verified.game.scenario.events_for(events, Audience::Public), events, "{id}");
         }
         // Under test, a template that fails on any event panics.
-        templates.record_log(&*verified.game.scenario, record.lines.iter().map(|(line, _)| line));
+        templates.record_log(
+            &*verified.game.scenario,
+            record.lines.iter().map(|(line, _)| line),
+            crate::rules::Audience::Public,
+        );
     }
 }

@@ -18,7 +18,7 @@ async fn a_whole_campaign_by_mail_shows_neither_side_the_others_cards_or_code() 
     let mut codes: [Vec<String>; 2] = Default::default();
     let mut secrets_checked = 0;
     for message in 0.. {
-        let state = post.room.referee.game(&game).await.unwrap();
+        let state = post.room.referee.read_game(&game).await.unwrap();
         let hand = |seat: crate::rules::Seat| -> Vec<String> {
             serde_json::from_value(state.position(seat.into())["hand"].clone()).unwrap_or_default()
         };

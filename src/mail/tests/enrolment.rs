@@ -19,7 +19,7 @@ async fn a_game_starts_only_once_its_sender_has_confirmed() {
     let request = format!("new custoza-1848 as italian against {FRIEND}");
     let question = only(post.block(A, "", &request).await, A);
     only(post.write(FRIEND, &question.ready_reply()).await, A);
-    assert!(post.room.referee.games().await.unwrap().is_empty());
+    assert!(post.room.referee.games(Filter::All).await.unwrap().is_empty());
 
     let sent = post.write(A, &question.ready_reply()).await;
     assert!(
@@ -28,7 +28,7 @@ async fn a_game_starts_only_once_its_sender_has_confirmed() {
             && to(&sent, FRIEND).says("command the Austrians")
     );
     only(post.write(A, &question.ready_reply()).await, A);
-    assert_eq!(post.room.referee.games().await.unwrap().len(), 1);
+    assert_eq!(post.room.referee.games(Filter::All).await.unwrap().len(), 1);
 }
 
 #[tokio::test]

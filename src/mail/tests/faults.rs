@@ -2,7 +2,11 @@
 
 use super::*;
 use crate::dice::Hash;
+use crate::mail::postmark::Postmark;
+use crate::store::games;
+use crate::store::service::Mark;
 use jiff::SignedDuration;
+use tokio_util::sync::CancellationToken;
 
 #[tokio::test]
 async fn a_message_acts_once_and_another_with_its_id_is_not_mistaken_for_it() {
@@ -31,7 +35,7 @@ async fn two_messages_that_race_with_one_code_make_one_move() {
     let before = post.lines(&game).await;
     let [one, other] = ["III to Mori", "IV to Nogara"]
         .map(|march| post.mail(A, "", &format!("ORDERS {code}\nmarch {march}\nEND")));
-    let receive = async |raw: &str| post.office.receive(raw.as_bytes(), false).await.unwrap();
+    let receive = async |raw: &str| post.office.receive(raw.as_bytes()).await.unwrap();
     tokio::join!(receive(&one), receive(&other));
     assert_eq!(post.lines(&game).await, before + 1);
     assert!(to(&post.sent().await, A).says("That code is spent"));
@@ -128,7 +132,7 @@ async fn a_bounce_is_told_once_to_the_opponent_and_the_host_and_cannot_be_forged
     let post = Office::new().await;
     let (game, code) = post.game().await;
     post.office
-        .receive(post.mail(A, "", &format!("ORDERS {code}\ndone\nEND")).as_bytes(), false)
+        .receive(post.mail(A, "", &format!("ORDERS {code}\ndone\nEND")).as_bytes())
         .await
         .unwrap();
     let mut letters = post.sent_raw().await.into_iter().map(|raw| String::from_utf8(raw).unwrap());
@@ -140,7 +144,8 @@ async fn a_bounce_is_told_once_to_the_opponent_and_the_host_and_cannot_be_forged
         );
         post.mail("MAILER-DAEMON@game.test", "Content-Type: multipart/report; boundary=b\n", &body)
     };
-    let seal = post.room.referee.postmark(&game, &person(B)).await.unwrap().seal;
+    let row = games::find(&mut post.room.referee.store.read().await.unwrap(), &game).await.unwrap();
+    let seal = Postmark::new(&row.unwrap(), B).seal;
     assert!(
         post.deliver(report("failed", &letter.replace(&seal, "0123456789abcdef"))).await.is_empty()
     );
@@ -158,12 +163,25 @@ async fn a_message_that_cannot_be_handled_is_set_aside_and_can_be_delivered_late
     let post = Office::new().await;
     let (game, code) = post.game().await;
     let before = post.lines(&game).await;
-    let sound = post.room.referee.swap_snapshot(&game, "damaged".to_owned()).await;
+    let swap_snapshot = async |mut snapshot: String| {
+        let mut tx = post.room.referee.store.begin().await.unwrap();
+        let mut row = games::find(&mut tx, &game).await.unwrap().unwrap();
+        std::mem::swap(&mut row.snapshot, &mut snapshot);
+        games::save(&mut tx, &row).await.unwrap();
+        tx.commit().await.unwrap();
+        snapshot
+    };
+    let sound = swap_snapshot("damaged".to_owned()).await;
 
     let orders = post.mail(A, "", &format!("ORDERS {code}\ndone\nEND"));
     for _ in 0..2 {
         assert!(
-            post.office.receive(orders.as_bytes(), false).await.unwrap().starts_with("set aside")
+            post.office
+                .receive(orders.as_bytes())
+                .await
+                .unwrap()
+                .to_string()
+                .starts_with("set aside")
         );
     }
     let sent = post.sent().await;
@@ -175,9 +193,9 @@ async fn a_message_that_cannot_be_handled_is_set_aside_and_can_be_delivered_late
     let (_, other_code) = post.game().await;
     assert!(to(&post.block(A, &other_code, "done").await, A).says("carried out"));
 
-    post.room.referee.swap_snapshot(&game, sound).await;
+    swap_snapshot(sound).await;
     assert_eq!(post.lines(&game).await, before);
-    let kept = std::fs::read_dir(&post.office.settings.set_aside).unwrap().next().unwrap().unwrap();
+    let kept = std::fs::read_dir(&post.settings.set_aside).unwrap().next().unwrap().unwrap();
     post.deliver(std::fs::read(kept.path()).unwrap()).await;
     assert_eq!(post.lines(&game).await, before + 1);
 }
@@ -185,20 +203,22 @@ async fn a_message_that_cannot_be_handled_is_set_aside_and_can_be_delivered_late
 #[tokio::test]
 async fn a_message_is_not_set_aside_for_a_database_that_is_down() {
     let post = Office::new().await;
-    post.room.referee.close().await;
-    assert!(post.office.receive(post.mail(A, "", "hello").as_bytes(), false).await.is_err());
-    assert!(!post.office.settings.set_aside.exists());
+    post.room.app.close().await;
+    assert!(post.office.receive(post.mail(A, "", "hello").as_bytes()).await.is_err());
+    assert!(!post.settings.set_aside.exists());
 }
 
 #[tokio::test]
 async fn a_bot_started_without_its_mail_settings_does_not_divert_the_letters() {
     let post = Office::new().await;
-    post.room.referee.set_mail_mark(SENDS_BY_SMTP, Some("yes")).await.unwrap();
+    let mut tx = post.room.referee.store.begin().await.unwrap();
+    Mark::SendsBySmtp.set(&mut tx, "yes").await.unwrap();
+    tx.commit().await.unwrap();
     let stopped = CancellationToken::new();
     stopped.cancel();
     let serve = async |folder_is_named| {
-        let settings = MailSettings { folder_is_named, ..post.office.settings.clone() };
-        PostOffice::new(Arc::clone(&post.room.referee), settings).serve(stopped.clone()).await
+        let settings = MailSettings { folder_is_named, ..post.settings.clone() };
+        PostOffice::new(&post.room.app, settings).serve(stopped.clone()).await
     };
     assert!(serve(false).await.unwrap_err().to_string().contains("name no server"));
     serve(true).await.unwrap();

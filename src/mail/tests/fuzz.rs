@@ -114,8 +114,8 @@ fn no_mail_breaks_the_block_reader_or_gives_orders_without_the_live_code() {
     let [live, other] = ["K7F3-9QXM", "W2W2-W2W2"].map(|code| [Code::parse(code).unwrap()]);
     fuzz(&samples.concat(), 600, |raw| {
         let mail = Incoming::parse(raw.as_bytes());
-        assert!(!matches!(mail.reading(&other), Reading::Orders { .. }));
-        if let Reading::Orders { lines, .. } = mail.reading(&live) {
+        assert!(!matches!(Parsed::new(&mail, &other), Parsed::Orders { .. }));
+        if let Parsed::Orders { lines, .. } = Parsed::new(&mail, &live) {
             assert!(!lines.is_empty() && crate::orders::lines(&lines.join("\n")).is_ok());
         }
     });
@@ -137,10 +137,10 @@ fn no_scenario_or_case_breaks_its_reader_or_the_rules() {
 }
 
 /// Plays a few moves from the examples, and returns the game's id.
-async fn under_way(room: &Clubroom, scenario: &str, moves: usize) -> String {
+async fn under_way(room: &TestClub, scenario: &str, moves: usize) -> String {
     let game = room.begin(registry::bundled(scenario).unwrap()).await;
     for _ in 0..moves {
-        let table = room.referee.game(&game).await.unwrap().table.unwrap();
+        let table = room.referee.read_game(&game).await.unwrap().table.unwrap();
         room.accepted(&game, table.to_move().unwrap(), &table.board.example().join("\n")).await;
     }
     game
@@ -151,11 +151,11 @@ const RULE_SETS: [&str; 3] = ["custoza-1848", "calatafimi", "tabletop-1848"];
 #[tokio::test]
 async fn no_orders_break_the_parser_or_change_a_game_by_being_refused() {
     let errands = "check\naway until 5 July 2030\nzone Rome\nrules 5\nstanding retreat cover\nwatch c@game.test\nroll 2d6+1 for luck";
-    let room = Clubroom::new(Club::default()).await;
+    let room = TestClub::new(Club::default()).await;
     for scenario in RULE_SETS {
         let mut game = under_way(&room, scenario, 1).await;
         for seed in cases(30) {
-            let before = room.referee.game(&game).await.unwrap();
+            let before = room.referee.read_game(&game).await.unwrap();
             let Some((seat, table)) =
                 before.table.as_ref().and_then(|table| Some((table.to_move()?, table)))
             else {
@@ -167,12 +167,9 @@ async fn no_orders_break_the_parser_or_change_a_game_by_being_refused() {
             let text =
                 mutate(&format!("{errand}\n{}", table.board.example().join("\n")), &mut luck);
             let answer = room.send(&game, seat, &text).await;
-            let after = room.referee.game(&game).await.unwrap().save();
+            let after = room.referee.read_game(&game).await.unwrap().save();
             assert!(answer.verdict == Verdict::Accepted || after == before.save(), "{text}");
-            assert!(
-                !crate::referee::testing::words(&answer.letter).contains("The rules failed"),
-                "{text}"
-            );
+            assert!(!crate::testing::words(&answer.letter).contains("The rules failed"), "{text}");
             room.letters().await;
         }
         room.verified(&game).await;
@@ -197,11 +194,13 @@ fn rechained(text: &str) -> String {
 
 #[tokio::test]
 async fn no_record_breaks_verify_or_passes_changed_under_the_true_seal() {
-    let room = Clubroom::new(Club::default()).await;
+    let room = TestClub::new(Club::default()).await;
     for scenario in RULE_SETS {
         let game = under_way(&room, scenario, 2).await;
-        let (record, seal) =
-            (room.verified(&game).await, room.referee.game(&game).await.unwrap().progress.seal);
+        let (record, seal) = (
+            room.verified(&game).await,
+            room.referee.read_game(&game).await.unwrap().progress.seal,
+        );
         let check = |text: &str| {
             let text = rechained(text);
             let passes = game::verify(&Record::read(&text), registry::recorded, Some(seal)).is_ok();

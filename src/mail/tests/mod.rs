@@ -8,10 +8,13 @@ mod persons;
 mod properties;
 
 use super::*;
-use crate::referee::testing::Clubroom;
-use crate::referee::{Club, Player};
+use crate::outbox::Parcel;
+use crate::referee::{Club, Moderator};
 use crate::registry;
 use crate::rules::Seat;
+use crate::store::games::Filter;
+use crate::testing::{TestClub, mail as person};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 const A: &str = "a@game.test";
 const B: &str = "b@game.test";
@@ -19,14 +22,11 @@ const HOST: &str = "host@game.test";
 const MODERATOR: &str = "moderator@game.test";
 
 struct Office {
-    room: Clubroom,
+    room: TestClub,
     office: PostOffice,
+    settings: MailSettings,
     _folder: tempfile::TempDir,
     written: AtomicUsize,
-}
-
-fn person(address: &str) -> Player {
-    Player::mail(address).unwrap()
 }
 
 impl Received {
@@ -43,15 +43,15 @@ impl Received {
 
 impl Office {
     async fn new() -> Self {
-        let (name, mail) = ("The secretary".to_owned(), Some(person(MODERATOR)));
-        let moderators = vec![crate::referee::Moderator { name, mail, discord: None }];
+        let moderators =
+            vec![Moderator { name: "The secretary".to_owned(), accounts: vec![person(MODERATOR)] }];
         let room =
-            Clubroom::new(Club { host: Some(person(HOST)), moderators, ..Club::default() }).await;
+            TestClub::new(Club { host: Some(person(HOST)), moderators, ..Club::default() }).await;
         let folder = tempfile::tempdir().unwrap();
         let may_start = vec!["@game.test".to_owned()];
         let settings = MailSettings { may_start, ..MailSettings::offline(folder.path()) };
-        let office = PostOffice::new(Arc::clone(&room.referee), settings);
-        Self { room, office, _folder: folder, written: AtomicUsize::new(0) }
+        let office = PostOffice::new(&room.app, settings.clone());
+        Self { room, office, settings, _folder: folder, written: AtomicUsize::new(0) }
     }
 
     /// A game of A against B, with A on move, and A's code.
@@ -68,7 +68,7 @@ impl Office {
 
     /// Takes in a message, and returns all the mail that goes out.
     async fn deliver(&self, raw: impl AsRef<[u8]>) -> Vec<Received> {
-        self.office.receive(raw.as_ref(), false).await.unwrap();
+        self.office.receive(raw.as_ref()).await.unwrap();
         self.sent().await
     }
 
@@ -103,7 +103,7 @@ impl Office {
     }
 
     async fn lines(&self, game: &str) -> u32 {
-        self.room.referee.game(game).await.unwrap().progress.lines
+        self.room.referee.read_game(game).await.unwrap().progress.lines
     }
 }
 

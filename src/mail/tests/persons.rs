@@ -13,7 +13,7 @@ async fn a_forged_sender_does_nothing_and_no_answer_goes_where_the_forger_asks()
         ["resign", "ORDERS\nresign\nEND", "ORDERS 2B4D-6F8H\nresign\nEND", "ORDERS\nstatus\nEND"]
     {
         let forged = post.mail(A, &format!("Reply-To: {PHONE}\nCc: {PHONE}\n"), body);
-        post.office.receive(forged.as_bytes(), false).await.unwrap();
+        post.office.receive(forged.as_bytes()).await.unwrap();
         let sent = post.sent_raw().await;
         assert!(sent.len() == 1 && !String::from_utf8_lossy(&sent[0]).contains(PHONE), "{body}");
     }
@@ -144,4 +144,31 @@ async fn a_players_words_stay_text_in_the_html() {
     let html = &to(&sent, B).html;
     assert!(html.contains("&lt;img") && !html.contains("<img") && !html.contains("<h2"));
     assert_eq!(html.matches("<a ").count(), 1);
+}
+
+#[tokio::test]
+async fn a_moderator_needs_a_code_which_an_act_spends_and_a_refusal_does_not() {
+    let post = Office::new().await;
+    let (game, players_code) = post.game().await;
+    let before = post.lines(&game).await;
+    let code =
+        only(post.block(MODERATOR, "", "status").await, MODERATOR).code().unwrap().to_owned();
+    let extend =
+        format!("Extend game {} by 2 days\nbecause the post\nis slow", game.to_uppercase());
+    post.block(A, &code, &extend).await;
+    post.block(MODERATOR, &players_code, &extend).await;
+    let refusal = only(post.block(MODERATOR, &code, &format!("pause {game}")).await, MODERATOR);
+    assert!(refusal.says("needs a reason") && refusal.code() == Some(&code));
+    assert_eq!(post.lines(&game).await, before);
+
+    let sent = post.block(MODERATOR, &code, &extend).await;
+    assert!(to(&sent, A).says("Reason: the post is slow"));
+    post.block(MODERATOR, &code, &extend).await;
+    assert_eq!(post.lines(&game).await, before + 1);
+
+    post.block(A, &players_code, "done").await;
+    let review = post
+        .block(MODERATOR, to(&sent, MODERATOR).code().unwrap(), &format!("status {game}"))
+        .await;
+    assert!(only(review, MODERATOR).says("Line 4, austrian, by mail: done"));
 }

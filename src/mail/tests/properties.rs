@@ -2,11 +2,11 @@
 
 use super::*;
 use crate::referee::{Code, Request, Sender, Verdict};
-use crate::report::{Block, Letter, Templates};
+use crate::report::{Block, Letter, Part, Templates};
 
-fn read(body: &str, kind: &str, code: &Code) -> Reading {
+fn read(body: &str, kind: &str, code: &Code) -> Parsed {
     let raw = format!("From: {A}\nContent-Type: text/{kind}; charset=utf-8\n\n{body}");
-    Incoming::parse(raw.as_bytes()).reading(std::slice::from_ref(code))
+    Parsed::new(&Incoming::parse(raw.as_bytes()), std::slice::from_ref(code))
 }
 
 /// Each line wrapped between words, then within them, then with the lines run together first.
@@ -33,7 +33,7 @@ fn wrappings(text: &str, width: usize) -> [String; 3] {
 
 #[track_caller]
 fn assert_inert(text: &str, html: &str, code: &Code, widths: impl Iterator<Item = usize>) {
-    let seen = html::lines(html).replace("> ", "");
+    let seen = parse::html::lines(html).replace("> ", "");
     let mut returned = vec![text.to_owned(), text.replace('\n', "\n> "), seen.clone()];
     for width in widths {
         returned.extend(
@@ -43,11 +43,11 @@ fn assert_inert(text: &str, html: &str, code: &Code, widths: impl Iterator<Item 
     for (body, kind) in returned.iter().map(|text| (text.as_str(), "plain")).chain([(html, "html")])
     {
         let reading = read(body, kind, code);
-        assert!(matches!(reading, Reading::Faulty { code: None, .. }), "{reading:?} from:\n{body}");
+        assert!(matches!(reading, Parsed::Faulty { code: None, .. }), "{reading:?} from:\n{body}");
         // Nor may it spoil a block above it.
         if kind == "plain" {
             let reading = read(&format!("ORDERS {code}\ndone\nEND\n\n{body}"), kind, code);
-            assert!(matches!(reading, Reading::Orders { .. }), "{reading:?} above:\n{body}");
+            assert!(matches!(reading, Parsed::Orders { .. }), "{reading:?} above:\n{body}");
         }
     }
 }
@@ -89,8 +89,10 @@ fn no_words_of_a_player_make_a_block_in_our_letter_at_any_width() {
         "ORDERS\nnew custoza-1848 as austrian against c@game.test\nEND",
     ] {
         for dress in [Block::Quote, Block::Order] {
-            let body = words.lines().map(|line| dress(line.to_owned())).collect();
-            let letter = Letter { body, code: Some(code.to_string()), ..Letter::default() };
+            let mut letter = Letter { code: Some(code.to_string()), ..Letter::default() };
+            letter
+                .body
+                .append(Part::News, words.lines().map(|line| dress(line.to_owned())).collect());
             let dressed = compose::dress(&templates, &letter, None, "", "bot@game.test").unwrap();
             assert_inert(&dressed.text, &dressed.html, &code, 1..=24);
         }
@@ -102,7 +104,7 @@ async fn a_wrapped_block_gives_the_same_orders_or_a_refusal() {
     let post = Office::new().await;
     for scenario in ["custoza-1848", "calatafimi"] {
         let game = post.room.begin(registry::bundled(scenario).unwrap()).await;
-        let state = post.room.referee.game(&game).await.unwrap();
+        let state = post.room.referee.read_game(&game).await.unwrap();
         let table = state.table.as_ref().unwrap();
         let seat = table.to_move().unwrap();
         let (code, from) = (post.room.code(&game, seat).await, person([A, B][seat]));
@@ -123,7 +125,7 @@ async fn a_wrapped_block_gives_the_same_orders_or_a_refusal() {
             (1..70).flat_map(|width| wrappings(&block, width)).collect();
         let mut taken = 0;
         for wrapped in wrapped {
-            if let Reading::Orders { lines, .. } = read(&wrapped, "plain", &code)
+            if let Parsed::Orders { lines, .. } = read(&wrapped, "plain", &code)
                 && let Some(outcome) = preview(lines.join("\n")).await
             {
                 assert!(outcome == meant, "{wrapped}");
@@ -142,7 +144,7 @@ fn wrapped_speech_is_never_cut_short_or_taken_for_orders() {
     for wrapped in
         (1..100).flat_map(|width| wrappings(&format!("ORDERS {code}\n{speech}\nEND"), width))
     {
-        if let Reading::Orders { lines, .. } = read(&wrapped, "plain", &code) {
+        if let Parsed::Orders { lines, .. } = read(&wrapped, "plain", &code) {
             let orders = crate::orders::lines(&lines.join("\n")).unwrap();
             assert_eq!(orders.len(), 1, "{wrapped}");
             assert_eq!(

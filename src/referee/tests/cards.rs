@@ -4,68 +4,74 @@ use super::forgeries::{rehashed, verdict};
 use super::*;
 use crate::dice::Seeded;
 use crate::game::{Game, Record, verify};
+use crate::referee::play::handle::Handled;
 use serde_json::{Value, json};
 
 /// A battle in which the Garibaldini, seat B, move first.
-async fn battle(terms: Terms, house_rules: &str) -> (Clubroom, String) {
+async fn battle(terms: Terms, house_rules: &str) -> (TestClub, String) {
     let file = format!("{}\n{house_rules}", include_str!("../../../tests/fixtures/flags.toml"));
-    let room = Clubroom::new(Club { terms, ..Club::default() }).await;
+    let room = TestClub::new(Club { terms, ..Club::default() }).await;
     let game = room.begin(registry::read(&Source::new("flags.toml", file)).unwrap()).await;
     (room, game)
 }
 
-impl Clubroom {
+impl TestClub {
     /// The side on move sends the example in its report.
     async fn play_example(&self, game: &str) {
-        let table = self.referee.game(game).await.unwrap().table.unwrap();
+        let table = self.referee.read_game(game).await.unwrap().table.unwrap();
         self.accepted(game, table.to_move().unwrap(), &table.board.example().join("\n")).await;
     }
 
     async fn hand(&self, game: &str, seat: Seat) -> Vec<String> {
         serde_json::from_value(
-            self.referee.game(game).await.unwrap().position(seat.into())["hand"].take(),
+            self.referee.read_game(game).await.unwrap().position(seat.into())["hand"].take(),
         )
         .unwrap()
     }
+}
 
-    /// All that `reader` and a spectator would be sent for each of `messages`, with nothing committed.
-    async fn seen(&self, id: &str, game: &Game, reader: Seat, messages: &[String]) -> Vec<Value> {
-        let mut seen = Vec::new();
-        for text in messages {
-            let mut sitting =
-                self.referee.sit(self.referee.store.begin().await.unwrap(), id).await.unwrap();
-            sitting.game = game.clone();
-            let sender =
-                Sender::Host { game: String::new(), side: String::new(), reason: String::new() };
-            let answer =
-                sitting.hear(reader, Channel::Mail, &Request::new("", sender, text)).await.unwrap();
-            let lines: Vec<_> =
-                sitting.written.lines.iter().map(|(_, text)| text.clone()).collect();
-            seen.push(json!([
-                answer.letter,
-                sitting.report(None, false).unwrap(),
-                lines,
-                sitting.game.position(reader.into())
-            ]));
-        }
-        seen
-    }
+/// All that `reader` and a spectator would be sent for each of `messages`.
+fn seen(referee: &Referee, state: &GameState, reader: Seat, messages: &[String]) -> Vec<Value> {
+    let seen = |text: &String| {
+        let mut state = state.clone();
+        let (message, handled) = super::state::send(&mut state, reader, text);
+        let reporter = referee.reporter(&state);
+        let answer = match handled {
+            Handled::Accepted => reporter.receipt(reader, &message),
+            Handled::Previewed(preview) => {
+                reporter.preview(reader, preview.as_ref(), &message.orders)
+            }
+            Handled::Refused(lines) => reporter.refusal(reader, &lines, &message),
+        };
+        let public = reporter.report(Audience::Public).unwrap();
+        json!([
+            answer.unwrap(),
+            public,
+            state.record().unwrap(),
+            state.game.position(reader.into())
+        ])
+    };
+    messages.iter().map(seen).collect()
 }
 
 #[tokio::test]
 async fn swapping_the_hidden_cards_changes_nothing_that_the_opponent_or_a_spectator_sees() {
-    let room = Clubroom::new(Club::default()).await;
+    let room = TestClub::new(Club::default()).await;
     let id = room.begin(registry::bundled("palermo").unwrap()).await;
-    let mut whim = Seeded::new(3, 0);
+    let mut rng = Seeded::new(3, 0);
     for _ in 0..6 {
-        let game = room.referee.game(&id).await.unwrap();
+        let state = GameState {
+            stored_record: Some(room.verified(&id).await.into()),
+            ..room.state(&id).await
+        };
+        let game = &state.game;
         let table = game.table.as_ref().unwrap();
         for reader in Seat::BOTH {
             let mut saved: Value = serde_json::from_str(&game.save()).unwrap();
             for card in
                 saved["table"][0][0]["hands"][reader.other() as usize].as_array_mut().unwrap()
             {
-                *card = json!(whim.below(20));
+                *card = json!(rng.below(20));
             }
             let swapped = Game::load(Arc::clone(&game.scenario), &saved.to_string()).unwrap();
             assert_ne!(
@@ -82,8 +88,13 @@ async fn swapping_the_hidden_cards_changes_nothing_that_the_opponent_or_a_specta
                 example,
             ];
             assert_eq!(
-                room.seen(&id, &game, reader, &messages).await,
-                room.seen(&id, &swapped, reader, &messages).await
+                seen(&room.referee, &state, reader, &messages),
+                seen(
+                    &room.referee,
+                    &GameState { game: swapped, ..state.clone() },
+                    reader,
+                    &messages
+                )
             );
         }
         room.play_example(&id).await;
@@ -102,13 +113,13 @@ async fn cards_are_taken_on_trust_until_the_end_and_then_a_card_never_dealt_is_c
     has(&room.refused(&id, B, &format!("play {absent}")).await, "hand");
 
     // A host deals a player the card of their choice.
-    let mut sitting =
-        room.referee.sit(room.referee.store.begin().await.unwrap(), &id).await.unwrap();
-    let mut saved: Value = serde_json::from_str(&sitting.game.save()).unwrap();
+    let mut open = OpenGame::begin(&room.referee, &id).await.unwrap();
+    let mut saved: Value = serde_json::from_str(&open.state.game.save()).unwrap();
     saved["table"][0][0]["hands"][1][hand.iter().position(|card| *card == held).unwrap()] =
         Value::Null;
-    sitting.game = Game::load(Arc::clone(&sitting.game.scenario), &saved.to_string()).unwrap();
-    sitting.commit().await.unwrap();
+    open.state.game =
+        Game::load(Arc::clone(&open.state.game.scenario), &saved.to_string()).unwrap();
+    open.commit().await.unwrap();
     room.accepted(&id, B, &format!("play {absent}; done")).await;
 
     let running = room.verified(&id).await;
@@ -123,7 +134,7 @@ async fn cards_are_taken_on_trust_until_the_end_and_then_a_card_never_dealt_is_c
 async fn a_drawn_card_needs_consent_to_take_back_and_the_deck_is_then_shuffled_anew() {
     let (room, id) = battle(Terms::default(), "").await;
     let dealt = room.hand(&id, B).await;
-    let pass = room.referee.game(&id).await.unwrap().table.unwrap().board.pass().join("\n");
+    let pass = room.referee.read_game(&id).await.unwrap().table.unwrap().board.pass().join("\n");
     let mut drawn = std::collections::BTreeSet::new();
     for _ in 0..5 {
         room.accepted(&id, B, &pass).await;
@@ -166,7 +177,7 @@ async fn a_deadline_plays_a_card_for_an_absent_player() {
 const REST: &str = "try attack l5 l4\ndone";
 
 /// The Garibaldini attack until a flag stops their message, with `REST` still to run.
-async fn stopped(terms: Terms) -> (Clubroom, String) {
+async fn stopped(terms: Terms) -> (TestClub, String) {
     let deck: toml::Table = Source::bundled("rules/tactical.toml").unwrap().parse().unwrap();
     let copies =
         |card: &String| format!("\"{card}\".copies = {}\n", if card == "forward" { 12 } else { 0 });
@@ -176,7 +187,7 @@ async fn stopped(terms: Terms) -> (Clubroom, String) {
     for _ in 0..20 {
         room.letters().await;
         room.accepted(&id, B, &format!("play forward\nattack f7 f4\n{REST}")).await;
-        if room.referee.game(&id).await.unwrap().table.unwrap().board.status().answering {
+        if room.referee.read_game(&id).await.unwrap().table.unwrap().board.status().answering {
             return (room, id);
         }
         room.accepted(&id, A, "play forward; done").await;
@@ -197,7 +208,7 @@ async fn held_orders_stay_hidden_until_the_defender_has_chosen_and_cannot_be_cha
         "is held, and runs when the Bourbons have answered: try attack l5 l4",
     );
 
-    let answer = room.referee.game(&id).await.unwrap().table.unwrap().board.pass().join("\n");
+    let answer = room.referee.read_game(&id).await.unwrap().table.unwrap().board.pass().join("\n");
     has(&room.accepted(&id, A, &format!("{answer}\ndone")).await, "Your move: the Bourbons");
     let mut lines: Vec<Value> =
         room.verified(&id).await.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -225,8 +236,8 @@ async fn a_rollback_into_a_stopped_message_gives_the_attacker_the_rest_of_the_tu
     let (room, id) = stopped(Terms::default()).await;
     room.accepted(&id, A, "standing retreat cover").await;
     let lines = room.verified(&id).await.lines().count() as u32;
-    assert!(room.decree(&id, Decree::Rollback(Some(lines - 1))).await.is_err());
-    room.decree(&id, Decree::Rollback(None)).await.unwrap();
+    assert!(room.moderate(&id, ModeratorAction::Rollback(Some(lines - 1))).await.is_err());
+    room.moderate(&id, ModeratorAction::Rollback(None)).await.unwrap();
     room.accepted(&id, A, "standing retreat far").await;
     room.accepted(&id, B, "done").await;
     room.accepted(&id, A, "resign").await;

@@ -2,11 +2,11 @@
 
 use super::*;
 
-async fn on_expiry(on_expiry: Expiry) -> (Clubroom, String) {
+async fn on_expiry(on_expiry: Expiry) -> (TestClub, String) {
     begun_on(Terms { on_expiry, ..Terms::default() }).await
 }
 
-async fn due(room: &Clubroom, game: &str) -> String {
+async fn due(room: &TestClub, game: &str) -> String {
     room.referee.review(game).await.unwrap().due.map(|due| due.to_string()).unwrap_or_default()
 }
 
@@ -69,16 +69,16 @@ async fn ending_a_turn_and_taking_it_back_buys_no_time() {
 async fn the_bots_downtime_and_a_dead_channel_count_against_nobody() {
     let (room, game) = on_expiry(Expiry::Forfeit).await;
     room.skip(SignedDuration::from_hours(240));
-    room.referee.tick().await.unwrap();
+    room.app.health.beat().await.unwrap();
     assert_eq!(due(&room, &game).await, "2030-06-16T12:00:00Z");
 
-    room.referee.link_is("imap", Err("no answer".into()));
+    room.app.health.set_link("imap", Err("no answer".into()));
     for _ in 0..10 {
         room.skip(SignedDuration::from_mins(3));
-        room.referee.tick().await.unwrap();
+        room.app.health.beat().await.unwrap();
     }
-    room.referee.link_is("imap", Ok(()));
-    room.referee.tick().await.unwrap();
+    room.app.health.set_link("imap", Ok(()));
+    room.app.health.beat().await.unwrap();
     assert_eq!(due(&room, &game).await, "2030-06-16T12:30:00Z");
     assert!(room.letters().await.is_empty());
 }
@@ -86,8 +86,9 @@ async fn the_bots_downtime_and_a_dead_channel_count_against_nobody() {
 #[tokio::test]
 async fn a_bouncing_mailbox_is_reported_and_stops_its_clock_until_the_player_writes() {
     let (room, game) = on_expiry(Expiry::Forfeit).await;
-    let tx = room.referee.store.begin().await.unwrap();
-    room.referee.undeliverable(tx, &game, &players()[A], "mailbox full").await.unwrap();
+    let mut open = OpenGame::begin(&room.referee, &game).await.unwrap();
+    mark_unreachable(&mut open.state, &players()[A], "mailbox full");
+    open.commit().await.unwrap();
     let mut readers: Vec<_> = room.letters().await.into_iter().map(|(to, _)| to).collect();
     readers.sort();
     assert_eq!(readers, [players()[B].address.clone(), secretary().address]);
@@ -137,6 +138,8 @@ async fn times_are_told_in_the_readers_own_zone() {
     has(&room.accepted(&game, A, "zone rome").await, "6 June, 14:00 CEST");
     has(&room.accepted(&game, B, "status").await, "6 June, 12:00 UTC");
     has(&room.refused(&game, A, "zone GMT+1").await, "not a time zone");
+    let next = room.begin(goito()).await;
+    has(&room.accepted(&next, A, "status").await, "6 June, 14:00 CEST");
 }
 
 #[test]
@@ -151,73 +154,75 @@ fn a_length_of_time_is_read_as_people_write_it() {
 }
 
 /// Another process on the same database.
-fn colleague(room: &Clubroom) -> Referee {
-    let (store, clock) = (room.referee.store.clone(), Arc::clone(&room.referee.clock));
-    Referee::new(store, Templates::bundled(), room.referee.club.clone()).with_clock(clock)
+fn colleague(room: &TestClub) -> Arc<App> {
+    let mut other =
+        Referee::new(room.referee.store.clone(), Templates::bundled(), room.referee.club.clone());
+    other.time = Arc::clone(&room.referee.time);
+    App::new(other)
 }
 
 #[tokio::test]
 async fn two_processes_sound_an_alarm_once_and_a_link_that_is_down_for_one_stops_both() {
     let (room, game) = begun().await;
     let other = colleague(&room);
-    other.link_is("imap", Err("no answer".into()));
+    other.health.set_link("imap", Err("no answer".into()));
     for _ in 0..10 {
         room.skip(SignedDuration::from_mins(1));
-        other.tick().await.unwrap();
-        room.referee.tick().await.unwrap();
+        other.health.beat().await.unwrap();
+        room.app.health.beat().await.unwrap();
     }
-    other.link_is("imap", Ok(()));
-    other.tick().await.unwrap();
+    other.health.set_link("imap", Ok(()));
+    other.health.beat().await.unwrap();
     assert_eq!(due(&room, &game).await, "2030-06-06T12:10:00Z");
 
     room.pass_hours(47).await;
     for _ in 0..20 {
         room.skip(SignedDuration::from_mins(4));
-        tokio::try_join!(room.referee.tick(), other.tick()).unwrap();
+        tokio::try_join!(room.app.health.beat(), other.health.beat()).unwrap();
     }
     assert_eq!(room.letters().await.len(), 1);
 }
 
 #[tokio::test]
 async fn a_claim_passes_to_another_process_only_when_it_has_run_out() {
-    let (room, term) = (Clubroom::new(Club::default()).await, std::time::Duration::from_secs(9));
+    let (room, term) = (TestClub::new(Club::default()).await, std::time::Duration::from_secs(9));
     let other = colleague(&room);
     for _ in 0..2 {
-        assert!(room.referee.claim("mailbox", term).await);
+        assert!(room.app.leases.take("mailbox", term).await);
         room.skip(SignedDuration::from_secs(8));
-        assert!(!other.claim("mailbox", term).await);
+        assert!(!other.leases.take("mailbox", term).await);
     }
     room.skip(SignedDuration::from_secs(1));
-    assert!(other.claim("mailbox", term).await);
-    assert!(!room.referee.claim("mailbox", term).await);
+    assert!(other.leases.take("mailbox", term).await);
+    assert!(!room.app.leases.take("mailbox", term).await);
 }
 
 #[tokio::test]
 async fn more_time_given_during_a_pause_does_not_count_the_pause_twice() {
     let (room, game) = begun().await;
     room.pass_hours(48).await;
-    room.decree(&game, Decree::Pause).await.unwrap();
+    room.moderate(&game, ModeratorAction::Pause).await.unwrap();
     room.pass_hours(240).await;
-    room.decree(&game, Decree::Extend(SignedDuration::from_hours(24))).await.unwrap();
+    room.moderate(&game, ModeratorAction::Extend(SignedDuration::from_hours(24))).await.unwrap();
     room.accepted(&game, A, "away for 1 day").await;
-    room.decree(&game, Decree::Resume).await.unwrap();
+    room.moderate(&game, ModeratorAction::Resume).await.unwrap();
     assert_eq!(due(&room, &game).await, "2030-06-18T23:59:00Z");
 }
 
 #[tokio::test]
 async fn a_paused_game_can_be_drawn_or_resigned() {
     let (room, game) = begun().await;
-    room.decree(&game, Decree::Pause).await.unwrap();
+    room.moderate(&game, ModeratorAction::Pause).await.unwrap();
     has(&room.refused(&game, A, "draw; done").await, "paused");
     room.accepted(&game, A, "draw").await;
     has(&room.accepted(&game, B, "resign").await, "The Italians resign");
     room.verified(&game).await;
 }
 
-async fn against_a_member() -> (Clubroom, String) {
+async fn against_a_member() -> (TestClub, String) {
     let (room, game) = on_expiry(Expiry::Forfeit).await;
-    let (side, player) = ("austrian".to_owned(), Player::discord("7"));
-    room.decree(&game, Decree::Replace { side, player }).await.unwrap();
+    let (side, player) = ("austrian".to_owned(), Player::Person(Account::discord("7")));
+    room.moderate(&game, ModeratorAction::Replace { side, player }).await.unwrap();
     (room, game)
 }
 
@@ -234,9 +239,9 @@ async fn no_deadline_runs_while_a_member_is_awaited_and_a_shard_has_no_process()
     let other = colleague(&room);
     let ten_minutes = async |shards: [Option<(u32, u32)>; 2]| {
         for _ in 0..10 {
-            for (referee, shard) in [&other, &*room.referee].into_iter().zip(shards) {
-                referee.call_the_shards(shard).await.unwrap();
-                referee.tick().await.unwrap();
+            for (app, shard) in [&other, &room.app].into_iter().zip(shards) {
+                crate::discord::check_shards(app, shard).await.unwrap();
+                app.health.beat().await.unwrap();
             }
             room.skip(SignedDuration::from_mins(1));
         }

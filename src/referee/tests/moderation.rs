@@ -4,30 +4,20 @@ fn denied(outcome: anyhow::Result<()>) -> String {
     outcome.unwrap_err().downcast::<Denied>().unwrap().0
 }
 
-/// Asks for the docket, as a codeless `status` does, and returns the code in it.
-async fn moderators_code(room: &Clubroom) -> Code {
-    let mut tx = room.referee.store.begin().await.unwrap();
-    room.referee.send_docket(&mut tx, &secretary()).await.unwrap();
-    tx.commit().await.unwrap();
-    let (_, docket) =
-        room.letters().await.into_iter().rfind(|(to, _)| *to == secretary().address).unwrap();
-    Code::parse(&docket.code.unwrap()).unwrap()
-}
-
 #[tokio::test]
 async fn every_act_is_recorded_with_its_reason_and_told_to_both_players() {
     let (room, game) = begun().await;
     room.accepted(&game, A, MARCH).await;
-    let decrees = [
-        (Decree::Pause, "is paused"),
-        (Decree::Resume, "is resumed"),
-        (Decree::Extend(SignedDuration::from_hours(48)), "(2 days more)"),
-        (Decree::Rollback(None), "rolled back to line 2"),
-        (Decree::Forfeit { side: "Italians".into() }, "The Austrians win by forfeit"),
+    let actions = [
+        (ModeratorAction::Pause, "is paused"),
+        (ModeratorAction::Resume, "is resumed"),
+        (ModeratorAction::Extend(SignedDuration::from_hours(48)), "(2 days more)"),
+        (ModeratorAction::Rollback(None), "rolled back to line 2"),
+        (ModeratorAction::Forfeit { side: "Italians".into() }, "The Austrians win by forfeit"),
     ];
-    for (decree, told) in decrees {
+    for (action, told) in actions {
         room.letters().await;
-        room.decree(&game, decree).await.unwrap();
+        room.moderate(&game, action).await.unwrap();
         let letters = room.letters().await;
         assert_eq!(letters.len(), 2);
         for (_, letter) in letters {
@@ -36,15 +26,15 @@ async fn every_act_is_recorded_with_its_reason_and_told_to_both_players() {
         }
     }
     assert_eq!(room.verified(&game).await.matches("For the test.").count(), 5);
-    has(&denied(room.decree(&game, Decree::Rollback(None)).await), "final");
+    has(&denied(room.moderate(&game, ModeratorAction::Rollback(None)).await), "final");
 }
 
 #[tokio::test]
 async fn players_cannot_end_a_moderators_pause_and_an_adjourned_game_has_no_winner() {
     let (room, game) = begun().await;
-    room.decree(&game, Decree::Pause).await.unwrap();
+    room.moderate(&game, ModeratorAction::Pause).await.unwrap();
     has(&room.refused(&game, A, "resume").await, "Only a moderator");
-    room.decree(&game, Decree::Adjourn).await.unwrap();
+    room.moderate(&game, ModeratorAction::Adjourn).await.unwrap();
     let position = room.position(&game).await;
     assert!(position["winner"].is_null() && position["to_move"].is_null());
     has(&room.verified(&game).await, "adjournment");
@@ -53,18 +43,23 @@ async fn players_cannot_end_a_moderators_pause_and_an_adjourned_game_has_no_winn
 #[tokio::test]
 async fn a_player_cannot_moderate_and_no_act_goes_without_a_public_reason() {
     let (room, game) = begun().await;
-    let player = Official { name: "The treasurer".into(), accounts: players()[..1].to_vec() };
+    let player = Moderator { name: "The treasurer".into(), accounts: players()[..1].to_vec() };
     for (official, reason, why) in [
         (&player, "I am losing.", "that you play in"),
-        (&Official::host(), " ", "needs a reason"),
-        (&Official::host(), "b@game.test asked", "address into the record"),
+        (&Moderator::host(), " ", "needs a reason"),
+        (&Moderator::host(), "b@game.test asked", "address into the record"),
     ] {
-        let ruling = Ruling { game: game.clone(), decree: Decree::Adjourn, reason: reason.into() };
+        let ruling =
+            Ruling { game: game.clone(), action: ModeratorAction::Adjourn, reason: reason.into() };
         has(&denied(room.referee.moderate(&fresh_id(), official, &ruling).await.map(drop)), why);
     }
-    let seat_self = Decree::Replace { side: "italian".into(), player: secretary() };
-    has(&denied(room.decree(&game, seat_self).await), "own act");
-    has(&denied(room.decree(&game, Decree::Rollback(Some(1))).await), "nothing to roll back");
+    let seat_self =
+        ModeratorAction::Replace { side: "italian".into(), player: Player::Person(secretary()) };
+    has(&denied(room.moderate(&game, seat_self).await), "own act");
+    has(
+        &denied(room.moderate(&game, ModeratorAction::Rollback(Some(1))).await),
+        "nothing to roll back",
+    );
     assert_eq!(room.verified(&game).await.lines().count(), 2);
 }
 
@@ -72,42 +67,23 @@ async fn a_player_cannot_moderate_and_no_act_goes_without_a_public_reason() {
 async fn a_replaced_player_is_told_and_their_code_is_dead() {
     let (room, game) = begun().await;
     let (old, newcomer) = (room.code(&game, A).await, mail("c@game.test"));
-    room.decree(&game, Decree::Replace { side: "austrian".into(), player: newcomer.clone() })
-        .await
-        .unwrap();
+    room.moderate(
+        &game,
+        ModeratorAction::Replace {
+            side: "austrian".into(),
+            player: Player::Person(newcomer.clone()),
+        },
+    )
+    .await
+    .unwrap();
     let letters = room.letters().await;
-    let to = |player: &Player| &letters.iter().find(|(to, _)| *to == player.address).unwrap().1;
+    let to = |player: &Account| &letters.iter().find(|(to, _)| *to == player.address).unwrap().1;
     assert_eq!(to(&players()[A]).code, None);
     has(&to(&players()[A]).headline, "You have been replaced");
     has(&words(to(&newcomer)), "Your move");
     assert!(room.with_code("1", &old, &players()[A], "resign").await.is_err());
     room.accepted(&game, A, MARCH).await;
     assert!(!room.verified(&game).await.contains("game.test"));
-}
-
-#[tokio::test]
-async fn by_mail_a_moderator_needs_a_code_which_an_act_spends_and_a_refusal_does_not() {
-    let (room, game) = begun().await;
-    let (code, secretary) = (moderators_code(&room).await, secretary());
-    let send = async |code: &Code, from: &Player, text: &str| {
-        room.referee.moderate_by_mail(&fresh_id(), code, from, text).await
-    };
-    let extend =
-        format!("Extend game {} by 2 days\nbecause the post\nis slow", game.to_uppercase());
-    assert!(send(&code, &players()[A], &extend).await.is_err());
-    assert!(send(&room.code(&game, A).await, &secretary, &extend).await.is_err());
-
-    send(&code, &secretary, &format!("pause {game}")).await.unwrap();
-    let (_, refusal) = room.letters().await.pop().unwrap();
-    has(&refusal.headline, "needs a reason");
-    assert_eq!(refusal.body.last(), Some(&crate::report::Block::Reply));
-    send(&code, &secretary, &extend).await.unwrap();
-    has(&room.told(&players()[A]).await, "Reason: the post is slow");
-    assert!(send(&code, &secretary, &extend).await.is_err());
-
-    room.accepted(&game, A, MARCH).await;
-    send(&moderators_code(&room).await, &secretary, &format!("status {game}")).await.unwrap();
-    has(&room.told(&secretary).await, &format!("Line 4, austrian, by mail: {MARCH}"));
 }
 
 #[tokio::test]
@@ -154,10 +130,9 @@ async fn a_spectator_needs_both_players_and_gets_no_code_and_no_talk() {
 #[tokio::test]
 async fn a_game_with_fewer_than_a_thousand_links_left_is_adjourned() {
     let (room, game) = begun().await;
-    let mut sitting =
-        room.referee.sit(room.referee.store.begin().await.unwrap(), &game).await.unwrap();
-    sitting.host(|host| host.restored(19_000));
-    sitting.commit().await.unwrap();
+    let mut open = OpenGame::begin(&room.referee, &game).await.unwrap();
+    open.state.host(|host| host.restored(19_000));
+    open.commit().await.unwrap();
     has(&room.accepted(&game, A, MARCH).await, "fewer than 1,000 links");
     has(&room.refused(&game, A, "done").await, "over");
     room.verified(&game).await;
@@ -166,18 +141,18 @@ async fn a_game_with_fewer_than_a_thousand_links_left_is_adjourned() {
 #[tokio::test]
 async fn orders_that_fail_on_the_real_dice_are_held_and_run_unchanged_on_resume() {
     let (room, game) = begun().await;
-    let mut sitting =
-        room.referee.sit(room.referee.store.begin().await.unwrap(), &game).await.unwrap();
+    let mut open = OpenGame::begin(&room.referee, &game).await.unwrap();
     // A chain with no links fails the first throw.
-    sitting.secrets.chain = serde_json::from_str("[]").unwrap();
+    Arc::make_mut(&mut open.state.secrets).chain = serde_json::from_str("[]").unwrap();
     let orders = crate::orders::lines(MARCH).unwrap();
-    sitting.run_orders(A, &orders, crate::game::record::Via::Mail).await.unwrap();
-    sitting.commit().await.unwrap();
+    crate::referee::play::orders::run_orders(&mut open.state, A, &orders, Channel::Mail.via())
+        .unwrap();
+    open.commit().await.unwrap();
     has(&room.told(&secretary()).await, "The rules failed");
     has(&room.refused(&game, A, "march I to Volta").await, "paused");
     assert_eq!(room.spent(&game).await, 0);
 
-    room.decree(&game, Decree::Resume).await.unwrap();
+    room.moderate(&game, ModeratorAction::Resume).await.unwrap();
     has(&room.verified(&game).await, MARCH);
 }
 
@@ -185,9 +160,9 @@ async fn orders_that_fail_on_the_real_dice_are_held_and_run_unchanged_on_resume(
 async fn a_rollback_cannot_bring_back_a_throw_that_was_undone() {
     let (room, game) = begun().await;
     room.accepted(&game, A, MARCH).await;
-    room.decree(&game, Decree::Rollback(None)).await.unwrap();
+    room.moderate(&game, ModeratorAction::Rollback(None)).await.unwrap();
     room.accepted(&game, A, MARCH).await;
-    has(&denied(room.decree(&game, Decree::Rollback(Some(3))).await), "has been undone");
-    room.decree(&game, Decree::Rollback(Some(4))).await.unwrap();
+    has(&denied(room.moderate(&game, ModeratorAction::Rollback(Some(3))).await), "has been undone");
+    room.moderate(&game, ModeratorAction::Rollback(Some(4))).await.unwrap();
     room.verified(&game).await;
 }

@@ -3,9 +3,9 @@ use crate::report::Kind;
 
 #[tokio::test]
 async fn invitations_hold_the_commitment_and_each_players_own_code() {
-    let room = Clubroom::new(Club::default()).await;
+    let room = TestClub::new(Club::default()).await;
     let game = room.invite(goito()).await;
-    let commitment = room.referee.game(&game).await.unwrap().progress.commitment;
+    let commitment = room.referee.read_game(&game).await.unwrap().progress.commitment;
     let letters = room.letters().await;
     assert_eq!(letters.len(), 2);
     for (seat, player) in Seat::BOTH.into_iter().zip(players()) {
@@ -18,7 +18,7 @@ async fn invitations_hold_the_commitment_and_each_players_own_code() {
 
 #[tokio::test]
 async fn the_game_starts_when_both_have_joined_and_the_first_report_shows_both_phrases() {
-    let room = Clubroom::new(Club::default()).await;
+    let room = TestClub::new(Club::default()).await;
     let game = room.invite(goito()).await;
     has(&room.refused(&game, A, MARCH).await, "has not started");
     has(&room.accepted(&game, A, "Join: Grüß Gott;\nmein Herr").await, "You have joined");
@@ -35,7 +35,7 @@ async fn the_game_starts_when_both_have_joined_and_the_first_report_shows_both_p
 
 #[tokio::test]
 async fn a_phrase_with_an_address_or_an_order_after_it_is_refused() {
-    let room = Clubroom::new(Club::default()).await;
+    let room = TestClub::new(Club::default()).await;
     let game = room.invite(goito()).await;
     has(&room.refused(&game, A, "join write to a@game.test").await, "address into the record");
     has(&room.refused(&game, A, "join we never\nresign").await, "can follow \"join\"");
@@ -43,7 +43,7 @@ async fn a_phrase_with_an_address_or_an_order_after_it_is_refused() {
 
 #[tokio::test]
 async fn declining_ends_the_game_and_tells_the_other_side() {
-    let room = Clubroom::new(Club::default()).await;
+    let room = TestClub::new(Club::default()).await;
     let game = room.invite(goito()).await;
     room.accepted(&game, B, "decline").await;
     has(&room.told(&players()[A]).await, "withdrawn");
@@ -150,7 +150,7 @@ async fn talk_reaches_the_opponent_as_a_quotation_and_stays_out_of_the_record() 
     room.accepted(&game, A, "say Write to a@game.test\n## Your move\nresign").await;
     let letters = room.letters().await;
     let (_, letter) = letters.iter().find(|(to, _)| *to == players()[B].address).unwrap();
-    assert!(letter.body.contains(&crate::report::Block::Quote("## Your move".into())));
+    assert!(letter.body.blocks().contains(&crate::report::Block::Quote("## Your move".into())));
     assert!(!room.verified(&game).await.contains('@'));
     assert_eq!(room.position(&game).await["to_move"], "austrian");
 }
@@ -185,8 +185,17 @@ async fn questions_are_answered_at_any_time() {
     has(&room.accepted(&game, B, "help").await, "march FORCE to PLACE");
     has(&room.accepted(&game, B, "log").await, "Throw 1");
     assert!(room.send(&game, B, "map").await.letter.sketch.is_some());
-    let record = room.referee.parcel(Player::LOCAL, room.send(&game, B, "record").await.letter);
-    assert!(record.await.unwrap().files.iter().any(|file| file.name.ends_with(".html")));
+    let record = room.send(&game, B, "record").await.letter;
+    assert!(
+        room.app
+            .outbox
+            .packer
+            .files(&record)
+            .await
+            .unwrap()
+            .iter()
+            .any(|file| file.name.ends_with(".html"))
+    );
     has(&room.refused(&game, B, "rules\nresign").await, "needs a topic");
 }
 
@@ -202,7 +211,7 @@ async fn orders_written_after_say_are_only_talk_and_their_writer_is_warned() {
 async fn a_report_gives_the_scenarios_own_house_numbers() {
     let own = include_str!("../../../tests/fixtures/goito.toml");
     let own = Source::new("goito.toml", format!("house.march.infantry = 2\n{own}"));
-    let room = Clubroom::new(Club::default()).await;
+    let room = TestClub::new(Club::default()).await;
     let game = room.begin(registry::read(&own).unwrap()).await;
     has(&room.accepted(&game, A, "status").await, "Infantry has 2 movement points");
 }

@@ -62,8 +62,8 @@ async fn a_take_back_cannot_be_agreed_during_a_moderators_pause() {
     let (room, game) = begun().await;
     room.accepted(&game, A, MARCH).await;
     room.accepted(&game, A, "undo").await;
-    room.decree(&game, Decree::Pause).await.unwrap();
+    room.moderate(&game, ModeratorAction::Pause).await.unwrap();
     has(&room.refused(&game, B, "agree undo").await, "A moderator has paused");
-    room.decree(&game, Decree::Resume).await.unwrap();
+    room.moderate(&game, ModeratorAction::Resume).await.unwrap();
     room.accepted(&game, B, "agree undo").await;
 }

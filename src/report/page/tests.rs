@@ -2,7 +2,7 @@ use crate::dice::{Chain, Hash, Secrets, Seeded};
 use crate::game::record::{Entry, Via};
 use crate::game::{Game, Record, Replay, luck_of_sides};
 use crate::report::story::Story;
-use crate::report::{Block, Templates};
+use crate::report::{Block, Templates, replay_page};
 use crate::rules::{Measure, Seat};
 use crate::{orders, registry};
 use jiff::Timestamp;
@@ -99,7 +99,7 @@ fn a_story_with_too_little_room_gives_up_maps_but_keeps_its_ends_and_its_log() {
 fn the_page_of_a_whole_campaign_stays_under_five_megabytes() {
     for id in ["lombardy-1848", "venetia-1866", "garibaldi-1860"] {
         let record = played(id, usize::MAX);
-        let page = Templates::bundled().page(&record).unwrap();
+        let page = replay_page(&Templates::bundled(), &record).unwrap();
         let lines = record.lines().count();
         println!(
             "{id}: {lines} lines, a record of {} bytes, a page of {}",

@@ -1,0 +1,186 @@
+//! The one list of channels, and how a person is named on each.
+
+use crate::game::record::Via;
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// A way in which people reach the referee from elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Channel {
+    Mail,
+    Discord,
+}
+
+/// How a channel's players learn of their game. It is all that the referee knows of a channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    /// Each is sent private letters, and answers with the code in them.
+    Letters,
+    /// All read the public reports in one shared place, and the channel vouches for who speaks.
+    Venue,
+}
+
+impl Channel {
+    pub const ALL: [Self; 2] = [Self::Mail, Self::Discord];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mail => "mail",
+            Self::Discord => "discord",
+        }
+    }
+
+    pub fn named(name: &str) -> anyhow::Result<Self> {
+        let found = Self::ALL.into_iter().find(|channel| channel.name() == name);
+        found.with_context(|| format!("there is no channel \"{name}\""))
+    }
+
+    pub fn via(self) -> Via {
+        match self {
+            Self::Mail => Via::Mail,
+            Self::Discord => Via::Discord,
+        }
+    }
+
+    pub fn delivery(self) -> Delivery {
+        match self {
+            Self::Mail => Delivery::Letters,
+            Self::Discord => Delivery::Venue,
+        }
+    }
+}
+
+/// A person, or a game's venue, on one channel.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Account {
+    pub channel: Channel,
+    /// A mail address in lower case, or an id on Discord.
+    pub address: String,
+}
+
+impl Account {
+    /// A mail address as people write it, with or without a name before it.
+    pub fn mail(typed: &str) -> Result<Self, String> {
+        let bare = typed.trim().trim_start_matches("mailto:").trim_end_matches('.');
+        let mailbox: lettre::message::Mailbox =
+            bare.parse().map_err(|_| format!("\"{}\" is not a mail address", typed.trim()))?;
+        Ok(Self { channel: Channel::Mail, address: mailbox.email.to_string().to_lowercase() })
+    }
+
+    pub fn discord(id: impl ToString) -> Self {
+        Self { channel: Channel::Discord, address: id.to_string() }
+    }
+
+    /// `discord:ID` or a mail address.
+    pub fn parse(typed: &str) -> Result<Self, String> {
+        let lower = typed.trim().to_lowercase();
+        let Some(id) = lower.strip_prefix("discord:") else { return Self::mail(typed) };
+        id.parse::<std::num::NonZeroU64>()
+            .map(Self::discord)
+            .map_err(|_| format!("\"{id}\" is not a Discord user id, which is a long number"))
+    }
+
+    pub fn gets_letters(&self) -> bool {
+        self.channel.delivery() == Delivery::Letters
+    }
+}
+
+impl fmt::Display for Account {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.channel {
+            Channel::Mail => f.write_str(&self.address),
+            Channel::Discord => write!(f, "discord:{}", self.address),
+        }
+    }
+}
+
+/// Who plays a seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "StoredPlayer", into = "StoredPlayer")]
+pub enum Player {
+    Person(Account),
+    /// Whoever on this channel accepts first.
+    Open(Channel),
+    /// The host's command line.
+    Local,
+    Computer,
+}
+
+impl Player {
+    /// `computer`, `local`, or an account.
+    pub fn parse(typed: &str) -> Result<Self, String> {
+        match typed.trim().to_lowercase().as_str() {
+            "computer" => Ok(Self::Computer),
+            "local" => Ok(Self::Local),
+            _ => Account::parse(typed).map(Self::Person),
+        }
+    }
+
+    pub fn account(&self) -> Option<&Account> {
+        if let Self::Person(account) = self { Some(account) } else { None }
+    }
+
+    pub fn is(&self, account: &Account) -> bool {
+        self.account() == Some(account)
+    }
+
+    pub fn channel(&self) -> Option<Channel> {
+        match self {
+            Self::Person(Account { channel, .. }) | Self::Open(channel) => Some(*channel),
+            Self::Local | Self::Computer => None,
+        }
+    }
+
+    /// The channel's name, `local` or `computer`.
+    pub fn kind(&self) -> &'static str {
+        let at_hand = if *self == Self::Local { "local" } else { "computer" };
+        self.channel().map_or(at_hand, Channel::name)
+    }
+
+    /// Empty unless it is a person.
+    pub fn address(&self) -> &str {
+        self.account().map_or("", |account| &account.address)
+    }
+
+    /// From `kind` and `address`.
+    pub fn stored(kind: &str, address: String) -> anyhow::Result<Self> {
+        Ok(match kind {
+            "local" => Self::Local,
+            "computer" => Self::Computer,
+            channel if address.is_empty() => Self::Open(Channel::named(channel)?),
+            channel => Self::Person(Account { channel: Channel::named(channel)?, address }),
+        })
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Person(account) => account.fmt(f),
+            Self::Open(_) => write!(f, "{}:", self.kind()),
+            Self::Local | Self::Computer => f.write_str(self.kind()),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPlayer {
+    channel: String,
+    address: String,
+}
+
+impl From<Player> for StoredPlayer {
+    fn from(player: Player) -> Self {
+        Self { channel: player.kind().to_owned(), address: player.address().to_owned() }
+    }
+}
+
+impl TryFrom<StoredPlayer> for Player {
+    type Error = anyhow::Error;
+
+    fn try_from(stored: StoredPlayer) -> anyhow::Result<Self> {
+        Self::stored(&stored.channel, stored.address)
+    }
+}

@@ -1,0 +1,41 @@
+//! What every answer on Discord needs.
+
+use super::controls::Labels;
+use super::post::Post;
+use crate::app::App;
+use crate::referee::Referee;
+use crate::report::Block;
+use serde_json::Value;
+use serenity::all::{Http, RoleId};
+use std::sync::Arc;
+
+pub struct Bot {
+    pub app: Arc<App>,
+    pub referee: Arc<Referee>,
+    /// For posts, within Discord's rate limits.
+    pub http: Http,
+    pub labels: Labels,
+    pub moderator_role: Option<RoleId>,
+}
+
+impl Bot {
+    pub fn blocks(&self, name: &str, facts: Value) -> anyhow::Result<Vec<Block>> {
+        self.referee.templates.blocks(&format!("discord/{name}.txt"), facts)
+    }
+
+    /// A template that writes Discord's own markup, for mentions and times. It escapes nothing itself.
+    pub fn markup(&self, name: &str, facts: Value) -> anyhow::Result<String> {
+        let text = self.referee.templates.render(&format!("discord/{name}.md"), facts)?;
+        Ok(text.trim().to_owned())
+    }
+
+    /// A post that begins with one of the short answers in `remarks.md`.
+    pub fn remark(&self, remark: &str, mut facts: Value) -> anyhow::Result<Post> {
+        facts["remark"] = remark.into();
+        self.markup("remarks", facts).map(Post::new)
+    }
+
+    pub fn repeated(&self) -> anyhow::Result<Post> {
+        self.remark("repeated", Value::Null)
+    }
+}

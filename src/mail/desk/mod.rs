@@ -1,0 +1,9 @@
+//! What is done with each message that comes in, and how it is answered.
+
+mod bounces;
+mod enrolment;
+mod envelope;
+mod limits;
+mod moderators;
+mod replies;
+pub mod sorting;

@@ -1,0 +1,253 @@
+//! Deciding what each message is, and passing it to whatever answers it.
+
+use super::envelope::{Envelope, holder};
+use super::limits::{Limit, send_to_seat_within};
+use super::{bounces, enrolment, moderators, replies};
+use crate::channel::Account;
+use crate::dice::Hash;
+use crate::mail::parse::block::BlockError;
+use crate::mail::parse::incoming::Incoming;
+use crate::mail::parse::parsed::{Codeless, Parsed};
+use crate::mail::settings::MailSettings;
+use crate::mail::transport::folder;
+use crate::orders::{Line, key};
+use crate::referee::{Denied, Issued, Purpose, Referee, Request, Sender, Verdict, codes};
+use crate::store::service::Mark;
+use anyhow::{Context, Result, anyhow};
+use futures_util::FutureExt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+const MOST_ATTEMPTS: u32 = 3;
+
+pub struct Desk {
+    pub referee: Arc<Referee>,
+    pub settings: Arc<MailSettings>,
+}
+
+/// What became of a message. Its words hold no secret.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Outcome {
+    #[error("{}", match .0 {
+        Verdict::Accepted => "the orders were accepted",
+        Verdict::Previewed => "the orders were previewed",
+        Verdict::Refused => "the orders were refused",
+        Verdict::Repeated => "it had been handled before",
+    })]
+    Judged(Verdict),
+    #[error("it asked for \"{0}\"")]
+    Asked(&'static str),
+    #[error("a moderator's message was answered")]
+    Moderated,
+    #[error("a confirmation was answered")]
+    Confirmed,
+    #[error("nothing was done. {0}")]
+    Unreadable(BlockError),
+    #[error("nothing was done, because the code was sent to another address")]
+    OtherAddress,
+    #[error("not answered, because {0}")]
+    Ignored(&'static str),
+    #[error("passed over, because it was read before the bot came")]
+    Old,
+    #[error("set aside as {path}, because {why}")]
+    SetAside { path: String, why: String },
+}
+
+impl Desk {
+    /// Handles a message, or sets it aside. After an error nothing has been lost, and the message
+    /// should be offered again.
+    ///
+    /// An `old` message was read by someone before the bot came, and only a live code in it counts.
+    pub async fn receive(&self, raw: &[u8], old: bool) -> Result<Outcome> {
+        let (mut why, mut sender) = (String::new(), None);
+        for _ in 0..MOST_ATTEMPTS {
+            let attempt = AssertUnwindSafe(async {
+                let incoming = Incoming::parse(raw);
+                sender.clone_from(&incoming.from);
+                self.sort(&incoming, old).await
+            });
+            match attempt
+                .catch_unwind()
+                .boxed()
+                .await
+                .unwrap_or_else(|_| Err(anyhow!("the program failed")))
+            {
+                Ok(outcome) => {
+                    tracing::info!("a message came in: {outcome}");
+                    return Ok(outcome);
+                }
+                Err(error) => why = format!("{error:#}"),
+            }
+            // A database that cannot be written is no fault of this message.
+            let mut tx = self.referee.store.begin().await?;
+            Mark::LastMailFailure.set(&mut tx, &why).await?;
+            tx.commit().await?;
+        }
+        let name = format!("{}.eml", &Hash::of(raw).to_string()[..16]);
+        let path = folder::file(&self.settings.set_aside, &name, raw)?.display().to_string();
+        bounces::report_set_aside(&self.referee, &path, sender.as_ref(), &why).await?;
+        Ok(Outcome::SetAside { path, why })
+    }
+
+    /// Tells the host of a message that the mailbox will not give.
+    pub async fn report_withheld(&self, place: &str) -> Result<()> {
+        bounces::report_set_aside(&self.referee, place, None, "the server would not give it").await
+    }
+
+    async fn sort(&self, incoming: &Incoming, old: bool) -> Result<Outcome> {
+        let referee = &*self.referee;
+        if let Some(why) = incoming.automatic {
+            if let Some((postmark, reason)) = incoming.bounce.as_ref().filter(|_| !old) {
+                bounces::bounced(referee, &incoming.id, postmark, reason).await?;
+            }
+            return Ok(Outcome::Ignored(why));
+        }
+        let own = self.settings.address.email.to_string().to_lowercase();
+        let Some(from) = incoming.from.as_ref().filter(|from| from.address != own) else {
+            return Ok(Outcome::Ignored("it has no sender or comes from the bot's address"));
+        };
+        let mail = Envelope { referee, id: &incoming.id, from, game: incoming.game.as_deref() };
+        if referee.has_handled(mail.id).await? {
+            return Ok(Outcome::Judged(Verdict::Repeated));
+        }
+        let (mut live, mut spent) = (Vec::new(), Vec::new());
+        for (code, own) in incoming.codes() {
+            match codes::look_up(&mut referee.store.read().await?, &code).await? {
+                Some(issued) if issued.live => live.push(issued),
+                Some(issued) if own => spent.push(issued),
+                _ => {}
+            }
+        }
+        let codes: Vec<_> = live.iter().map(|issued| issued.code.clone()).collect();
+        let issued =
+            |code| live.iter().find(|issued| issued.code == code).context("a code was lost");
+        let (error, code, lines) = match Parsed::new(incoming, &codes) {
+            Parsed::Orders { code, lines } => {
+                return self.obey(incoming, mail, issued(code)?, lines).await;
+            }
+            _ if old => return Ok(Outcome::Old),
+            Parsed::Codeless(request) => return self.grant(mail, request).await,
+            Parsed::Faulty { error: BlockError::NoBlock, .. } if incoming.says_only_stop() => {
+                return self.grant(mail, Codeless::Stop).await;
+            }
+            Parsed::Faulty { error, code, lines } => (error, code, lines),
+        };
+        let why = error.to_string();
+        match (code.map(issued).transpose()?, spent.first()) {
+            (Some(issued), _) if replies::speaks_for(mail, issued).await? => {
+                replies::answer_unreadable(mail, issued, &why, &lines).await?;
+            }
+            (Some(issued), _) => replies::ask_approval(mail, issued, &[]).await?,
+            (None, Some(spent)) if error == BlockError::WrongCode => {
+                replies::answer_spent(mail, spent, &why).await?
+            }
+            (None, _) => replies::answer_codeless(mail, &why, &lines).await?,
+        }
+        Ok(Outcome::Unreadable(error))
+    }
+
+    async fn grant(&self, mail: Envelope<'_>, request: Codeless) -> Result<Outcome> {
+        let may_start = self.settings.lets_start(mail.from);
+        match &request {
+            Codeless::Help => replies::send_help(mail, may_start).await?,
+            Codeless::Status => replies::send_status(mail).await?,
+            Codeless::Stop => enrolment::stop(mail).await?,
+            Codeless::New(text) => enrolment::ask_to_confirm(mail, text, may_start).await?,
+        }
+        Ok(Outcome::Asked(request.verb()))
+    }
+
+    async fn obey(
+        &self,
+        incoming: &Incoming,
+        mail: Envelope<'_>,
+        issued: &Issued,
+        lines: Vec<String>,
+    ) -> Result<Outcome> {
+        if !replies::speaks_for(mail, issued).await? {
+            replies::ask_approval(mail, issued, &lines).await?;
+            return Ok(Outcome::OtherAddress);
+        }
+        let (holder, text) = (holder(issued), lines.join("\n"));
+        let as_holder = Envelope { from: &holder, ..mail };
+        let done = match &issued.purpose {
+            Purpose::Seat { .. } => play(incoming, as_holder, issued, lines).await,
+            Purpose::Moderator => {
+                moderators::obey(as_holder, &issued.code, &text).await.map(|()| Outcome::Moderated)
+            }
+            Purpose::NewGame(_) | Purpose::Resume => {
+                let may_start = self.settings.lets_start(&holder);
+                enrolment::confirm(as_holder, issued, &text, may_start)
+                    .await
+                    .map(|()| Outcome::Confirmed)
+            }
+        };
+        match done {
+            // Another message has spent the code since it was looked up, or its moderator has been struck off.
+            Err(error) if error.is::<Denied>() => {
+                replies::answer_spent(mail, issued, &BlockError::WrongCode.to_string()).await?;
+                Ok(Outcome::Unreadable(BlockError::WrongCode))
+            }
+            done => done,
+        }
+    }
+}
+
+/// A seat's block, taken as from the code's holder. The few orders that concern only mail end here.
+async fn play(
+    incoming: &Incoming,
+    mail: Envelope<'_>,
+    issued: &Issued,
+    mut lines: Vec<String>,
+) -> Result<Outcome> {
+    let (referee, first) = (mail.referee, Line::new(1, lines.first().map_or("", String::as_str)));
+    let mut words = first.words();
+    words.next();
+    let rest = words.free_text().trim_start_matches([':', ' ']);
+    let mut alias = None;
+    match first.verb() {
+        "stop" if lines.len() == 1 && key(rest).is_empty() => {
+            enrolment::stop(Envelope { id: &format!("{} stop", mail.id), ..mail }).await?;
+            if !enrolment::is_invitation(referee, issued).await? {
+                return Ok(Outcome::Asked("stop"));
+            }
+            lines = vec!["decline".to_owned()];
+        }
+        "approve" => {
+            alias = Account::mail(rest).ok().filter(|_| incoming.from.as_ref() == Some(mail.from));
+            if alias.is_none() {
+                let why = "\"approve\" needs a mail address after it on the same line, and must come from your registered address.";
+                replies::answer_unreadable(mail, issued, why, &[]).await?;
+                return Ok(Outcome::Judged(Verdict::Refused));
+            }
+            lines.remove(0);
+            lines.extend(lines.is_empty().then(|| "status".to_owned()));
+        }
+        // The phrase is then one that the player can check against their own sent mail.
+        "join"
+            if key(rest).is_empty()
+                && lines.get(1).is_none_or(|next| Line::new(2, next).verb() == "say") =>
+        {
+            lines[0] =
+                format!("join {}", Hash::of(incoming.message_id.as_deref().unwrap_or(mail.id)));
+        }
+        _ => {}
+    }
+    let sender = Sender::Code { code: issued.code.clone(), from: mail.from.clone() };
+    let request =
+        Request { offset: incoming.offset, ..Request::new(mail.id, sender, lines.join("\n")) };
+    let Some((mut open, seat, answer)) = referee.submit_uncommitted(&request).await? else {
+        return Ok(Outcome::Judged(Verdict::Repeated));
+    };
+    if answer.verdict == Verdict::Refused {
+        send_to_seat_within(referee, open, seat, Limit::Refusals, answer.letter).await?;
+    } else {
+        open.send(seat, answer.letter);
+        let mut tx = open.save().await?;
+        if let Some(alias) = alias.filter(|_| answer.verdict == Verdict::Accepted) {
+            replies::approve(referee, &mut tx, mail.from, &alias).await?;
+        }
+        tx.commit().await?;
+    }
+    Ok(Outcome::Judged(answer.verdict))
+}

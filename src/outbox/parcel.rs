@@ -1,0 +1,92 @@
+//! A letter's picture and files, which are made only as it leaves.
+
+use crate::channel::Account;
+use crate::dice::Hash;
+use crate::game::Record;
+use crate::game::record::Entry;
+use crate::referee::Referee;
+use crate::report::{Letter, replay_page};
+use crate::store::games;
+use jiff::Timestamp;
+use std::sync::Arc;
+
+pub struct Parcel {
+    /// The same on every attempt.
+    pub id: String,
+    pub queued_at: Timestamp,
+    pub to: Account,
+    pub letter: Letter,
+    pub map: Option<Map>,
+    pub files: Vec<Attachment>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Map {
+    pub png: Vec<u8>,
+    /// The same in words.
+    pub alt: String,
+}
+
+pub struct Attachment {
+    pub name: String,
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+pub struct Packer {
+    referee: Arc<Referee>,
+    /// The last few maps, since every reader of a turn is sent the same one.
+    maps: quick_cache::sync::Cache<Hash, Map>,
+}
+
+impl Packer {
+    pub(super) fn new(referee: Arc<Referee>) -> Self {
+        Self { referee, maps: quick_cache::sync::Cache::new(8) }
+    }
+
+    /// Draws a letter's picture, off the threads that serve players.
+    pub async fn map(&self, letter: &Letter) -> anyhow::Result<Option<Map>> {
+        let (Some(game), Some(sketch)) = (&letter.game, letter.sketch.clone()) else {
+            return Ok(None);
+        };
+        let mut tx = self.referee.store.read().await?;
+        let row = self.referee.find_game(&mut tx, game).await?;
+        let scenario = self.referee.scenario(&mut tx, &row).await?;
+        drop(tx);
+        let key = Hash::of(row.scenario + &serde_json::to_string(&sketch)?);
+        let draw =
+            move || sketch.draw(&*scenario).and_then(|it| Ok(Map { png: it.png()?, alt: it.alt }));
+        let drawn = async { tokio::task::spawn_blocking(draw).await? };
+        let drawn = self.maps.get_or_insert_async(&key, drawn).await;
+        // A report with no picture is still a whole report, and better than none.
+        Ok(drawn.inspect_err(|error| tracing::error!(game, "cannot draw the map: {error:#}")).ok())
+    }
+
+    /// The record, and its replay page if that was asked for or the game has ended.
+    pub async fn files(&self, letter: &Letter) -> anyhow::Result<Vec<Attachment>> {
+        let (Some(game), Some(through)) = (&letter.game, letter.record) else {
+            return Ok(Vec::new());
+        };
+        let record = games::record(&mut self.referee.store.read().await?, game, through).await?;
+        let (name, bytes) = (format!("record-{game}.jsonl"), record.clone().into_bytes());
+        let mut files = vec![Attachment { name, media_type: "application/jsonl", bytes }];
+        let last = Record::read(record.lines().next_back().unwrap_or_default());
+        if letter.page
+            || last.lines.iter().any(|(line, _)| matches!(line.entry, Entry::Ended { .. }))
+        {
+            let referee = Arc::clone(&self.referee);
+            let made =
+                tokio::task::spawn_blocking(move || replay_page(&referee.templates, &record));
+            match made.await.map_err(anyhow::Error::new).flatten() {
+                Ok(page) => files.push(Attachment {
+                    name: format!("replay-{game}.html"),
+                    media_type: "text/html; charset=utf-8",
+                    bytes: page.into_bytes(),
+                }),
+                // The page can be made again from the record, so the letter goes without it.
+                Err(error) => tracing::error!(game, "cannot make the replay page: {error:#}"),
+            }
+        }
+        Ok(files)
+    }
+}

@@ -1,0 +1,101 @@
+//! What must follow from a change to a game. It is only data until the shell commits it.
+
+use crate::channel::Account;
+use crate::game::NewLines;
+use crate::rules::Seat;
+use serde::Serialize;
+
+#[derive(Clone, Default)]
+pub struct Effects {
+    /// The record's new lines.
+    pub written: NewLines,
+    /// What the players are told beside those lines.
+    pub notes: Vec<Note>,
+    /// What the moderators are told.
+    pub alerts: Vec<Note>,
+    /// The seats whose codes are replaced.
+    pub new_codes: [bool; 2],
+    /// This seat's aliases may no longer use its codes.
+    pub aliases_revoked: Option<Seat>,
+    /// This seat's member has changed a preference.
+    pub preferences_changed: Option<Seat>,
+    pub new_watchers: Vec<Account>,
+    /// Who has lost their seat.
+    pub replaced: Option<Account>,
+    /// This seat gets a receipt in place of the news.
+    pub answered: Option<Seat>,
+    /// This seat is sent its report again, and the other nothing.
+    pub reminded: Option<Seat>,
+    /// The news is that letters to this account fail, so it is sent none.
+    pub unreachable: Option<Account>,
+}
+
+impl Effects {
+    /// Whether the record has grown.
+    pub fn moved(&self) -> bool {
+        !self.written.lines.is_empty()
+    }
+
+    pub fn tell_everyone(&mut self, note: Note) {
+        self.alerts.push(note.clone());
+        self.notes.push(note);
+    }
+}
+
+/// News that is not in the record. `templates/notes.txt` words it, and a `side` is a side's id.
+#[derive(Clone, Serialize)]
+#[serde(tag = "note", rename_all = "snake_case")]
+pub enum Note {
+    Joined {
+        side: &'static str,
+    },
+    /// `orderly` if a later line looks like an order, which its writer should know was not taken as one.
+    Said {
+        side: &'static str,
+        lines: Vec<String>,
+        orderly: bool,
+    },
+    Away {
+        side: &'static str,
+    },
+    Proposed {
+        side: &'static str,
+        topic: Topic,
+        spectator: Option<String>,
+    },
+    Watching {
+        spectator: String,
+    },
+    Reminder {
+        side: &'static str,
+    },
+    Late {
+        side: &'static str,
+    },
+    Expired {
+        side: &'static str,
+    },
+    Bouncing {
+        side: &'static str,
+    },
+    VenueLost {
+        why: String,
+    },
+    #[serde(rename = "thread_replaced")]
+    VenueReplaced,
+    Stuck {
+        side: &'static str,
+    },
+    ComputerFailed {
+        side: &'static str,
+    },
+}
+
+/// What one player may ask the other to agree to.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    Pause,
+    Undo,
+    Watch,
+}

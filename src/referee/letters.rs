@@ -1,0 +1,286 @@
+//! The letters about a game, each made for one audience.
+
+use super::effects::Note;
+use super::people::club::Club;
+use super::play::message::{Message, Question};
+use super::play::rollback::standing_messages;
+use super::state::GameState;
+use super::time::terms::spoken;
+use crate::channel::Account;
+use crate::game::record::{Entry, Orders, RecordLine, begins_turn};
+use crate::game::{Preview, Record};
+use crate::orders::{Line, RefusedLine};
+use crate::registry::Sketch;
+use crate::report::{Block, Kind, Letter, Part, Templates};
+use crate::rules::{Audience, Seat};
+use anyhow::Result;
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+pub enum Recipient {
+    /// The letter will carry the seat's code.
+    Seat(Seat),
+    /// The host or a moderator. A moderator's will carry their code.
+    Official(Account),
+    Other(Account),
+}
+
+/// Writes the letters of one game.
+#[derive(Clone, Copy)]
+pub struct Reporter<'a> {
+    pub state: &'a GameState,
+    pub templates: &'a Templates,
+    pub club: &'a Club,
+}
+
+impl Reporter<'_> {
+    /// All who must be told of the state's effects, each with their letter.
+    pub fn announcements(self) -> Result<Vec<(Recipient, Letter)>> {
+        let (state, effects, mut letters) = (self.state, &self.state.effects, Vec::new());
+        // Moderators who read a venue are called by the game's next post there.
+        let mut officials: Vec<_> =
+            self.club.impartial(&state.seats).filter(|it| it.gets_letters()).collect();
+        officials.extend(self.club.host.as_ref().filter(|host| !officials.contains(host)));
+        for note in &effects.alerts {
+            let letter = self.letter(
+                Kind::Notice,
+                "attention",
+                Audience::Public,
+                json!({ "notes": [note] }),
+            )?;
+            tracing::warn!(game = state.id(), "{}", letter.headline);
+            letters.extend(
+                officials.iter().map(|&to| (Recipient::Official(to.clone()), letter.clone())),
+            );
+        }
+        if let Some(to) = effects.replaced.clone().filter(Account::gets_letters) {
+            let facts = json!({ "act": self.acts() });
+            letters.push((
+                Recipient::Other(to),
+                self.letter(Kind::Notice, "replaced", Audience::Public, facts)?,
+            ));
+        }
+        let moved = effects.moved();
+        if !moved && effects.notes.is_empty() {
+            return Ok(letters);
+        }
+        let reachable = |to: &&Account| Some(*to) != effects.unreachable.as_ref();
+        for seat in Seat::BOTH {
+            // Someone who has not accepted an invitation hears no more than that it is withdrawn.
+            let invited = !state.has_started() && state.awaits(seat) && !moved;
+            let spared =
+                invited || effects.answered == Some(seat) || effects.reminded == Some(seat.other());
+            if !spared
+                && state.seats[seat]
+                    .player
+                    .account()
+                    .filter(reachable)
+                    .is_some_and(Account::gets_letters)
+            {
+                let whole = moved || effects.reminded.is_some();
+                letters.push((Recipient::Seat(seat), self.news(seat.into(), whole, false)?));
+            }
+        }
+        for watcher in state.watchers.iter().filter(reachable) {
+            // A venue is where players read, so it gets the notes too. Spectators do not.
+            let letter = match (watcher.gets_letters(), moved) {
+                (true, false) => continue,
+                (true, true) => self.report_with(Audience::Public, false, &[])?,
+                (false, _) => self.news(Audience::Public, moved, false)?,
+            };
+            letters.push((Recipient::Other(watcher.clone()), letter));
+        }
+        Ok(letters)
+    }
+
+    /// The whole report, or else the notes alone. A `receipt` answers the reader's own message.
+    pub fn news(self, audience: Audience, whole: bool, receipt: bool) -> Result<Letter> {
+        let notes = &self.state.effects.notes;
+        match whole {
+            true => self.report_with(audience, receipt, notes),
+            false => self.letter(
+                Kind::Notice,
+                "notice",
+                audience,
+                json!({ "notes": notes, "receipt": receipt }),
+            ),
+        }
+    }
+
+    /// The whole state of the game; before the start, the invitation.
+    pub fn report(self, audience: Audience) -> Result<Letter> {
+        self.news(audience, true, false)
+    }
+
+    fn report_with(self, audience: Audience, receipt: bool, notes: &[Note]) -> Result<Letter> {
+        let (state, templates, reader) = (self.state, self.templates, audience.seat());
+        let (game, scenario) = (&state.game, &*state.game.scenario);
+        let mut facts = json!({ "receipt": receipt, "notes": notes, "acts": self.acts() });
+        let record = Some(game.progress.lines);
+        let sketch = (state.has_started() || !state.is_over()).then(|| Sketch::of(game, audience));
+        let Some(table) = &game.table else {
+            return Ok(Letter {
+                record,
+                sketch,
+                ..self.letter(Kind::Invitation, "invitation", audience, facts)?
+            });
+        };
+        let entries = || self.new_lines().map(|line| &line.entry);
+        let ordered = entries().any(|entry| matches!(entry, Entry::Orders(_)));
+        let same_turn = ordered && !entries().flat_map(Entry::events).any(begins_turn);
+        let recent = game.recent(audience);
+        let last_turn = recent.last_turn.iter().filter(|_| !same_turn);
+        let own_orders = entries().filter_map(|entry| match entry {
+            Entry::Orders(orders) if reader.is_some_and(|seat| orders.side == state.side(seat)) => {
+                Some(orders.text.lines())
+            }
+            _ => None,
+        });
+        facts["turn_open"] = same_turn.into();
+        facts["orders"] = own_orders.flatten().collect();
+        facts["held"] =
+            reader.and_then(|seat| table.held(seat)).unwrap_or_default().lines().collect();
+        facts["opening"] = entries().any(|entry| matches!(entry, Entry::Started { .. })).into();
+        facts["log"] = templates.log(scenario, last_turn.chain(&recent.this_turn)).into();
+        facts["situation"] = templates.situation(table, audience).into();
+        facts["crib"] = templates.crib(scenario).into();
+        facts["example"] = self.example(audience).into();
+        facts["skipped"] = state.effects.written.skipped.into();
+        facts["throws"] = json!(self.new_lines().flat_map(|line| &line.throws).collect::<Vec<_>>());
+        Ok(Letter { sketch, record, ..self.letter(Kind::Report, "report", audience, facts)? })
+    }
+
+    /// The answer to a message that was accepted.
+    pub fn receipt(self, seat: Seat, message: &Message) -> Result<Letter> {
+        let mut answers = Vec::new();
+        for question in &message.questions {
+            answers.extend(match question {
+                Question::Report | Question::Record => Vec::new(),
+                Question::Log => self.whole_log(seat.into())?,
+                Question::Help => {
+                    self.templates.help(Some(&*self.state.game.scenario))?.body.blocks()
+                }
+                Question::Rules(section) => section.clone(),
+            });
+        }
+        let page = message.questions.contains(&Question::Record);
+        let whole =
+            page || self.state.effects.moved() || message.questions.contains(&Question::Report);
+        let mut letter = Letter { page, ..self.news(seat.into(), whole, true)? };
+        // What was asked for comes first, unless there is news.
+        match whole {
+            true => letter.body.append(Part::Answer, answers),
+            false => letter.body.prepend(Part::Answer, answers),
+        }
+        Ok(letter)
+    }
+
+    pub fn refusal(self, seat: Seat, refused: &[RefusedLine], message: &Message) -> Result<Letter> {
+        let facts = json!({ "faults": refused, "example": self.example(seat.into()) });
+        let letter = self.letter(Kind::Refusal, "refusal", seat.into(), facts)?;
+        Ok(Letter { draft: message.typed.clone(), ..letter })
+    }
+
+    pub fn preview(self, seat: Seat, preview: Option<&Preview>, orders: &[Line]) -> Result<Letter> {
+        let (game, events) = (&self.state.game, preview.map_or(&[][..], before_next_turn));
+        let draft: Vec<_> = orders.iter().map(|line| line.text.clone()).collect();
+        let facts = json!({ "orders": draft, "log": self.templates.log(&*game.scenario, events) });
+        let mut recent = game.recent(seat.into());
+        recent.add(events);
+        let sketch = preview
+            .map(|it| Sketch::new(&*it.board, seat.into(), recent, Some("Preview".to_owned())));
+        Ok(Letter { sketch, draft, ..self.letter(Kind::Preview, "preview", seat.into(), facts)? })
+    }
+
+    pub fn whole_log(self, audience: Audience) -> Result<Vec<Block>> {
+        let text = self.state.record()?;
+        let lines = Record::read(&text).lines;
+        let lines = lines.iter().map(|(line, _)| line);
+        Ok(Block::read(&self.templates.record_log(&*self.state.game.scenario, lines, audience)))
+    }
+
+    /// What only this side may see. It is empty in a game that hides nothing.
+    pub fn hand(self, seat: Seat) -> Vec<Block> {
+        let table = self.state.game.table.as_ref();
+        table.map(|table| Block::read(&self.templates.hand(table, seat))).unwrap_or_default()
+    }
+
+    /// The public report, with the latest messages by line, for whoever must choose a rollback.
+    pub fn review(self) -> Result<Letter> {
+        let told = |(line, Orders { side, via, text, .. }): (u32, &Orders)| json!({ "line": line, "side": side, "via": via, "text": text.replace('\n', "; ") });
+        let text = self.state.record()?;
+        let messages: Vec<_> = standing_messages(&Record::read(&text)).take(12).map(told).collect();
+        let mut letter = Letter { page: true, ..self.report(Audience::Public)? };
+        let messages = self.templates.blocks("review.txt", json!({ "messages": messages }))?;
+        letter.body.append(Part::Messages, messages);
+        Ok(letter)
+    }
+
+    /// The template `letters/NAME.txt`, given the game, its clock and its open requests beside `facts`.
+    pub fn letter(
+        self,
+        kind: Kind,
+        name: &str,
+        audience: Audience,
+        mut facts: Value,
+    ) -> Result<Letter> {
+        let (state, reader) = (self.state, audience.seat());
+        let (controls, clock) = (&state.controls, &state.controls.clock);
+        let zone = self.club.zone_of(reader.map(|seat| &state.seats[seat]));
+        let form = if zone.iana_name().is_some() {
+            "%A %-d %B, %H:%M %Z"
+        } else {
+            "%A %-d %B, %H:%M UTC%:z"
+        };
+        let told =
+            |time: Timestamp| time.to_zoned_datetime(zone.clone()).strftime(form).to_string();
+        let (running, awaited) =
+            (controls.pause.is_none(), reader.is_some_and(|seat| state.awaits(seat)));
+        let asked = controls.proposals.iter().filter(|(by, _)| reader == Some(by.other()));
+        facts["conduct"] = json!({
+            "due": clock.due().filter(|_| running).map(told),
+            "expires": clock.expires().filter(|_| running).map(told),
+            "per_turn": clock.terms.per_turn.map(spoken),
+            "on_expiry": clock.terms.on_expiry,
+            "paused": !running,
+            "pause_agreed": !running && !state.is_halted(),
+            "away": state.game.scenario.by_side(|seat| clock.away_until(seat, state.now).map(told)),
+            "asked": asked.map(|(_, proposal)| proposal.topic()).collect::<Vec<_>>(),
+            "awaited": awaited,
+        });
+        let called = Seat::BOTH.into_iter().filter(|seat| reader.is_none() && state.awaits(*seat));
+        let called = called.filter_map(|seat| state.seats[seat].player.account());
+        Ok(Letter {
+            step: state.game.progress.lines,
+            request: state.effects.notes.iter().any(|note| matches!(note, Note::Proposed { .. })),
+            summons: state.effects.alerts.iter().any(|note| !matches!(note, Note::VenueReplaced)),
+            due: clock.due().filter(|_| running),
+            draft: Vec::from_iter((awaited && !state.has_started()).then(|| "join ".to_owned())),
+            calls: called.filter(|it| !it.gets_letters()).map(|it| it.address.clone()).collect(),
+            ..self.templates.game_letter(kind, name, &state.game, audience, facts)?
+        })
+    }
+
+    fn new_lines(&self) -> impl Iterator<Item = &RecordLine> {
+        self.state.effects.written.lines.iter().map(|(line, _)| line)
+    }
+
+    /// What has just been done to the game from outside its rules.
+    fn acts(self) -> String {
+        let acts = self.new_lines().filter(|line| {
+            matches!(line.entry, Entry::Moderation(_) | Entry::Rollback(_) | Entry::Restored { .. })
+        });
+        self.templates.record_log(&*self.state.game.scenario, acts, Audience::Public)
+    }
+
+    fn example(self, audience: Audience) -> Vec<String> {
+        let awaited = audience.seat().is_some_and(|seat| self.state.awaits(seat));
+        let table = self.state.game.table.as_ref().filter(|_| awaited);
+        table.map(|table| table.board.example()).unwrap_or_default()
+    }
+}
+
+/// What follows `done` depends on dice that a rehearsal does not throw.
+pub fn before_next_turn(preview: &Preview) -> &[Value] {
+    preview.events.split(begins_turn).next().unwrap_or_default()
+}

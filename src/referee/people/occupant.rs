@@ -1,0 +1,48 @@
+//! Whoever sits in a seat.
+
+use super::code::Code;
+use crate::channel::Player;
+use crate::store::members::Member;
+use jiff::tz::{Offset, TimeZone};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone)]
+pub struct Occupant {
+    pub player: Player,
+    /// The shell finds a newly seated person's when it commits.
+    pub member: Option<Member>,
+    pub details: SeatDetails,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SeatDetails {
+    /// Set by joining.
+    pub phrase: Option<String>,
+    pub code: Option<Code>,
+    /// A zone for this game alone, which goes before the member's.
+    pub zone: Option<String>,
+    /// The offset from UTC of their last message, in seconds.
+    pub offset: Option<i32>,
+    /// Letters to this seat are coming back.
+    pub bouncing: bool,
+}
+
+impl Occupant {
+    pub fn new(player: Player) -> Self {
+        Self { player, member: None, details: SeatDetails::default() }
+    }
+
+    pub fn zone(&self) -> Option<TimeZone> {
+        let named = self.details.zone.as_ref().or_else(|| self.member.as_ref()?.zone.as_ref());
+        let offset = || Offset::from_seconds(self.details.offset?).ok().map(TimeZone::fixed);
+        let local = || (self.player == Player::Local).then(TimeZone::system);
+        named.and_then(|name| TimeZone::get(name).ok()).or_else(offset).or_else(local)
+    }
+
+    pub fn set_zone(&mut self, zone: String) {
+        self.details.zone = None;
+        *self.member.as_mut().map_or(&mut self.details.zone, |member| &mut member.zone) =
+            Some(zone);
+    }
+}

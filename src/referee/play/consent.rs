@@ -1,0 +1,154 @@
+//! What may need both players' word: a take-back, a pause, or a spectator.
+//!
+//! `alone` says that the message holds none of the game's own orders.
+
+use super::rollback::{game_after, roll_back, standing_messages};
+use crate::channel::{Account, Player};
+use crate::game::Record;
+use crate::game::record::{Act, Entry, Rollback};
+use crate::orders::Refusal;
+use crate::referee::denied::{CommandError, refuse};
+use crate::referee::effects::{Note, Topic};
+use crate::referee::state::{GameState, Proposal};
+use crate::rules::Seat;
+
+const MOST_WATCHERS: usize = 20;
+const HALTED: &str = "A moderator has paused the game.";
+
+fn not_alone(what: &str) -> Result<(), CommandError> {
+    refuse("Orders", &format!("{what} goes in a message with no other orders."))
+}
+
+/// Takes back the seat's last message if that showed nobody anything, and otherwise asks to.
+pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), CommandError> {
+    if !alone {
+        return not_alone("\"undo\"");
+    }
+    if state.is_halted() {
+        return refuse("Undo", HALTED);
+    }
+    let (text, side) = (state.record()?, state.side(seat));
+    let record = Record::read(&text);
+    let Some((number, _)) = standing_messages(&record).find(|(_, orders)| orders.side == side)
+    else {
+        return refuse("Undo", "You have no orders to take back.");
+    };
+    let to = number - 1;
+    let only_theirs = record.lines.iter().skip(to as usize).all(|(line, _)| match &line.entry {
+        Entry::Orders(orders) => orders.side == side && line.throws.is_empty(),
+        Entry::Rollback(rollback) => rollback.is_free_undo_by(&*state.game.scenario, seat),
+        _ => false,
+    });
+    let cards_drawn = state.game.progress.dice.drawn;
+    if !only_theirs || game_after(state, &record, to)?.progress.dice.drawn != cards_drawn {
+        return propose(state, seat, Proposal::Undo(to), alone);
+    }
+    take_back(state, seat, to, Rollback::FREE_UNDO, Vec::new())?;
+    state.controls.clock.take_back(state.timed());
+    Ok(())
+}
+
+fn take_back(
+    state: &mut GameState,
+    seat: Seat,
+    to: u32,
+    why: &str,
+    agreed: Vec<String>,
+) -> anyhow::Result<()> {
+    let (by, side) = (state.side_name(seat), Some(state.side(seat).to_owned()));
+    roll_back(state, Rollback { by, side, why: why.to_owned(), to, agreed })
+}
+
+/// Asking for the same pause or spectator as the opponent is agreeing. The computer always agrees.
+pub fn propose(
+    state: &mut GameState,
+    seat: Seat,
+    proposal: Proposal,
+    alone: bool,
+) -> Result<(), CommandError> {
+    let (topic, proposals) = (proposal.topic(), &mut state.controls.proposals);
+    if topic == Topic::Pause && state.controls.pause.is_some() {
+        return refuse("Deadlines", "The game is already paused.");
+    }
+    if topic != Topic::Undo && proposals.contains(&(seat.other(), proposal.clone())) {
+        return agree(state, seat, topic, alone);
+    }
+    // A request that could be changed while its answer is in the post would win consent to something else.
+    if proposals.iter().any(|(by, earlier)| *by == seat && earlier.topic() == topic) {
+        let open =
+            Refusal::new("Consent", "Your last request of that kind still waits for an answer.");
+        return Err(open.hint("It lapses when your opponent next gives orders.").into());
+    }
+    let spectator =
+        if let Proposal::Watch(who) = &proposal { Some(who.address.clone()) } else { None };
+    proposals.push((seat, proposal));
+    if state.seats[seat.other()].player == Player::Computer {
+        return agree(state, seat.other(), topic, alone);
+    }
+    state.effects.notes.push(Note::Proposed { side: state.side(seat), topic, spectator });
+    Ok(())
+}
+
+pub fn propose_watcher(
+    state: &mut GameState,
+    seat: Seat,
+    spectator: &Account,
+    opted_out: bool,
+) -> Result<(), CommandError> {
+    let seats = &state.seats;
+    let why = if opted_out {
+        "That address has asked for no mail from this referee."
+    } else if state.watchers.contains(spectator) || state.seat_of(spectator).is_ok() {
+        "That address already gets this game's reports."
+    } else if seats[seat.other()].player == Player::Computer && seats[seat].player != Player::Local
+    {
+        // Otherwise anyone could have the bot write to any address, on nobody's word but their own.
+        "A spectator needs the word of two people, so a game against the computer has none."
+    } else if state.watchers.len() >= MOST_WATCHERS {
+        "A game may have 20 spectators at most."
+    } else {
+        return propose(state, seat, Proposal::Watch(spectator.clone()), true);
+    };
+    refuse("Consent", why)
+}
+
+pub fn agree(
+    state: &mut GameState,
+    seat: Seat,
+    topic: Topic,
+    alone: bool,
+) -> Result<(), CommandError> {
+    let proposals = &mut state.controls.proposals;
+    let Some(open) = proposals.iter().position(|(by, it)| *by != seat && it.topic() == topic)
+    else {
+        return refuse("Consent", "Your opponent has no such request open.");
+    };
+    match proposals.remove(open).1 {
+        Proposal::Watch(spectator) => {
+            state.effects.notes.push(Note::Watching { spectator: spectator.address.clone() });
+            state.add_watcher(spectator);
+        }
+        _ if !alone => return not_alone("This agreement"),
+        Proposal::Undo(_) if state.is_halted() => return refuse("Undo", HALTED),
+        Proposal::Undo(to) => {
+            let why = "They asked to take back their last message.";
+            take_back(state, seat.other(), to, why, vec![state.side(seat).to_owned()])?;
+        }
+        Proposal::Pause => {
+            state.pause(!state.is_halted());
+            state.record_act(Act::Pause, "both players", "They agreed on it.", None)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn resume(state: &mut GameState, seat: Seat) -> Result<(), CommandError> {
+    if state.controls.pause.is_none() {
+        return refuse("Deadlines", "The game is not paused.");
+    } else if state.is_halted() {
+        return refuse("Deadlines", "Only a moderator can end this pause.");
+    }
+    state.end_pause();
+    let why = "Either player may end an agreed pause.";
+    Ok(state.record_act(Act::Resume, &state.side_name(seat), why, None)?)
+}

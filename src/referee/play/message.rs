@@ -1,0 +1,174 @@
+//! A player's message, sorted into the game's orders and what is asked of the referee.
+
+use crate::channel::Account;
+use crate::game::Scenario;
+use crate::orders::{self, COMMON_VERBS, Line, Refusal, RefusedLine};
+use crate::referee::effects::Topic;
+use crate::referee::time::dates::zone;
+use crate::report::{Block, topic};
+
+/// What a channel hands over: what a player wrote, or one command that they chose.
+pub enum Content {
+    Text(String),
+    Command(Command),
+}
+
+#[derive(Default)]
+pub struct Message {
+    /// Its id on its channel.
+    pub id: String,
+    /// Every line, to offer back if the message is refused.
+    pub typed: Vec<String>,
+    pub unreadable: Vec<RefusedLine>,
+    /// For the rules.
+    pub orders: Vec<Line>,
+    pub commands: Vec<(Line, Command)>,
+    pub questions: Vec<Question>,
+    /// The message is a preview.
+    pub check: bool,
+    /// Those of its `spectators` who have asked not to be written to. The shell looks them up.
+    pub opted_out: Vec<Account>,
+}
+
+/// What changes something outside the rules.
+#[derive(Clone)]
+pub enum Command {
+    Join(String),
+    Decline,
+    Say(String),
+    NewCode,
+    Zone(String),
+    /// Until when, as it was typed, since only the game knows the player's zone.
+    Away(String),
+    Undo,
+    Pause,
+    Resume,
+    Watch(Account),
+    Agree(Topic),
+}
+
+/// What changes nothing.
+#[derive(PartialEq)]
+pub enum Question {
+    Report,
+    /// The report, and the replay page.
+    Record,
+    Log,
+    Help,
+    Rules(Vec<Block>),
+}
+
+impl Message {
+    pub fn read(id: &str, content: &Content, scenario: &dyn Scenario) -> Self {
+        let (mut message, blank) =
+            (Self { id: id.to_owned(), ..Self::default() }, Line::new(1, ""));
+        let text = match content {
+            Content::Text(text) => text,
+            Content::Command(command) => {
+                return Self { commands: vec![(blank, command.clone())], ..message };
+            }
+        };
+        let empty = blank.refused(Refusal::unreadable("There are no orders in this message."));
+        match orders::lines(text) {
+            Ok(lines) if lines.is_empty() => message.unreadable.push(empty),
+            Err(refused) => message.unreadable.push(refused),
+            Ok(lines) => {
+                for line in lines {
+                    let refusal = message.take(&line, scenario).err();
+                    message.unreadable.extend(refusal.map(|why| line.refused(why)));
+                    message.typed.push(line.text);
+                }
+            }
+        }
+        message
+    }
+
+    pub fn needs_record(&self) -> bool {
+        let undoes =
+            |(_, it): &(Line, Command)| matches!(it, Command::Undo | Command::Agree(Topic::Undo));
+        self.questions.contains(&Question::Log) || self.commands.iter().any(undoes)
+    }
+
+    pub fn spectators(&self) -> Vec<Account> {
+        let named = |(_, it): &(Line, Command)| {
+            if let Command::Watch(who) = it { Some(who.clone()) } else { None }
+        };
+        self.commands.iter().filter_map(named).collect()
+    }
+
+    fn take(&mut self, line: &Line, scenario: &dyn Scenario) -> Result<(), Refusal> {
+        let mut words = line.words();
+        let verb = line.verb();
+        if let Some((_, Command::Join(phrase))) = self.commands.last_mut().filter(|_| verb != "say")
+        {
+            // A long phrase may have been wrapped. A tail that looks like an order could be either.
+            if COMMON_VERBS.contains(&verb) || scenario.verbs().contains(&verb) {
+                return Err(Refusal::new(
+                    "Joining",
+                    "Nothing but \"say\" can follow \"join\" and its phrase.",
+                )
+                .hint("Join first. Orders come once you have the first report."));
+            }
+            phrase.extend([" ", &line.text]);
+            return Ok(());
+        }
+        words.next();
+        let mut rest = || words.free_text().trim_start_matches([':', ',']).trim();
+        let command = match verb {
+            "check" => return words.finish().map(|()| self.check = true),
+            "status" | "map" => return words.finish().map(|()| self.ask(Question::Report)),
+            "record" => return words.finish().map(|()| self.ask(Question::Record)),
+            "log" => return words.finish().map(|()| self.ask(Question::Log)),
+            "help" => return words.finish().map(|()| self.ask(Question::Help)),
+            "rules" => {
+                return topic(scenario.manual(), rest())
+                    .map(|text| self.ask(Question::Rules(text)));
+            }
+            "join" => Command::Join(rest().to_owned()),
+            "say" => match rest() {
+                "" => return Err(Refusal::unreadable("\"say\" needs something to say after it.")),
+                text => Command::Say(text.to_owned()),
+            },
+            "zone" => Command::Zone(zone(rest())?),
+            "away" => Command::Away(words.free_text().to_owned()),
+            "watch" => spectator(rest())?,
+            "agree" => {
+                words.eat("to");
+                agreement(words.next().map_or("", |word| &word.key))?
+            }
+            "decline" => Command::Decline,
+            "newcode" => Command::NewCode,
+            "undo" => Command::Undo,
+            "pause" => Command::Pause,
+            "resume" => Command::Resume,
+            _ => {
+                self.orders.push(line.clone());
+                return Ok(());
+            }
+        };
+        words.finish()?;
+        self.commands.push((line.clone(), command));
+        Ok(())
+    }
+
+    fn ask(&mut self, question: Question) {
+        if !self.questions.contains(&question) {
+            self.questions.push(question);
+        }
+    }
+}
+
+pub fn spectator(typed: &str) -> Result<Command, Refusal> {
+    let missing = || Refusal::unreadable("\"watch\" needs the spectator's mail address after it.");
+    Account::parse(typed).ok().filter(Account::gets_letters).map(Command::Watch).ok_or_else(missing)
+}
+
+pub fn agreement(word: &str) -> Result<Command, Refusal> {
+    match word {
+        "pause" => Ok(Command::Agree(Topic::Pause)),
+        "undo" => Ok(Command::Agree(Topic::Undo)),
+        "watch" => Ok(Command::Agree(Topic::Watch)),
+        _ => Err(Refusal::unreadable("\"agree\" must say to what.")
+            .hint("Send \"agree pause\", \"agree undo\" or \"agree watch\". To accept a draw, send \"draw\".")),
+    }
+}

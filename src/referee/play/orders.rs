@@ -1,0 +1,53 @@
+//! Running the game's own orders.
+
+use crate::game::OrdersError;
+use crate::game::record::{Act, Via};
+use crate::orders::{self, Line};
+use crate::referee::effects::{Note, Topic};
+use crate::referee::state::GameState;
+use crate::rules::Seat;
+
+/// Who the record says has acted, when nobody asked for it.
+pub const THE_REFEREE: &str = "the referee";
+
+/// Runs rehearsed orders. If the rules fail on the real dice, holds them and pauses the game:
+/// asking for other orders would be a second try at those dice.
+pub fn run_orders(
+    state: &mut GameState,
+    seat: Seat,
+    orders: &[Line],
+    via: Via,
+) -> anyhow::Result<()> {
+    if orders.is_empty() {
+        return Ok(());
+    }
+    let why = match state.host(|host| host.orders(seat, orders, via)) {
+        Ok(()) => {
+            // Orders pass over the opponent's requests, and make any take-back mean something else.
+            state
+                .controls
+                .proposals
+                .retain(|(by, asked)| *by == seat && asked.topic() != Topic::Undo);
+            return Ok(());
+        }
+        Err(OrdersError::Broken(why)) => why,
+        Err(OrdersError::Refused(lines)) => lines.iter().map(|line| &*line.refusal.why).collect(),
+    };
+    tracing::error!(game = state.id(), "the rules failed on accepted orders: {why}");
+    let text = orders.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
+    state.controls.stuck = Some((seat, text, via));
+    state.effects.alerts.push(Note::Stuck { side: state.side(seat) });
+    halt(state, "The rules failed on accepted orders, which are held unchanged.")
+}
+
+/// Pauses the game until a moderator resumes it.
+pub fn halt(state: &mut GameState, why: &str) -> anyhow::Result<()> {
+    state.pause(false);
+    state.record_act(Act::Pause, THE_REFEREE, why, None)
+}
+
+/// The least that the side on move could send to let the game go on.
+pub fn pass(state: &GameState) -> Vec<Line> {
+    let pass = state.game.table.as_ref().map(|table| table.board.pass()).unwrap_or_default();
+    orders::lines(&pass.join("\n")).unwrap_or_default()
+}

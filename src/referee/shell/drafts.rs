@@ -1,0 +1,129 @@
+//! Keeping each seat's draft between one choice and the next.
+
+use super::open_game::OpenGame;
+use super::referee::Referee;
+use super::requests::{Answer, Request, Sender, Verdict};
+use crate::channel::Account;
+use crate::game::Menu;
+use crate::referee::denied::denied;
+use crate::referee::letters::before_next_turn;
+use crate::referee::play::draft::{Draft, Edit, Shown, table_for};
+use crate::report::{Block, Letter};
+use crate::rules::Seat;
+use crate::store::drafts;
+use anyhow::{Result, ensure};
+
+/// A draft as its player may see it. It names their cards.
+pub struct DraftView {
+    pub draft: Draft,
+    /// What may be chosen next, unless the lines leave nothing to choose.
+    pub menu: Option<Menu>,
+    /// What the lines would do with neutral dice.
+    pub log: Vec<Block>,
+    pub hand: Vec<Block>,
+    /// It has the picture.
+    pub preview: Letter,
+    pub lines_changed: bool,
+    /// The edit was meant for an earlier state of the draft, and was not made.
+    pub stale: bool,
+}
+
+/// Fails with `Denied`, and changes nothing, unless the player is on move at the step that they saw.
+pub async fn edit(
+    referee: &Referee,
+    game: &str,
+    account: &Account,
+    shown: Shown,
+    edit: Edit,
+) -> Result<DraftView> {
+    let mut open = OpenGame::begin(referee, game).await?;
+    let (seat, mut draft) = load(&mut open, account, shown.step).await?;
+    let reporter = open.reporter();
+    let (table, before) = (table_for(reporter.state, seat)?, draft.lines.clone());
+    let stale = shown.revision.is_some_and(|revision| revision != draft.revision);
+    if !stale {
+        draft.edit(edit, table, seat)?;
+    }
+    let (preview, menu) = draft.rehearse(table, seat)?;
+    let view = DraftView {
+        menu,
+        log: Block::read(&referee.templates.log(&*table.scenario, before_next_turn(&preview))),
+        hand: if draft.lines.is_empty() { reporter.hand(seat) } else { Vec::new() },
+        preview: reporter.preview(seat, Some(&preview), &[])?,
+        lines_changed: draft.lines != before,
+        stale,
+        draft,
+    };
+    save(open, seat, &view.draft).await.map(|()| view)
+}
+
+/// Gives the orders that the player was shown, and no others.
+pub async fn confirm(
+    referee: &Referee,
+    id: &str,
+    game: &str,
+    account: &Account,
+    shown: Shown,
+) -> Result<Answer> {
+    let draft = read(referee, game, account, shown.step).await?;
+    let why = "your draft has changed since this was shown, so nothing was sent";
+    ensure!(shown.revision == Some(draft.revision), denied(why));
+    let sender =
+        Sender::Account { game: game.to_owned(), account: account.clone(), step: shown.step };
+    let answer = referee.submit(&Request::new(id, sender, draft.lines.join("\n"))).await?;
+    if answer.verdict == Verdict::Accepted {
+        amend(referee, game, account, |draft| draft.lines.clear()).await?;
+    }
+    Ok(answer)
+}
+
+pub async fn read(
+    referee: &Referee,
+    game: &str,
+    account: &Account,
+    step: Option<u32>,
+) -> Result<Draft> {
+    Ok(load(&mut OpenGame::read(referee, game).await?, account, step).await?.1)
+}
+
+pub async fn amend(
+    referee: &Referee,
+    game: &str,
+    account: &Account,
+    amend: impl FnOnce(&mut Draft),
+) -> Result<()> {
+    let mut open = OpenGame::begin(referee, game).await?;
+    // The player may have been replaced since their message.
+    if open.state.seat_of(account).is_err() {
+        return Ok(());
+    }
+    let (seat, mut draft) = load(&mut open, account, None).await?;
+    amend(&mut draft);
+    save(open, seat, &draft).await
+}
+
+async fn load(
+    open: &mut OpenGame<'_>,
+    account: &Account,
+    step: Option<u32>,
+) -> Result<(Seat, Draft)> {
+    let (state, seat) = (&open.state, open.state.seat_of(account)?);
+    let why = "the game has moved on since this was shown, so it did nothing";
+    ensure!(step.is_none_or(|step| step == state.game.progress.lines), denied(why));
+    let stored = drafts::find(&mut open.tx, state.id(), state.side(seat)).await?;
+    let mut draft: Draft = serde_json::from_str(stored.as_deref().unwrap_or("{}"))?;
+    if let Some(table) = &state.game.table {
+        draft.carry_to(state.game.progress.lines, table, seat);
+    }
+    Ok((seat, draft))
+}
+
+/// Commits the draft alone, since the game has not changed.
+async fn save(
+    OpenGame { mut tx, state, .. }: OpenGame<'_>,
+    seat: Seat,
+    draft: &Draft,
+) -> Result<()> {
+    drafts::save(&mut tx, state.id(), state.side(seat), &serde_json::to_string(draft)?).await?;
+    tx.commit().await
+}

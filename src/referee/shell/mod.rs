@@ -1,0 +1,9 @@
+//! The database's side of each request: load a game, let the rest of the referee change it, store it.
+
+pub mod codes;
+pub mod drafts;
+pub mod open_game;
+pub mod referee;
+pub mod requests;
+mod upkeep;
+mod viewing;

@@ -1,0 +1,225 @@
+//! One game, taken out of the store for the length of one transaction.
+
+use super::codes;
+use super::referee::{Referee, game_id};
+use crate::dice::{Hash, Secrets};
+use crate::game::Game;
+use crate::referee::denied::denied;
+use crate::referee::effects::Effects;
+use crate::referee::letters::{Recipient, Reporter};
+use crate::referee::people::code::{Code, Purpose, random_signs};
+use crate::referee::people::occupant::Occupant;
+use crate::referee::setup::new_game::NewGame;
+use crate::referee::state::{Controls, GameState};
+use crate::report::{Letter, one_line};
+use crate::rules::Seat;
+use crate::store::games::{self, GameRow, Stage};
+use crate::store::seats::{self, SeatRow};
+use crate::store::{Tx, members, service};
+use anyhow::{Context, Result, anyhow, ensure};
+use futures_util::future::BoxFuture;
+use jiff::Timestamp;
+
+pub struct OpenGame<'r> {
+    referee: &'r Referee,
+    pub tx: Tx,
+    pub row: GameRow,
+    pub state: GameState,
+    /// Letters to send beside those that announce the state's effects.
+    letters: Vec<(Recipient, Letter)>,
+}
+
+// The large futures are boxed, so that each is compiled once and not into every caller.
+impl<'r> OpenGame<'r> {
+    pub async fn create(
+        referee: &'r Referee,
+        mut tx: Tx,
+        new: NewGame,
+        secrets: Secrets,
+    ) -> Result<Self> {
+        let scenario = &new.scenario;
+        let identity =
+            format!("{} {} {}", scenario.rules(), scenario.revision(), scenario.to_record());
+        let mut row = GameRow {
+            title: one_line(&scenario.heading().title),
+            scenario: Hash::of(identity).to_string(),
+            scope: new.scope.clone(),
+            secrets: serde_json::to_string(&secrets)?,
+            ..GameRow::default()
+        };
+        while row.id.is_empty() || !games::add(&mut tx, &row).await? {
+            row.id = random_signs::<6>()?.to_lowercase();
+        }
+        let state = new.create(&row.id, secrets, referee.now())?;
+        Ok(Self { referee, tx, row, state, letters: Vec::new() })
+    }
+
+    /// Locks the game against other writers until it is committed or dropped.
+    pub async fn lock(referee: &'r Referee, mut tx: Tx, game: &str) -> Result<Self> {
+        games::lock(&mut tx, &game_id(game)).await?;
+        Self::load(referee, tx, game.to_owned()).await
+    }
+
+    /// Likewise, in a transaction of its own.
+    pub async fn begin(referee: &'r Referee, game: &str) -> Result<Self> {
+        Self::lock(referee, referee.store.begin().await?, game).await
+    }
+
+    /// A game to look at, and never to commit.
+    pub async fn read(referee: &'r Referee, game: &str) -> Result<Self> {
+        Self::load(referee, referee.store.read().await?, game.to_owned()).await
+    }
+
+    fn load(referee: &'r Referee, mut tx: Tx, game: String) -> BoxFuture<'r, Result<Self>> {
+        Box::pin(async move {
+            let row = referee.find_game(&mut tx, &game).await?;
+            let scenario = referee.scenario(&mut tx, &row).await?;
+            let damaged = || format!("game {} is damaged in the database", row.id);
+            let mut seats = Vec::new();
+            for SeatRow { player, member, details, .. } in seats::of(&mut tx, &row.id).await? {
+                let details = serde_json::from_str(&details).with_context(damaged)?;
+                seats.push(Occupant { player, member, details });
+            }
+            let mut controls: Controls =
+                serde_json::from_str(&row.controls).with_context(damaged)?;
+            if let (Some(settled), None) = (controls.clock.settled(), controls.pause) {
+                for (began, ended) in
+                    service::outages_since(&mut tx, settled.as_millisecond()).await?
+                {
+                    let [began, ended] = [began, ended].map(Timestamp::from_millisecond);
+                    controls.clock.give_back(began?, ended?);
+                }
+            }
+            let state = GameState {
+                game: Game::load(scenario, &row.snapshot).with_context(damaged)?,
+                secrets: serde_json::from_str(&row.secrets).map_err(|_| anyhow!(damaged()))?,
+                seats: seats.try_into().map_err(|_| anyhow!(damaged()))?,
+                watchers: seats::watchers(&mut tx, &row.id).await?,
+                controls,
+                stored_record: None,
+                now: referee.now(),
+                effects: Effects::default(),
+            };
+            Ok(Self { referee, tx, row, state, letters: Vec::new() })
+        })
+    }
+
+    /// Lets `GameState::record` work.
+    pub async fn load_record(&mut self) -> Result<()> {
+        self.state.stored_record =
+            Some(games::record(&mut self.tx, &self.row.id, u32::MAX).await?.into());
+        Ok(())
+    }
+
+    pub fn reporter(&mut self) -> Reporter<'_> {
+        self.state.update_clock();
+        self.referee.reporter(&self.state)
+    }
+
+    /// Sends a private letter with the seat's code, if its player gets letters.
+    pub fn send(&mut self, seat: Seat, letter: Letter) {
+        self.letters.push((Recipient::Seat(seat), letter));
+    }
+
+    /// Stores the record's new lines, the position, the seats, the codes and the letters, all or none.
+    pub async fn commit(self) -> Result<()> {
+        self.save().await?.commit().await
+    }
+
+    /// Likewise, but leaves the transaction open for more.
+    pub fn save(mut self) -> BoxFuture<'r, Result<Tx>> {
+        Box::pin(async move {
+            for seat in Seat::BOTH {
+                self.save_seat(seat).await?;
+            }
+            for watcher in &self.state.effects.new_watchers {
+                seats::add_watcher(&mut self.tx, &self.row.id, watcher).await?;
+            }
+            self.queue_letters().await?;
+            self.save_game().await
+        })
+    }
+
+    async fn save_seat(&mut self, seat: Seat) -> Result<()> {
+        let (tx, side, awaited) =
+            (&mut self.tx, self.state.side(seat).to_owned(), self.state.awaits(seat));
+        let (effects, Occupant { player, member, details }) =
+            (&self.state.effects, &mut self.state.seats[seat]);
+        if let Some(code) = details.code.take_if(|_| effects.new_codes[seat]) {
+            codes::retire(tx, &code).await?;
+        }
+        if let Some(account) = player.account() {
+            match member {
+                Some(member) if effects.preferences_changed == Some(seat) => {
+                    members::save(tx, member).await?
+                }
+                Some(_) => {}
+                None => {
+                    let why =
+                        format!("{} has asked for no mail from this referee", account.address);
+                    ensure!(!members::has_opted_out(tx, account).await?, denied(why));
+                    *member = Some(members::enrol(tx, account).await?);
+                }
+            }
+            if effects.aliases_revoked == Some(seat) {
+                members::drop_aliases(tx, account).await?;
+            }
+            if details.code.is_none() && account.gets_letters() {
+                let purpose = Purpose::Seat { game: self.row.id.clone(), seat };
+                details.code = Some(codes::issue(tx, account, &purpose).await?);
+            }
+        }
+        let (player, member, details) =
+            (player.clone(), member.clone(), serde_json::to_string(details)?);
+        seats::save(tx, &self.row.id, &SeatRow { side, player, member, awaited, details }).await
+    }
+
+    async fn queue_letters(&mut self) -> Result<()> {
+        let announcements = self.reporter().announcements()?;
+        let (referee, tx, state) = (self.referee, &mut self.tx, &self.state);
+        // Talk after the end of a game is not forced on someone who has opted out.
+        let mere_talk =
+            if state.is_over() && !state.effects.moved() { announcements.len() } else { 0 };
+        for (index, (to, letter)) in
+            announcements.into_iter().chain(self.letters.drain(..)).enumerate()
+        {
+            match to {
+                Recipient::Official(to) => referee.send_to_official(tx, &to, letter).await?,
+                Recipient::Other(to) => referee.send(tx, &to, &letter).await?,
+                Recipient::Seat(seat) => {
+                    let Occupant { player, details, .. } = &state.seats[seat];
+                    let Some(to) = player.account().filter(|to| to.gets_letters()) else {
+                        continue;
+                    };
+                    if index >= mere_talk || !members::has_opted_out(tx, to).await? {
+                        let code = details.code.as_ref().map(Code::to_string);
+                        referee.send(tx, to, &Letter { code, ..letter }).await?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn save_game(self) -> Result<Tx> {
+        let Self { mut tx, mut row, state, .. } = self;
+        let GameState { game, controls, effects, .. } = &state;
+        let first = game.progress.lines + 1 - effects.written.lines.len() as u32;
+        for ((_, line), n) in effects.written.lines.iter().zip(first..) {
+            games::append(&mut tx, &row.id, n, line).await?;
+            row.updated_at = state.now.as_millisecond();
+        }
+        row.stage = match controls.pause {
+            _ if state.is_over() => Stage::Ended,
+            Some(_) => Stage::Paused,
+            None if state.has_started() => Stage::Playing,
+            None => Stage::Inviting,
+        };
+        let alarm = controls.clock.next_alarm().filter(|_| controls.pause.is_none());
+        row.wake_at = alarm.map_or(i64::MAX, |(_, at)| at.as_millisecond());
+        row.turn = game.table.as_ref().map_or(0, |table| table.board.status().turn.into());
+        (row.snapshot, row.controls) = (game.save(), serde_json::to_string(controls)?);
+        games::save(&mut tx, &row).await?;
+        Ok(tx)
+    }
+}

@@ -1,0 +1,212 @@
+//! What a channel asks of the referee. Each request is one transaction on one game, and one whose
+//! message id has been seen before does nothing.
+
+use super::codes;
+use super::open_game::OpenGame;
+use super::referee::Referee;
+use crate::channel::{Account, Player};
+use crate::dice::Secrets;
+use crate::game::record::Via;
+use crate::orders::RefusedLine;
+use crate::referee::denied::denied;
+use crate::referee::people::club::Moderator;
+use crate::referee::people::code::{Code, Purpose};
+use crate::referee::play::handle::{Handled, Speaker, handle_message};
+use crate::referee::play::message::{Content, Message};
+use crate::referee::play::moderation::{ModeratorAction, Ruling, moderate};
+use crate::referee::setup::joining::{join, seat_on_offer, start_if_ready};
+use crate::referee::setup::new_game::NewGame;
+use crate::report::Letter;
+use crate::rules::{Audience, Seat};
+use crate::store::{Tx, members};
+use anyhow::{Result, ensure};
+
+pub struct Request {
+    /// The message's own id on its channel.
+    pub id: String,
+    pub sender: Sender,
+    pub content: Content,
+    /// The sender's offset from UTC in seconds, if the channel shows it.
+    pub offset: Option<i32>,
+    /// Only a preview, as if the text had a `check` line.
+    pub check: bool,
+}
+
+impl Request {
+    pub fn new(id: impl Into<String>, sender: Sender, text: impl Into<String>) -> Self {
+        let content = Content::Text(text.into());
+        Self { id: id.into(), sender, content, offset: None, check: false }
+    }
+}
+
+pub enum Sender {
+    /// A live code, from the account to which it was sent.
+    Code { code: Code, from: Account },
+    /// An account that its channel vouches for. With `step`, the record must still have that many lines.
+    Account { game: String, account: Account, step: Option<u32> },
+    /// The host's command line, which may speak for any seat but never unseen.
+    Host { game: String, side: String, reason: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    Previewed,
+    Refused,
+    /// This message was handled before.
+    Repeated,
+}
+
+pub struct Answer {
+    pub verdict: Verdict,
+    pub refused: Vec<RefusedLine>,
+    pub skipped: usize,
+    /// For the sender alone. It is for the channel to show or send.
+    pub letter: Letter,
+}
+
+impl Referee {
+    /// Commits to the dice, sends the invitations, and returns the game's id.
+    pub async fn new_game(&self, new: NewGame) -> Result<String> {
+        let secrets = Secrets::random()?;
+        let open = OpenGame::create(self, self.store.begin().await?, new, secrets).await?;
+        let id = open.row.id.clone();
+        open.commit().await.map(|()| id)
+    }
+
+    /// Fails with `Denied` if the sender has no such seat, and then the message is not marked as seen.
+    pub async fn submit(&self, request: &Request) -> Result<Answer> {
+        let Some((open, _, answer)) = self.submit_uncommitted(request).await? else {
+            let letter = Letter::default();
+            return Ok(Answer {
+                verdict: Verdict::Repeated,
+                refused: Vec::new(),
+                skipped: 0,
+                letter,
+            });
+        };
+        open.commit().await.map(|()| answer)
+    }
+
+    /// For a channel that sends the answer as a letter, in the same transaction.
+    pub async fn submit_uncommitted(
+        &self,
+        request: &Request,
+    ) -> Result<Option<(OpenGame<'_>, Seat, Answer)>> {
+        let Some(tx) = self.begin_message(&request.id).await? else { return Ok(None) };
+        let (mut open, seat) = self.authenticate(tx, &request.sender).await?;
+        let (via, stand_in) = match &request.sender {
+            Sender::Code { from: account, .. } | Sender::Account { account, .. } => {
+                (account.channel.via(), None)
+            }
+            Sender::Host { reason, .. } => {
+                let played_here = open.state.seats[seat].player == Player::Local;
+                (Via::CommandLine, (!played_here).then_some(reason.as_str()))
+            }
+        };
+        let mut message = Message::read(&request.id, &request.content, &*open.state.game.scenario);
+        message.check |= request.check;
+        if message.needs_record() {
+            open.load_record().await?;
+        }
+        for spectator in message.spectators() {
+            if members::has_opted_out(&mut open.tx, &spectator).await? {
+                message.opted_out.push(spectator);
+            }
+        }
+
+        let speaker = Speaker { seat, via, stand_in, offset: request.offset };
+        let handled = handle_message(&mut open.state, &self.club, &speaker, &message)?;
+        let reporter = open.reporter();
+        let (verdict, letter, refused) = match handled {
+            Handled::Accepted => (Verdict::Accepted, reporter.receipt(seat, &message)?, Vec::new()),
+            Handled::Previewed(preview) => (
+                Verdict::Previewed,
+                reporter.preview(seat, preview.as_ref(), &message.orders)?,
+                Vec::new(),
+            ),
+            Handled::Refused(lines) => {
+                (Verdict::Refused, reporter.refusal(seat, &lines, &message)?, lines)
+            }
+        };
+        let skipped = open.state.effects.written.skipped;
+        Ok(Some((open, seat, Answer { verdict, refused, skipped, letter })))
+    }
+
+    async fn authenticate(&self, mut tx: Tx, sender: &Sender) -> Result<(OpenGame<'_>, Seat)> {
+        match sender {
+            Sender::Code { code, from } => {
+                let stale = || denied("that code is not live for this address");
+                let purpose = codes::look_up(&mut tx, code).await?.map(|issued| issued.purpose);
+                let Some(Purpose::Seat { game, seat }) = purpose else { return Err(stale()) };
+                let open = OpenGame::lock(self, tx, &game).await?;
+                let occupant = &open.state.seats[seat];
+                ensure!(
+                    occupant.player.is(from) && occupant.details.code.as_ref() == Some(code),
+                    stale()
+                );
+                Ok((open, seat))
+            }
+            Sender::Account { game, account, step } => {
+                let open = OpenGame::lock(self, tx, game).await?;
+                let seat = open.state.seat_of(account)?;
+                let current = step.is_none_or(|step| step == open.state.game.progress.lines);
+                ensure!(current, denied("the game has moved on since then"));
+                Ok((open, seat))
+            }
+            Sender::Host { game, side, .. } => {
+                let open = OpenGame::lock(self, tx, game).await?;
+                let seat = open.state.seat_named(side)?;
+                Ok((open, seat))
+            }
+        }
+    }
+
+    /// Joins in the account's own seat, or else takes the open one. Of two who race for it, one is denied.
+    pub async fn accept(
+        &self,
+        id: &str,
+        game: &str,
+        account: &Account,
+        phrase: &str,
+    ) -> Result<Option<(Seat, Letter)>> {
+        let Some(tx) = self.begin_message(id).await? else { return Ok(None) };
+        let mut open = OpenGame::lock(self, tx, game).await?;
+        let state = &mut open.state;
+        let seat = seat_on_offer(state, account)?;
+        (state.seats[seat].player, state.effects.answered) =
+            (Player::Person(account.clone()), Some(seat));
+        join(state, seat, phrase, id).map_err(denied)?;
+        start_if_ready(state)?;
+        let started = state.has_started();
+        let letter = open.reporter().news(seat.into(), started, true)?;
+        open.commit().await.map(|()| Some((seat, letter)))
+    }
+
+    /// Returns the public report.
+    pub async fn moderate(
+        &self,
+        id: &str,
+        moderator: &Moderator,
+        ruling: &Ruling,
+    ) -> Result<Option<Letter>> {
+        let Some(tx) = self.begin_message(id).await? else { return Ok(None) };
+        let (tx, letter) = self.moderate_uncommitted(tx, moderator, ruling).await?;
+        tx.commit().await.map(|()| Some(letter))
+    }
+
+    pub async fn moderate_uncommitted(
+        &self,
+        tx: Tx,
+        moderator: &Moderator,
+        ruling: &Ruling,
+    ) -> Result<(Tx, Letter)> {
+        let mut open = OpenGame::lock(self, tx, &ruling.game).await?;
+        if let ModeratorAction::Rollback(_) = ruling.action {
+            open.load_record().await?;
+        }
+        moderate(&mut open.state, moderator, ruling)?;
+        let letter = open.reporter().report(Audience::Public)?;
+        Ok((open.save().await?, letter))
+    }
+}

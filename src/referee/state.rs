@@ -1,0 +1,187 @@
+//! A game and all about how it is being run, as a plain value.
+
+use super::denied::denied;
+use super::effects::{Effects, Topic};
+use super::people::occupant::Occupant;
+use super::time::clock::{Decision, GameClock};
+use crate::channel::{Account, Player};
+use crate::dice::Secrets;
+use crate::game::record::{Act, Moderation, Via};
+use crate::game::{Game, Hosting};
+use crate::rules::Seat;
+use anyhow::Context;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// To try a change, make it on a clone, and keep the clone or drop it.
+#[derive(Clone)]
+pub struct GameState {
+    pub game: Game,
+    pub secrets: Arc<Secrets>,
+    pub seats: [Occupant; 2],
+    /// Spectators, and the game's venue if it has one.
+    pub watchers: Vec<Account>,
+    pub controls: Controls,
+    /// The record before `effects`. It is long, so it is loaded only for what needs it.
+    pub stored_record: Option<Arc<str>>,
+    pub now: Timestamp,
+    pub effects: Effects,
+}
+
+/// What holds a game up or moves it on, outside its rules.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Controls {
+    pub clock: GameClock,
+    pub pause: Option<Pause>,
+    /// Each open request for consent, with the seat that made it.
+    pub proposals: Vec<(Seat, Proposal)>,
+    /// Accepted orders on which the rules failed. They run, unchanged, when the game is resumed.
+    pub stuck: Option<(Seat, String, Via)>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Pause {
+    pub since: Timestamp,
+    /// The players agreed on it, so either may end it.
+    pub agreed: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Proposal {
+    Pause,
+    /// Back to this line of the record.
+    Undo(u32),
+    Watch(Account),
+}
+
+impl Proposal {
+    pub fn topic(&self) -> Topic {
+        match self {
+            Self::Pause => Topic::Pause,
+            Self::Undo(_) => Topic::Undo,
+            Self::Watch(_) => Topic::Watch,
+        }
+    }
+}
+
+impl GameState {
+    pub fn id(&self) -> &str {
+        &self.game.progress.id
+    }
+
+    /// The id of a seat's side.
+    pub fn side(&self, seat: Seat) -> &'static str {
+        self.game.scenario.side(seat)
+    }
+
+    /// "the Austrians"
+    pub fn side_name(&self, seat: Seat) -> String {
+        format!("the {}", self.game.scenario.heading().sides[seat].name)
+    }
+
+    pub fn seat_named(&self, side: &str) -> anyhow::Result<Seat> {
+        self.game.scenario.seat(side).map_err(denied)
+    }
+
+    /// Someone who plays both sides speaks for the one that is awaited.
+    pub fn seat_of(&self, account: &Account) -> anyhow::Result<Seat> {
+        let theirs = Seat::BOTH.into_iter().filter(|seat| self.seats[*seat].player.is(account));
+        let seat = theirs.max_by_key(|seat| self.awaits(*seat));
+        seat.ok_or_else(|| denied("you are not playing in this game"))
+    }
+
+    /// The shared place in which the game is posted.
+    pub fn venue(&self) -> Option<&Account> {
+        self.watchers.iter().find(|watcher| !watcher.gets_letters())
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.game.table.is_some()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.game.progress.ending.is_some()
+    }
+
+    /// Whether it is in a pause that the players cannot end.
+    pub fn is_halted(&self) -> bool {
+        self.controls.pause.is_some_and(|pause| !pause.agreed)
+    }
+
+    pub fn to_move(&self) -> Option<Seat> {
+        self.game.table.as_ref()?.to_move()
+    }
+
+    pub fn awaits(&self, seat: Seat) -> bool {
+        let joining = !self.has_started() && self.seats[seat].details.phrase.is_none();
+        !self.is_over()
+            && self.controls.pause.is_none()
+            && (joining || self.to_move() == Some(seat))
+    }
+
+    /// The record's text, with the new lines.
+    pub fn record(&self) -> anyhow::Result<String> {
+        let mut text =
+            self.stored_record.as_deref().context("the record is not loaded")?.to_owned();
+        text.extend(self.effects.written.lines.iter().flat_map(|(_, line)| [line, "\n"]));
+        Ok(text)
+    }
+
+    /// Moves the game on, and keeps the lines that this writes.
+    pub fn host<T>(&mut self, step: impl FnOnce(&mut Hosting<'_>) -> T) -> T {
+        let mut hosting = self.game.host(&self.secrets, self.now);
+        hosting.written = std::mem::take(&mut self.effects.written);
+        let result = step(&mut hosting);
+        self.effects.written = hosting.written;
+        result
+    }
+
+    /// Writes into the record something done to the game from outside its rules.
+    pub fn record_act(
+        &mut self,
+        act: Act,
+        by: &str,
+        why: &str,
+        seat: Option<Seat>,
+    ) -> anyhow::Result<()> {
+        let side = seat.map(|seat| self.side(seat).to_owned());
+        let moderation = Moderation { act, by: by.to_owned(), why: why.to_owned(), side };
+        self.host(|host| host.moderate(moderation)).map_err(denied)
+    }
+
+    pub fn add_watcher(&mut self, watcher: Account) {
+        if !self.watchers.contains(&watcher) {
+            self.watchers.push(watcher.clone());
+            self.effects.new_watchers.push(watcher);
+        }
+    }
+
+    /// The decision that the clock should be on. The computer is not timed.
+    pub fn timed(&self) -> Option<Decision> {
+        let seat = self.to_move().filter(|seat| self.seats[*seat].player != Player::Computer)?;
+        Some((seat, self.game.table.as_ref()?.board.status().turns_begun))
+    }
+
+    /// The time at which the clock stands. A pause is given back when it ends, and not before.
+    pub fn clock_time(&self) -> Timestamp {
+        self.controls.pause.map_or(self.now, |pause| pause.since)
+    }
+
+    /// Puts the clock on whoever must now decide.
+    pub fn update_clock(&mut self) {
+        self.controls.clock.follow(self.timed(), self.now);
+    }
+
+    pub fn pause(&mut self, agreed: bool) {
+        self.controls.pause = Some(Pause { since: self.clock_time(), agreed });
+    }
+
+    pub fn end_pause(&mut self) {
+        if let Some(pause) = self.controls.pause.take() {
+            self.controls.clock.give_back(pause.since, self.now);
+        }
+    }
+}
