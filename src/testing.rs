@@ -150,7 +150,7 @@ impl TestClub {
         let mut tx = self.referee.store.begin().await.unwrap();
         let mut letters = Vec::new();
         for channel in Channel::ALL {
-            while let Some(queued) = outbox::due(&mut tx, channel, i64::MAX, 1).await.unwrap().pop()
+            while let Some(queued) = outbox::next_due(&mut tx, channel, i64::MAX / 2).await.unwrap()
             {
                 outbox::remove(&mut tx, &queued.id).await.unwrap();
                 letters.push((queued.to.address, serde_json::from_str(&queued.letter).unwrap()));

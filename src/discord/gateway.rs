@@ -9,6 +9,7 @@ use super::courier::thread_deleted;
 use super::login::{BAD_TOKEN, Login, is_passing, refusal};
 use super::{answers, commands};
 use crate::app::App;
+use crate::channel::Channel;
 use anyhow::bail;
 use serenity::all::{
     ClientBuilder, ConnectionStage, Context, CreateInteractionResponse, EventHandler, GatewayError,
@@ -120,8 +121,8 @@ impl Listener {
                 bail!(why);
             }
             // The games by mail go on.
-            self.bot.app.health.set_link(LINK, Ok(()));
-            self.bot.app.health.set_link(LINK, Err(why));
+            self.bot.app.health.set_incoming(Channel::Discord, LINK, Ok(()));
+            self.bot.app.health.set_incoming(Channel::Discord, LINK, Err(why));
             stop.cancelled().await;
         }
         let _finished = timeout(Duration::from_secs(20), self.in_hand.write()).await;
@@ -134,10 +135,11 @@ impl Listener {
             sleep(Duration::from_secs(3)).await;
             let runners = shards.runners.lock().await;
             let up = runners.values().any(|runner| runner.stage == ConnectionStage::Connected);
-            self.bot
-                .app
-                .health
-                .set_link(LINK, up.then_some(()).ok_or("it is reconnecting".to_owned()));
+            self.bot.app.health.set_incoming(
+                Channel::Discord,
+                LINK,
+                up.then_some(()).ok_or("it is reconnecting".to_owned()),
+            );
         }
     }
 
@@ -192,7 +194,7 @@ impl Listener {
 impl EventHandler for Listener {
     async fn ready(&self, context: Context, ready: Ready) {
         tracing::info!("on Discord as {}", ready.user.name);
-        self.bot.app.health.set_link(LINK, Ok(()));
+        self.bot.app.health.set_incoming(Channel::Discord, LINK, Ok(()));
         if self.was_ready.swap(true, Ordering::Relaxed) || !self.registers_commands {
             return;
         }

@@ -29,6 +29,6 @@ pub async fn check_shards(app: &App, own: Option<(u32, u32)>) -> anyhow::Result<
         }
     }
     tx.commit().await?;
-    app.health.set_link("Discord", state);
+    app.health.set_incoming(Channel::Discord, "Discord", state);
     Ok(())
 }

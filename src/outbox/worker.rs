@@ -3,16 +3,17 @@
 use super::parcel::{Packer, Parcel};
 use crate::channel::Channel;
 use crate::referee::{OpenGame, Referee, mark_unreachable};
-use crate::report::one_line;
+use crate::report::{Kind, one_line};
 use crate::service::{Health, work};
+use crate::store::evidence::{self, BRIEF};
 use crate::store::outbox::{self, Queued};
 use crate::store::service::Mark;
 use anyhow::Result;
-use futures_util::future::BoxFuture;
-use futures_util::{StreamExt, stream};
+use futures_util::future::{BoxFuture, join_all};
 use jiff::Timestamp;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 /// A sender that dies holding a letter gives it up after this long; a live one renews its hold.
@@ -22,13 +23,14 @@ const POLL: Duration = Duration::from_secs(1);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(30 * 60);
 /// About five days of attempts.
 const MOST_ATTEMPTS: i64 = 250;
-const AT_ONCE: usize = 4;
 
 #[derive(Debug)]
 pub enum Undelivered {
-    /// This letter may go later; the server may have said when.
+    /// This letter may go later; the server may have said when. After days of that it is given up.
     Later(String, Option<Duration>),
-    /// Nothing can go at present, so no deadline runs.
+    /// The fault is the sender's, though other letters may go. It is never given up.
+    Held(String),
+    /// Nothing can go at present.
     Down(String),
     Never(String),
 }
@@ -37,12 +39,19 @@ pub enum Undelivered {
 pub trait Courier: Sync {
     fn channel(&self) -> Channel;
     fn deliver<'a>(&'a self, parcel: &'a Parcel) -> BoxFuture<'a, Result<(), Undelivered>>;
+
+    /// How many letters it may have in hand. Each goes its own way, so a slow one holds up no other.
+    fn at_once(&self) -> usize {
+        4
+    }
 }
 
 pub struct Outbox {
     referee: Arc<Referee>,
     health: Arc<Health>,
     pub packer: Packer,
+    /// Keeps this process's senders from reaching for the same letter.
+    taking: Mutex<()>,
 }
 
 fn link(channel: Channel) -> String {
@@ -51,7 +60,12 @@ fn link(channel: Channel) -> String {
 
 impl Outbox {
     pub fn new(referee: Arc<Referee>, health: Arc<Health>) -> Self {
-        Self { packer: Packer::new(Arc::clone(&referee)), referee, health }
+        Self {
+            packer: Packer::new(Arc::clone(&referee)),
+            referee,
+            health,
+            taking: Mutex::default(),
+        }
     }
 
     /// The letters not yet sent, without their text.
@@ -88,81 +102,106 @@ impl Outbox {
 
     /// Sends letters as they fall due, until told to stop. Those in hand are finished first.
     pub async fn keep_sending(&self, courier: &dyn Courier, stop: &CancellationToken) {
-        let news = Some(self.referee.store.new_work());
-        work("work the outbox", POLL, news, stop, || self.send_some(courier)).await;
+        let sender = |_| {
+            let news = Some(self.referee.store.new_work());
+            work("work the outbox", POLL, news, stop, || self.send_next(courier))
+        };
+        join_all((0..courier.at_once()).map(sender)).await;
     }
 
     /// Tries every letter that is due, once.
     pub async fn send_due(&self, courier: &dyn Courier) -> Result<()> {
-        while self.send_some(courier).await? {}
-        Ok(())
+        let sender = |_| async {
+            while self.send_next(courier).await? {}
+            Ok(())
+        };
+        join_all((0..courier.at_once()).map(sender)).await.into_iter().collect()
     }
 
-    async fn send_some(&self, courier: &dyn Courier) -> Result<bool> {
-        let (now, channel) = (self.referee.now().as_millisecond(), courier.channel());
-        let due = outbox::due(&mut self.referee.store.read().await?, channel, now, 16).await?;
-        // Another process may have sent the letter that failed here, and no clock runs while the link is down.
-        if due.is_empty()
-            && self.health.is_down(&link(channel))
-            && self.waiting().await?.iter().all(|letter| letter.to.channel != channel)
-        {
-            self.health.set_link(&link(channel), Ok(()));
-        }
-        let sent = stream::iter(due).map(|queued| self.send(courier, queued));
-        let sent: Vec<_> = sent.buffer_unordered(AT_ONCE).collect().await;
-        sent.into_iter().try_fold(false, |_, sent| sent.map(|()| true))
+    fn after(&self, wait: Duration) -> i64 {
+        self.referee.now().as_millisecond() + wait.as_millis() as i64
     }
 
-    async fn send(&self, courier: &dyn Courier, queued: Queued) -> Result<()> {
-        let (store, Queued { id, to, game, .. }) = (&self.referee.store, &queued);
-        let from_now =
-            |wait: Duration| self.referee.now().as_millisecond() + wait.as_millis() as i64;
-        let mut tx = store.begin().await?;
-        if !outbox::claim(&mut tx, &queued, from_now(HOLD)).await? {
-            return Ok(());
+    async fn take_next(&self, channel: Channel) -> Result<Option<Queued>> {
+        let (_alone, store) = (self.taking.lock().await, &self.referee.store);
+        loop {
+            let due =
+                outbox::next_due(&mut store.read().await?, channel, self.after(Duration::ZERO))
+                    .await?;
+            let Some(queued) = due else { return Ok(None) };
+            let mut tx = store.begin().await?;
+            if outbox::claim(&mut tx, &queued, self.after(HOLD)).await? {
+                return tx.commit().await.map(|()| Some(queued));
+            }
         }
-        tx.commit().await?;
+    }
 
-        let attempt = async { anyhow::Ok(courier.deliver(&self.pack(&queued).await?).await) };
+    /// Says whether there was a letter to try.
+    async fn send_next(&self, courier: &dyn Courier) -> Result<bool> {
+        let (store, channel) = (&self.referee.store, courier.channel());
+        let Some(queued) = self.take_next(channel).await? else {
+            // Another process may have sent the letter that failed here.
+            if self.health.is_down(&link(channel))
+                && self.waiting().await?.iter().all(|letter| letter.to.channel != channel)
+            {
+                self.health.set_outgoing(&link(channel), Ok(()));
+            }
+            return Ok(false);
+        };
+        let attempt = async {
+            let parcel = self.pack(&queued).await?;
+            let step = if parcel.letter.kind == Kind::Report { parcel.letter.step } else { 0 };
+            anyhow::Ok(courier.deliver(&parcel).await.map(|()| step))
+        };
         let keep_hold = async {
             loop {
                 tokio::time::sleep(HOLD / 3).await;
                 let mut tx = store.begin().await?;
-                outbox::postpone(&mut tx, id, from_now(HOLD), &queued.error).await?;
+                outbox::postpone(&mut tx, &queued.id, self.after(HOLD), &queued.error).await?;
                 tx.commit().await?;
             }
         };
         let outcome = tokio::select! { outcome = attempt => outcome, failed = keep_hold => failed };
         let outcome =
             outcome.unwrap_or_else(|error| Err(Undelivered::Later(format!("{error:#}"), None)));
-
         let state =
             if let Err(Undelivered::Down(why)) = &outcome { Err(why.clone()) } else { Ok(()) };
-        self.health.set_link(&link(to.channel), state);
-        let back_off = (Duration::from_secs(2) * 2u32.pow(queued.attempts.clamp(0, 16) as u32))
+        self.health.set_outgoing(&link(channel), state);
+        self.settle(&queued, outcome).await.map(|()| true)
+    }
+
+    /// A report that has gone gives its step, and any other letter 0.
+    async fn settle(&self, queued: &Queued, outcome: Result<u32, Undelivered>) -> Result<()> {
+        let (Queued { id, to, game, attempts, .. }, now) = (queued, self.after(Duration::ZERO));
+        let back_off = (Duration::from_secs(2) * 2u32.pow((*attempts).clamp(0, 16) as u32))
             .min(LONGEST_BACK_OFF);
-        let mut tx = store.begin().await?;
+        let mut tx = self.referee.store.begin().await?;
         let (why, wait) = match outcome {
-            Err(Undelivered::Down(why)) => (why, back_off),
-            Err(Undelivered::Later(why, wait)) if queued.attempts < MOST_ATTEMPTS => {
+            Ok(step) => {
+                outbox::remove(&mut tx, id).await?;
+                if !game.is_empty() && (step > 0 || now - queued.queued_at > BRIEF) {
+                    evidence::add_delivery(&mut tx, queued, step, now).await?;
+                }
+                return tx.commit().await;
+            }
+            Err(Undelivered::Down(why) | Undelivered::Held(why)) => (why, back_off),
+            Err(Undelivered::Later(why, wait)) if *attempts < MOST_ATTEMPTS => {
                 (why, wait.unwrap_or(back_off))
             }
-            Err(Undelivered::Later(why, _) | Undelivered::Never(why)) if !game.is_empty() => {
-                outbox::remove(&mut tx, id).await?;
+            Err(Undelivered::Later(why, _) | Undelivered::Never(why)) => {
+                tracing::warn!(letter = id, game, "a letter cannot be delivered: {why}");
+                if game.is_empty() {
+                    outbox::remove(&mut tx, id).await?;
+                    return tx.commit().await;
+                }
                 let mut open = OpenGame::lock(&self.referee, tx, game).await?;
+                outbox::remove(&mut open.tx, id).await?;
                 mark_unreachable(&mut open.state, to, &why);
                 return open.commit().await;
             }
-            settled => {
-                if let Err(Undelivered::Later(why, _) | Undelivered::Never(why)) = settled {
-                    tracing::warn!("a letter cannot be delivered: {why}");
-                }
-                outbox::remove(&mut tx, id).await?;
-                return tx.commit().await;
-            }
         };
         tracing::warn!(letter = id, game, "not sent, and will be tried again: {why}");
-        outbox::postpone(&mut tx, id, from_now(wait), &one_line(&why)).await?;
+        outbox::postpone(&mut tx, id, self.after(wait), &one_line(&why)).await?;
         tx.commit().await
     }
 

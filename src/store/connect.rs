@@ -19,6 +19,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("mail", include_str!("../../migrations/0002_mail.sql")),
     ("discord", include_str!("../../migrations/0003_discord.sql")),
     ("members", include_str!("../../migrations/0004_members.sql")),
+    ("evidence", include_str!("../../migrations/0005_evidence.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.

@@ -5,6 +5,7 @@ pub mod codes;
 mod connect;
 pub mod copy;
 pub mod drafts;
+pub mod evidence;
 pub mod games;
 pub mod inbox;
 pub mod members;

@@ -45,13 +45,14 @@ pub async fn add(
     tx.run(sql, params![id, to.channel.name(), &to.address, game, letter, now]).await
 }
 
-/// Letters that are due, and that have no earlier letter to the same reader before them.
-pub async fn due(tx: &mut Tx, channel: Channel, now: i64, most: i64) -> Result<Vec<Queued>> {
-    let sql = "SELECT * FROM outbox AS this WHERE channel = $1 AND due_at <= $2 AND NOT EXISTS (
-                   SELECT 1 FROM outbox AS earlier WHERE earlier.channel = this.channel
+/// A letter that is due, and has no earlier letter to the same reader before it. One that is put off
+/// for over a day was put off by a wrong clock.
+pub async fn next_due(tx: &mut Tx, channel: Channel, now: i64) -> Result<Option<Queued>> {
+    let sql = "SELECT * FROM outbox AS this WHERE channel = $1 AND due_at NOT BETWEEN $2 + 1 AND $2 + 86400000
+               AND NOT EXISTS (SELECT 1 FROM outbox AS earlier WHERE earlier.channel = this.channel
                    AND earlier.address = this.address AND earlier.game = this.game AND earlier.place < this.place)
-               ORDER BY due_at LIMIT $3";
-    tx.rows(sql, params![channel.name(), now, most]).await?.iter().map(read).collect()
+               ORDER BY due_at LIMIT 1";
+    tx.rows(sql, params![channel.name(), now]).await?.first().map(read).transpose()
 }
 
 /// Takes a letter until `until`, unless another sender has since it was read.

@@ -1,6 +1,7 @@
-//! What the running bot keeps about itself: marks, leases, outages and its mailbox's token.
+//! What the running bot keeps about itself: marks, leases and its mailbox's token.
 
 use super::sql::{Tx, params};
+use crate::channel::Channel;
 use anyhow::Result;
 
 /// A small value that is kept between runs.
@@ -8,6 +9,10 @@ use anyhow::Result;
 pub enum Mark<'a> {
     Health,
     Heartbeat,
+    /// Every message that reached the channel before this time has been handled.
+    ReadThrough(Channel),
+    /// Since when a penalty has waited for `ReadThrough`.
+    EvidenceWanted(Channel),
     /// Left behind only by a `serve` that dies.
     Serving,
     /// How many shards Discord is parted into, and when each was last run.
@@ -25,6 +30,8 @@ impl Mark<'_> {
         match self {
             Self::Health => "health".into(),
             Self::Heartbeat => "heartbeat".into(),
+            Self::ReadThrough(channel) => format!("read {}", channel.name()),
+            Self::EvidenceWanted(channel) => format!("evidence wanted {}", channel.name()),
             Self::Serving => "serving".into(),
             Self::Shards => "shards".into(),
             Self::Shard(shard) => format!("shard {shard}"),
@@ -57,23 +64,11 @@ pub async fn forget_mailbox_places(tx: &mut Tx) -> Result<()> {
     tx.run(sql, params![&Mark::MailboxPlace("%").name()]).await
 }
 
-/// Takes or renews a lease, unless another holds it now.
+/// Takes or renews a lease, unless another holds it now. One that runs for over an hour was taken by a wrong clock.
 pub async fn lease(tx: &mut Tx, name: &str, holder: &str, now: i64, until: i64) -> Result<bool> {
     let sql = "INSERT INTO claims VALUES ($1, $2, $3) ON CONFLICT (name) DO UPDATE SET holder = $2, held_until = $3
-               WHERE claims.holder = $2 OR claims.held_until <= $4";
+               WHERE claims.holder = $2 OR claims.held_until NOT BETWEEN $4 + 1 AND $4 + 3600000";
     Ok(tx.count(sql, params![name, holder, until, now]).await? == 1)
-}
-
-pub async fn add_outage(tx: &mut Tx, began: i64, ended: i64) -> Result<()> {
-    let sql = "INSERT INTO outages (began_at, ended_at) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-    tx.run(sql, params![began, ended]).await
-}
-
-/// The beginning and end of each outage that ended after this time, in order.
-pub async fn outages_since(tx: &mut Tx, time: i64) -> Result<Vec<(i64, i64)>> {
-    let sql = "SELECT * FROM outages WHERE ended_at > $1 ORDER BY ended_at";
-    let rows = tx.rows(sql, params![time]).await?;
-    rows.iter().map(|row| Ok((row.number("began_at")?, row.number("ended_at")?))).collect()
 }
 
 /// The refresh token that has taken the place of the one with this hash.

@@ -42,7 +42,7 @@ async fn send_probe(logins: &Logins, server: &Server, probe: &str) -> anyhow::Re
     smtp.close().await;
     match sent {
         Ok(()) => Ok(format!("{server} took a message to {}", own.email)),
-        Err(Undelivered::Down(why)) => bail!(why),
+        Err(Undelivered::Down(why) | Undelivered::Held(why)) => bail!(why),
         Err(Undelivered::Later(why, _) | Undelivered::Never(why)) => {
             bail!("{why}. Check that `address` is a mailbox that exists")
         }

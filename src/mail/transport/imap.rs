@@ -4,6 +4,7 @@
 //! set. The place may lag or be lost, since a message that is read twice acts once.
 
 use super::login::{Logins, PATIENCE};
+use crate::channel::Channel;
 use crate::mail::desk::sorting::Desk;
 use crate::mail::parse::incoming::MOST_BYTES;
 use crate::mail::settings::{Login, Security, Server};
@@ -101,13 +102,13 @@ pub async fn keep_reading(
             // Providers end sessions as a matter of course, so one failure is not yet an outage.
             tracing::info!("connecting to {server} again: {error:#}");
         } else {
-            health.set_link(LINK, Err(format!("{error:#}")));
+            health.set_incoming(Channel::Mail, LINK, Err(format!("{error:#}")));
         }
         back_off = (back_off * 2).clamp(Duration::from_millis(250), LONGEST_BACK_OFF);
         stop.run_until_cancelled(tokio::time::sleep(back_off)).await;
     }
     // Another process may be taking over the mailbox, and will speak for it.
-    health.set_link(LINK, Ok(()));
+    health.set_incoming(Channel::Mail, LINK, Ok(()));
 }
 
 /// Logs in and selects the mailbox, whose UIDVALIDITY is returned.
@@ -192,7 +193,7 @@ impl Reader<'_> {
             if self.catch_up(&mut session, validity).await? {
                 continue;
             }
-            self.health.set_link(LINK, Ok(()));
+            self.health.set_incoming(Channel::Mail, LINK, Ok(()));
             if can_idle {
                 let mut idle = session.idle();
                 in_time(idle.init()).await?;

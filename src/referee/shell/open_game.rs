@@ -15,7 +15,7 @@ use crate::report::{Letter, one_line};
 use crate::rules::Seat;
 use crate::store::games::{self, GameRow, Stage};
 use crate::store::seats::{self, SeatRow};
-use crate::store::{Tx, members, service};
+use crate::store::{Tx, members};
 use anyhow::{Context, Result, anyhow, ensure};
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
@@ -83,10 +83,12 @@ impl<'r> OpenGame<'r> {
             let mut controls: Controls =
                 serde_json::from_str(&row.controls).with_context(damaged)?;
             if let (Some(settled), None) = (controls.clock.settled(), controls.pause) {
-                for (began, ended) in
-                    service::outages_since(&mut tx, settled.as_millisecond()).await?
+                for down in
+                    crate::store::evidence::downtime_since(&mut tx, settled.as_millisecond())
+                        .await?
                 {
-                    let [began, ended] = [began, ended].map(Timestamp::from_millisecond);
+                    let [began, ended] =
+                        [down.began_at, down.ended_at].map(Timestamp::from_millisecond);
                     controls.clock.give_back(began?, ended?);
                 }
             }

@@ -72,12 +72,12 @@ async fn the_bots_downtime_and_a_dead_channel_count_against_nobody() {
     room.app.health.beat().await.unwrap();
     assert_eq!(due(&room, &game).await, "2030-06-16T12:00:00Z");
 
-    room.app.health.set_link("imap", Err("no answer".into()));
+    room.app.health.set_incoming(Channel::Mail, "imap", Err("no answer".into()));
     for _ in 0..10 {
         room.skip(SignedDuration::from_mins(3));
         room.app.health.beat().await.unwrap();
     }
-    room.app.health.set_link("imap", Ok(()));
+    room.app.health.set_incoming(Channel::Mail, "imap", Ok(()));
     room.app.health.beat().await.unwrap();
     assert_eq!(due(&room, &game).await, "2030-06-16T12:30:00Z");
     assert!(room.letters().await.is_empty());
@@ -165,13 +165,13 @@ fn colleague(room: &TestClub) -> Arc<App> {
 async fn two_processes_sound_an_alarm_once_and_a_link_that_is_down_for_one_stops_both() {
     let (room, game) = begun().await;
     let other = colleague(&room);
-    other.health.set_link("imap", Err("no answer".into()));
+    other.health.set_incoming(Channel::Mail, "imap", Err("no answer".into()));
     for _ in 0..10 {
         room.skip(SignedDuration::from_mins(1));
         other.health.beat().await.unwrap();
         room.app.health.beat().await.unwrap();
     }
-    other.health.set_link("imap", Ok(()));
+    other.health.set_incoming(Channel::Mail, "imap", Ok(()));
     other.health.beat().await.unwrap();
     assert_eq!(due(&room, &game).await, "2030-06-06T12:10:00Z");
 
