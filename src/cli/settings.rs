@@ -5,11 +5,13 @@ use super::output::Output;
 use crate::app::App;
 use crate::channel::Account;
 use crate::mail::{MailFile, MailSettings};
-use crate::referee::{Club, Expiry, Moderator, Referee, Terms, span};
+use crate::referee::{Club, Expiry, Moderator, Referee, Terms};
+use crate::referee::{minutes_or_months, span, stored_zone, zone};
 use crate::report::Templates;
 use crate::rules::{KeyError, Source};
 use crate::store::{Store, sqlite_url};
 use anyhow::{Context, ensure};
+use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::json;
@@ -160,14 +162,38 @@ fn read<T>(
     typed.as_deref().map(parse).transpose().map_err(|why| KeyError::new(key, why))
 }
 
+/// Settings that the first release took must still open, so what reads two ways only warns.
+fn term(key: &str, typed: &Option<String>) -> Result<Option<Option<SignedDuration>>, KeyError> {
+    read(key, typed, |typed| match (span(typed), minutes_or_months(typed)) {
+        (Err(why), Some(minutes)) => {
+            tracing::warn!("the setting {key} is taken as minutes, but {why}");
+            Ok(Some(minutes))
+        }
+        (read, _) => read,
+    })
+}
+
+/// Likewise, any name in the database of zones is taken as the database means it.
+fn club_zone(typed: &str) -> Result<TimeZone, String> {
+    match zone(typed) {
+        Ok(name) => stored_zone(&name).ok_or(format!("this machine has no time zone {name}")),
+        Err(refusal) => {
+            let zone = TimeZone::get(typed).map_err(|_| refusal.to_string())?;
+            let offset = zone.to_offset(jiff::Timestamp::now());
+            tracing::warn!("the setting zone is taken as UTC{offset}, but {refusal}");
+            Ok(zone)
+        }
+    }
+}
+
 impl File {
     fn club(&self) -> Result<Club, KeyError> {
         let (usual, set) = (Terms::default(), &self.deadlines);
         let terms = Terms {
-            per_turn: read("deadlines.per_turn", &set.per_turn, span)?.unwrap_or(usual.per_turn),
-            grace: read("deadlines.grace", &set.grace, span)?
+            per_turn: term("deadlines.per_turn", &set.per_turn)?.unwrap_or(usual.per_turn),
+            grace: term("deadlines.grace", &set.grace)?
                 .map_or(usual.grace, Option::unwrap_or_default),
-            away: read("deadlines.away", &set.away, span)?
+            away: term("deadlines.away", &set.away)?
                 .map_or(usual.away, Option::unwrap_or_default),
             on_expiry: set.on_expiry,
         };
@@ -188,10 +214,6 @@ impl File {
                 accounts: mail.into_iter().chain(discord).collect(),
             })
         };
-        let zone = |name: &str| {
-            TimeZone::get(name)
-                .map_err(|_| format!("\"{name}\" is not a time zone such as Europe/Rome"))
-        };
         Ok(Club {
             moderators: self
                 .moderators
@@ -201,7 +223,7 @@ impl File {
                 .collect::<Result<_, _>>()?,
             host: read("host", &self.host, Account::mail)?,
             terms,
-            zone: read("zone", &self.zone, zone)?,
+            zone: read("zone", &self.zone, club_zone)?,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use crate::channel::Player;
+use crate::referee::time::dates::stored_zone;
 use crate::store::members::Member;
 use jiff::tz::{Offset, TimeZone};
 use serde::{Deserialize, Serialize};
@@ -37,7 +38,7 @@ impl Occupant {
         let named = self.details.zone.as_ref().or_else(|| self.member.as_ref()?.zone.as_ref());
         let offset = || Offset::from_seconds(self.details.offset?).ok().map(TimeZone::fixed);
         let local = || (self.player == Player::Local).then(TimeZone::system);
-        named.and_then(|name| TimeZone::get(name).ok()).or_else(offset).or_else(local)
+        named.and_then(|name| stored_zone(name)).or_else(offset).or_else(local)
     }
 
     pub fn set_zone(&mut self, zone: String) {

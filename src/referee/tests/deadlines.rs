@@ -109,7 +109,7 @@ async fn an_absence_stops_the_clock_within_the_allowance() {
     room.accepted(&game, A, "done").await;
     assert_eq!(due(&room, &game).await, "2030-06-13T23:59:00Z");
 
-    has(&room.refused(&game, B, "away until 2030-07-10").await, "20 days of absence left");
+    has(&room.refused(&game, B, "away until 2030-07-10").await, "20 days 12 hours 1 minute of absence left");
     has(&room.refused(&game, B, "away until 07/06/2030").await, "only one way");
     has(&room.refused(&game, B, "away until 1 June 2030").await, "has passed");
 }
@@ -137,7 +137,7 @@ async fn times_are_told_in_the_readers_own_zone() {
     has(&words(&room.referee.submit(&request).await.unwrap().letter), "6 June, 07:00 UTC-05:00");
     has(&room.accepted(&game, A, "zone rome").await, "6 June, 14:00 CEST");
     has(&room.accepted(&game, B, "status").await, "6 June, 12:00 UTC");
-    has(&room.refused(&game, A, "zone GMT+1").await, "not a time zone");
+    has(&room.accepted(&game, B, "zone GMT-1").await, "6 June, 11:00 UTC-01:00");
     let next = room.begin(goito()).await;
     has(&room.accepted(&next, A, "status").await, "6 June, 14:00 CEST");
 }

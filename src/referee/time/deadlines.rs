@@ -1,7 +1,7 @@
 //! Keeping a game moving: reminders, expiry, absences, and players who cannot be reached.
 
 use super::clock::Alarm;
-use super::dates::last_day_away;
+use super::dates::absence;
 use super::terms::{Expiry, spoken};
 use crate::channel::{Account, Player};
 use crate::game::record::{Act, Via};
@@ -94,13 +94,8 @@ pub fn go_away(
     zone: TimeZone,
 ) -> Result<(), Refusal> {
     let (refusal, now) = (|why: &str| Refusal::new("Deadlines", why), state.now);
-    let day = last_day_away(when, now.to_zoned_datetime(zone.clone()).date())?;
-    let until = day.at(23, 59, 0, 0).to_zoned_datetime(zone);
-    let until = until.map_err(|_| refusal("That day is too far off."))?.timestamp();
+    let until = absence(when, now, &zone)?.until;
     let (stands_at, clock) = (state.clock_time(), &mut state.controls.clock);
-    if until <= now {
-        return Err(refusal("That day has passed."));
-    }
     if clock.away_until(seat, now).is_some_and(|already| already >= until) {
         return Err(refusal("You are already away until then.")
             .hint("You may still send orders while away."));

@@ -4,3 +4,4 @@ pub mod clock;
 pub mod dates;
 pub mod deadlines;
 pub mod terms;
+mod zones;

@@ -1,7 +1,9 @@
 //! A game's terms of time, and lengths of time in words.
 
 use jiff::{SignedDuration, Span, SpanRelativeTo};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 pub const DAY: SignedDuration = SignedDuration::from_hours(24);
 
@@ -48,30 +50,142 @@ impl Terms {
     }
 }
 
-/// A length of time such as `3 days`, `36h` or `1 week`; `none` is none.
+/// A length of time such as `3 days`, `36h`, `a week` or `1.5 days`; `none` is none.
 pub fn span(typed: &str) -> Result<Option<SignedDuration>, String> {
-    let typed = typed.trim().trim_end_matches('.').to_lowercase();
-    if typed == "none" {
+    let (typed, text) = (typed.trim(), tidied(typed));
+    if text == "none" {
         return Ok(None);
     }
-    let read = typed
-        .parse::<Span>()
-        .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
-    match read {
-        Ok(span) if span >= SignedDuration::from_mins(1) && span <= DAY * 366 => Ok(Some(span)),
-        Ok(_) => Err(format!("\"{typed}\" is not between a minute and a year")),
-        Err(_) => {
+    if let Some(minutes) = minutes_or_months(typed) {
+        let (count, minutes) = (minutes.as_mins(), spoken(minutes));
+        let months = counted(count, "month");
+        return Err(format!(
+            "\"{typed}\" could be {minutes} or {months}; write \"{minutes}\" or \"{} days\"",
+            count * 30
+        ));
+    }
+    match length(&text).or_else(|| sum_of_parts(&text)) {
+        Some(span) if span >= SignedDuration::from_mins(1) && span <= DAY * 366 => Ok(Some(span)),
+        Some(_) => Err(format!("\"{typed}\" is not between a minute and a year")),
+        None if text.contains("month") || text.contains("year") => {
+            Err(format!("\"{typed}\" has no fixed length; write it in days, such as \"30 days\""))
+        }
+        None => {
             Err(format!("\"{typed}\" is not a length of time such as \"3 days\" or \"36 hours\""))
         }
     }
 }
 
-/// A length of time in words.
-pub fn spoken(span: SignedDuration) -> String {
-    let (count, unit) = match span.as_mins() {
-        minutes if minutes % 1440 == 0 || minutes > 1440 * 4 => (minutes / 1440, "day"),
-        minutes if minutes % 60 == 0 || minutes > 180 => (minutes / 60, "hour"),
-        minutes => (minutes, "minute"),
-    };
+/// The minutes in `1m` to `12m`, which could as well be months. More months would be over a year.
+pub fn minutes_or_months(typed: &str) -> Option<SignedDuration> {
+    let count = tidied(typed).strip_suffix('m')?.trim().parse().ok()?;
+    (1..=12).contains(&count).then(|| SignedDuration::from_mins(count))
+}
+
+/// The count in `a month` or `2 months`, which have a length only from a given day.
+pub fn months(typed: &str) -> Option<u8> {
+    let text = tidied(typed);
+    let count = text.trim_end_matches('s').strip_suffix("month")?.trim();
+    number(count)?.to_string().parse().ok().filter(|count| (1..=12).contains(count))
+}
+
+fn tidied(typed: &str) -> String {
+    let words: Vec<_> = typed.split_whitespace().collect();
+    words.join(" ").trim_end_matches(['.', '!']).to_lowercase()
+}
+
+fn length(text: &str) -> Option<SignedDuration> {
+    text.parse::<Span>().ok()?.to_duration(SpanRelativeTo::days_are_24_hours()).ok()
+}
+
+fn number(text: &str) -> Option<f64> {
+    const WORDS: &str = "one two three four five six seven eight nine ten eleven twelve thirteen \
+                         fourteen fifteen sixteen seventeen eighteen nineteen twenty";
+    match text {
+        "a" | "an" => Some(1.0),
+        "half" | "half a" | "half an" | "a half" | "½" => Some(0.5),
+        _ => match WORDS.split(' ').zip(1..).find(|(word, _)| *word == text) {
+            Some((_, count)) => Some(count.into()),
+            None => text.replace(',', ".").parse().ok().filter(|count: &f64| count.is_finite()),
+        },
+    }
+}
+
+/// What jiff does not read: numbers in words, parts of a day or a week, and `and`.
+fn sum_of_parts(mut text: &str) -> Option<SignedDuration> {
+    // Three digits after a comma or a point may be thousands, so they are not read.
+    static PART: LazyLock<Regex> = LazyLock::new(|| {
+        let count = r"[0-9]{1,6}(?:[.,][0-9]{1,2})?|½|(?:half an?|a half|[a-z]+)\b";
+        let half = "( ?½| and a half)?";
+        Regex::new(&format!("^({count}){half}[ -]?([a-z]+){half}(?:,? and |, ?| )?"))
+            .expect("a fixed pattern")
+    });
+    let mut minutes = 0.0;
+    while !text.is_empty() {
+        let part = PART.captures(text)?;
+        let half = part.get(2).or(part.get(4)).map_or(0.0, |_| 0.5);
+        let unit = match &part[3] {
+            "fortnight" | "fortnights" => DAY * 14,
+            // Only after a larger unit is it surely minutes.
+            "m" if minutes == 0.0 => return None,
+            unit => length(&format!("1 {unit}"))?,
+        };
+        minutes += (number(&part[1])? + half) * unit.as_secs_f64() / 60.0;
+        text = &text[part[0].len()..];
+    }
+    SignedDuration::try_from_secs_f64(minutes.round() * 60.0).ok().filter(|_| minutes > 0.0)
+}
+
+fn counted(count: i64, unit: &str) -> String {
     format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A length of time in words, such as "4 days 20 hours". Seconds are told only within an hour.
+pub fn spoken(span: SignedDuration) -> String {
+    let minutes = span.as_mins();
+    let seconds = if minutes < 60 { span.as_secs() % 60 } else { 0 };
+    let parts = [minutes / 1440, minutes / 60 % 24, minutes % 60, seconds];
+    let parts = parts.into_iter().zip(["day", "hour", "minute", "second"]);
+    let told: Vec<_> = parts.filter(|(n, _)| *n > 0).map(|(n, unit)| counted(n, unit)).collect();
+    if told.is_empty() { counted(0, "minute") } else { told.join(" ") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_in_words_or_fractions_is_read() {
+        for (hours, forms) in [
+            (168, &["a week", "One week", "7\u{a0}days", "P7D", "1w"][..]),
+            (36, &["1.5 days", "1,5 days", "1½ days", "a day and a half", "one and a half days"]),
+            (116, &["4 days 20 hours", "4 days, 20 hours", "4 days and 20 hours", "4d20h"]),
+            (12, &["half a day", "twelve hours", "11h 60m", "720m", "0.5d"]),
+            (336, &["a fortnight", "two weeks"]),
+        ] {
+            for typed in forms {
+                assert_eq!(span(typed), Ok(Some(SignedDuration::from_hours(hours))), "{typed}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_length_that_reads_two_ways_is_refused() {
+        for typed in ["1M", "1m", "1 m."] {
+            assert!(span(typed).unwrap_err().contains("1 minute or 1 month"), "{typed}");
+        }
+        assert!(span("a month").unwrap_err().contains("30 days"));
+        for typed in ["1.5m", "1m 2d", "1,000 days", "2 or 3 days", "2-3 days", "a few days", "inf d"] {
+            assert!(span(typed).is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_length_is_told_exactly_and_reads_back() {
+        assert_eq!(spoken(SignedDuration::from_hours(116)), "4 days 20 hours");
+        assert_eq!(spoken(SignedDuration::from_secs(90)), "1 minute 30 seconds");
+        for length in (1..527_040).step_by(997).map(SignedDuration::from_mins) {
+            assert_eq!(span(&spoken(length)), Ok(Some(length)));
+        }
+    }
 }
