@@ -9,7 +9,7 @@ CREATE INDEX downtime_by_end ON downtime (ended_at);
 INSERT INTO downtime SELECT '', began_at, MAX(ended_at) FROM outages GROUP BY began_at;
 DROP TABLE outages;
 
--- Letters about a game that have gone, for as long as its clock may ask.
+-- The reports that have gone, and other letters that were slow to, while their game runs.
 CREATE TABLE deliveries (
     game TEXT NOT NULL REFERENCES games (id),
     channel TEXT NOT NULL,
@@ -19,7 +19,7 @@ CREATE TABLE deliveries (
     queued_at BIGINT NOT NULL,
     sent_at BIGINT NOT NULL
 );
-CREATE INDEX deliveries_by_game ON deliveries (game);
+CREATE INDEX deliveries_by_game ON deliveries (game, sent_at);
 
 -- A time in the future here shows that the system clock has been wrong.
 ALTER TABLE games ADD COLUMN saved_at BIGINT NOT NULL DEFAULT 0;

@@ -10,7 +10,7 @@ pub use crate::report::{Letter, Templates};
 pub use crate::rules::Seat::{self, A, B};
 pub use crate::rules::{Audience, Source};
 use crate::store::service::Mark;
-use crate::store::{Store, outbox};
+use crate::store::{Store, evidence, outbox};
 pub use jiff::{SignedDuration, Timestamp};
 pub use std::sync::{Arc, Mutex};
 
@@ -77,12 +77,17 @@ impl TestClub {
     /// Time in which it is.
     pub async fn pass_hours(&self, hours: i64) {
         self.skip(SignedDuration::from_hours(hours));
-        let mut tx = self.referee.store.begin().await.unwrap();
-        Mark::Heartbeat
-            .set(&mut tx, &self.referee.now().as_millisecond().to_string())
-            .await
-            .unwrap();
+        self.beat(&Channel::ALL).await;
+    }
+
+    /// A heartbeat that ends no downtime, just after these channels have been read.
+    pub async fn beat(&self, read: &[Channel]) {
+        let (mut tx, now) = (self.referee.store.begin().await.unwrap(), self.referee.now());
+        Mark::Heartbeat.set(&mut tx, &now.as_millisecond().to_string()).await.unwrap();
         tx.commit().await.unwrap();
+        for channel in read {
+            self.app.health.read_through(*channel, now).await.unwrap();
+        }
         self.app.health.beat().await.unwrap();
     }
 
@@ -145,7 +150,7 @@ impl TestClub {
         words(&answer.letter)
     }
 
-    /// Empties the outbox, with no drawing, and returns each letter with its address.
+    /// Delivers all that is in the outbox, with no drawing, and returns each letter with its address.
     pub async fn letters(&self) -> Vec<(String, Letter)> {
         let mut tx = self.referee.store.begin().await.unwrap();
         let mut letters = Vec::new();
@@ -153,7 +158,14 @@ impl TestClub {
             while let Some(queued) = outbox::next_due(&mut tx, channel, i64::MAX / 2).await.unwrap()
             {
                 outbox::remove(&mut tx, &queued.id).await.unwrap();
-                letters.push((queued.to.address, serde_json::from_str(&queued.letter).unwrap()));
+                let letter: Letter = serde_json::from_str(&queued.letter).unwrap();
+                if letter.game.is_some() {
+                    let now = self.referee.now().as_millisecond();
+                    evidence::add_delivery(&mut tx, &queued, letter.report_step(), now)
+                        .await
+                        .unwrap();
+                }
+                letters.push((queued.to.address, letter));
             }
         }
         tx.commit().await.unwrap();

@@ -1,9 +1,10 @@
 //! Backups, and a return to one that uses no link of any chain twice.
 
+mod copies;
 mod restore;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use restore::{Restored, restore};
+pub use restore::{Restoration, Restored, restore};
 pub use write::write;

@@ -1,35 +1,55 @@
-//! Returning to a backup.
+//! Returning to a backup, with everything else that survives: the database being replaced, and the
+//! players' copies of their records.
 
+use super::copies::{self, Copy, Differing};
 use crate::game::{self, RESERVE, Record};
 use crate::referee::{GameState, OpenGame, Referee, catch_up, restart};
 use crate::registry;
 use crate::rules::Seat;
-use crate::store::games::{Filter, Stage};
+use crate::store::games::{self, Filter, Stage};
 use crate::store::{Store, codes, copy, outbox, service};
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+#[derive(Serialize)]
+pub struct Restoration {
+    pub games: Vec<Restored>,
+    /// Games of which a copy or a damaged remnant survives, but not the secrets of their dice.
+    pub lost: Vec<String>,
+}
 
 /// What became of one running game.
 #[derive(Serialize)]
 pub struct Restored {
     pub game: String,
-    /// How many lines a player's record added, if one served.
+    /// It was made after the backup, and comes from the database being replaced.
+    pub newer: bool,
+    /// How many lines were added to the backup's, if anything could add any.
     pub caught_up: Option<u32>,
     pub links_passed_over: u32,
     /// Sides that changed hands after the backup, and must be seated again.
     pub unseated: Vec<&'static str>,
+    pub differing: Vec<Differing>,
+}
+
+struct Restore<'a> {
+    live: &'a Referee,
+    /// A copy of the backup, which is brought up to date.
+    readied: Referee,
+    /// The games taken whole from the live database, each with the lines that the backup had of it.
+    kept: BTreeMap<String, u32>,
 }
 
 /// Readies a copy of the backup, and only then puts it in the database's place, in one transaction.
-/// `records` are players' copies, each with a name for errors.
+/// `records` are players' copies, each with its file's name.
 pub async fn restore(
     live: &Referee,
     backup: &Path,
     records: &[(String, String)],
-) -> anyhow::Result<Vec<Restored>> {
-    let mut records = longest_by_game(records)?;
+) -> Result<Restoration> {
+    let mut copies = copies::by_game(records)?;
     let lines = copy::lines_written(&live.store).await?;
     let scratch = tempfile::tempdir()?;
     let draft = scratch.path().join("restored");
@@ -39,88 +59,129 @@ pub async fn restore(
         .with_context(|| format!("{} cannot be restored", backup.display()))?;
     let mut readied = Referee::new(store, live.templates.clone(), live.club.clone());
     readied.time = live.time.clone();
-    // Nobody can tell which codes have been seen or which letters have gone.
-    let mut tx = readied.store.begin().await?;
-    codes::retire_all(&mut tx).await?;
-    outbox::clear(&mut tx).await?;
-    // With its place in the mailbox lost, the bot answers nothing that it has read before.
-    service::forget_mailbox_places(&mut tx).await?;
-    tx.commit().await?;
+    let live_games = games::ids(&mut live.store.read().await?).await?;
+    let empty = games::ids(&mut readied.store.read().await?).await?.is_empty();
+    ensure!(
+        !empty || live_games.is_empty(),
+        "{} holds no game, so it restores nothing",
+        backup.display()
+    );
 
-    let games = readied.games(Filter::All).await?;
-    let wipes = games.is_empty() && !live.games(Filter::All).await?.is_empty();
-    ensure!(!wipes, "{} holds no game, so it would only empty the database", backup.display());
-    let mut restored = Vec::new();
-    for summary in games {
-        let record = records.remove(&summary.game);
+    let mut restore = Restore { live, readied, kept: BTreeMap::new() };
+    restore.keep_what_survives(&live_games).await?;
+    let mut lost: BTreeSet<_> = live_games.into_iter().chain(copies.keys().cloned()).collect();
+    let mut games = Vec::new();
+    for summary in restore.readied.games(Filter::All).await? {
+        lost.remove(&summary.game);
         if summary.stage != Stage::Ended {
-            let mut open = OpenGame::begin(&readied, &summary.game).await?;
+            let mut open = OpenGame::begin(&restore.readied, &summary.game).await?;
             open.load_record().await?;
-            restored.push(bring_back(live, &mut open.state, record).await?);
+            let copies = copies.remove(&summary.game).unwrap_or_default();
+            games.push(restore.bring_back(&mut open.state, &copies).await?);
             open.commit().await?;
         }
     }
-    if let Some((game, (name, _))) = records.first_key_value() {
-        bail!("{name} is the record of game {game}, which the backup does not hold");
-    }
-    let replaced = copy::replace(&live.store, &readied.store, lines).await;
-    readied.store.close().await;
+    let replaced = copy::replace(&live.store, &restore.readied.store, lines).await;
+    restore.readied.store.close().await;
     // That move may have shown dice which the copy would throw again.
     ensure!(
         replaced.context("cannot write the database")?,
         "a game moved during the restore, so nothing was restored. Stop `serve`, and try again"
     );
-    Ok(restored)
+    Ok(Restoration { games, lost: lost.into_iter().collect() })
 }
 
-/// The database being replaced may know more than the backup does, and what it has shown stays shown.
-async fn bring_back(
-    live: &Referee,
-    state: &mut GameState,
-    record: Option<(&str, &str)>,
-) -> anyhow::Result<Restored> {
-    let (game, before) = (state.id().to_owned(), state.game.progress.clone());
-    let replaced = OpenGame::read(live, &game).await.ok().map(|open| open.state);
-    let replaced = replaced.filter(|it| it.game.progress.commitment == before.commitment);
-    let ended = match &replaced {
-        Some(replaced) if replaced.is_over() => Some(live.record(&game).await?),
-        _ => None,
-    };
-    let mut caught_up = None;
-    if let Some((name, text)) = ended.as_deref().map(|text| ("the database", text)).or(record) {
-        let served = catch_up(state, text).with_context(|| format!("{name} cannot serve"))?;
-        caught_up = served.then(|| state.game.progress.lines - before.lines);
-    }
-    let changed_hands = Seat::BOTH.map(|seat| {
-        replaced.as_ref().is_some_and(|it| it.seats[seat].player != state.seats[seat].player)
-    });
-    let known = replaced
-        .map_or(0, |it| it.game.progress.dice.spent)
-        .saturating_sub(state.game.progress.dice.spent);
-    let unknown = if caught_up.is_some() { 0 } else { RESERVE };
-    let links = if state.is_over() { 0 } else { known.max(unknown) };
-    let unseated =
-        restart(state, changed_hands, links)?.into_iter().map(|seat| state.side(seat)).collect();
-    Ok(Restored { game, caught_up, links_passed_over: links, unseated })
-}
-
-/// Each game's longest record, with its name. Every one must verify, and no two may disagree.
-fn longest_by_game(records: &[(String, String)]) -> anyhow::Result<BTreeMap<String, (&str, &str)>> {
-    let mut longest: BTreeMap<String, (&str, &str)> = BTreeMap::new();
-    for (name, text) in records {
-        let record = Record::read(text);
-        let verified = game::verify(&record, registry::recorded, None)
-            .with_context(|| format!("{name} does not verify"))?;
-        let kept = longest.entry(verified.game.progress.id).or_insert((name, text));
-        let other = Record::read(kept.1);
-        ensure!(
-            record.agrees_with(&other),
-            "{name} and {} tell different histories of one game",
-            kept.0
-        );
-        if record.lines.len() > other.lines.len() {
-            *kept = (name, text);
+impl Restore<'_> {
+    /// Lays the live database's sound games, and all that it knows of people, over the backup's.
+    async fn keep_what_survives(&mut self, live_games: &[String]) -> Result<()> {
+        let mut to = self.readied.store.begin().await?;
+        // Nobody can tell which of the backup's codes have been seen, or which letters have gone.
+        codes::retire_all(&mut to).await?;
+        outbox::clear(&mut to).await?;
+        let (mut same_club, mut behind) = (false, false);
+        for game in live_games {
+            let backed_up = games::record(&mut to, game, u32::MAX).await?;
+            let Some((record, seal)) = self.live_record(game).await else { continue };
+            let (shared, had) = (copies::shared(&record, &backed_up), copies::length(&backed_up));
+            let is_older = shared < had && shared == copies::length(&record);
+            (same_club, behind) = (same_club || shared > 0, behind || is_older);
+            if !is_older && self.live.read_game(game).await.is_ok_and(|it| it.progress.seal == seal)
+            {
+                copy::take_game(&mut self.live.store.read().await?, &mut to, game).await?;
+                self.kept.insert(game.clone(), shared);
+            }
         }
+        copy::take_club(&mut self.live.store.read().await?, &mut to, same_club && !behind).await?;
+        // With its place in the mailbox lost, the bot answers nothing that it has read before.
+        service::forget_mailbox_places(&mut to).await?;
+        to.commit().await
     }
-    Ok(longest)
+
+    /// The live database's record of a game, and its last seal, if it verifies.
+    async fn live_record(&self, game: &str) -> Option<(String, crate::dice::Hash)> {
+        let text =
+            games::record(&mut self.live.store.read().await.ok()?, game, u32::MAX).await.ok()?;
+        let seal =
+            game::verify(&Record::read(&text), registry::recorded, None).ok()?.game.progress.seal;
+        Some((text, seal))
+    }
+
+    async fn bring_back(&self, state: &mut GameState, copies: &[Copy<'_>]) -> Result<Restored> {
+        let (game, kept) = (state.id().to_owned(), self.kept.get(state.id()).copied());
+        let backed_up = kept.unwrap_or(state.game.progress.lines);
+        let mut changed_hands = [false; 2];
+        let mut note = |replaced: [bool; 2]| {
+            changed_hands = Seat::BOTH.map(|it| changed_hands[it] || replaced[it])
+        };
+        let mut shown = copies.iter().map(|copy| copy.links_shown).max().unwrap_or(0);
+        let mut host_knows = kept.is_some();
+        if kept.is_none() {
+            // A damaged game may still have its record, or else its seats and its place in the chain.
+            let own = state.record()?;
+            let record = self.live_record(&game).await.map(|(text, _)| text);
+            if let Some(text) = record.filter(|text| copies::shared(text, &own) == backed_up) {
+                note(catch_up(state, &text, copies::length(&text))?);
+                host_knows = true;
+            }
+            let remnant = OpenGame::read(self.live, &game).await.ok().map(|open| open.state);
+            let is_later = |it: &GameState| {
+                it.game.progress.commitment == state.game.progress.commitment
+                    && it.game.progress.lines >= backed_up
+            };
+            if let Some(remnant) = remnant.filter(is_later) {
+                shown = shown.max(remnant.game.progress.dice.spent);
+                note(Seat::BOTH.map(|seat| remnant.seats[seat].player != state.seats[seat].player));
+            }
+        }
+
+        // It takes both players' word to go past what the host's own database has.
+        let (own, hosts_lines) = (state.record()?, state.game.progress.lines);
+        if let Some((text, through)) = copies::agreed(copies, &own, if host_knows { 2 } else { 1 })
+        {
+            note(catch_up(state, text, through)?);
+        }
+        let (history, progress) = (state.record()?, state.game.progress.clone());
+        let differing = copies::differing(copies, &history, hosts_lines);
+        let confirmed = differing.is_empty()
+            && copies.iter().any(|copy| copies::length(copy.text) == progress.lines);
+        let unknown = if confirmed { 0 } else { RESERVE };
+        let links = if state.is_over() {
+            0
+        } else {
+            unknown.max(shown.saturating_sub(progress.dice.spent))
+        };
+        restart(state, changed_hands, links, kept.is_none() || progress.lines > hosts_lines)?;
+        Ok(Restored {
+            newer: backed_up == 0,
+            caught_up: Some(progress.lines - backed_up).filter(|added| *added > 0 || confirmed),
+            links_passed_over: links,
+            unseated: Seat::BOTH
+                .into_iter()
+                .filter(|it| changed_hands[*it])
+                .map(|it| state.side(it))
+                .collect(),
+            differing,
+            game,
+        })
+    }
 }

@@ -1,7 +1,7 @@
 use super::*;
-use crate::referee::{Club, ModeratorAction, codes};
-use crate::store::copy;
+use crate::referee::{Club, Expiry, GameState, ModeratorAction, Terms, codes};
 use crate::store::service::Mark;
+use crate::store::{copy, games, members, service};
 use crate::testing::*;
 
 struct Mishap {
@@ -24,8 +24,10 @@ impl Mishap {
 
     async fn restore(&self, room: &TestClub, records: &[&str]) -> anyhow::Result<Vec<Restored>> {
         let records: Vec<_> =
-            records.iter().map(|text| ("copy".to_owned(), (*text).to_owned())).collect();
-        restore(&room.referee, &self.folder.path().join("backup"), &records).await
+            (1..).zip(records).map(|(n, text)| (format!("copy {n}"), (*text).to_owned())).collect();
+        restore(&room.referee, &self.folder.path().join("backup"), &records)
+            .await
+            .map(|it| it.games)
     }
 }
 
@@ -77,12 +79,16 @@ async fn a_record_that_does_not_verify_stops_the_restore_and_changes_nothing() {
 }
 
 #[tokio::test]
-async fn restoring_the_same_backup_twice_uses_no_link_twice_and_an_ending_stays_final() {
+async fn restoring_twice_keeps_the_databases_moves_uses_no_link_twice_and_leaves_an_ending_final() {
     let mishap = Mishap::new().await;
     let (room, game) = (&mishap.old, &mishap.game);
-    for throw in ["Throw 1002", "Throw 1003"] {
+    for (march, throw) in [("march I to 0305", "Throw 1003"), ("march II to 0403", "Throw 2004")] {
+        let (record, position) = (room.verified(game).await, room.position(game).await);
         mishap.restore(room, &[]).await.unwrap();
-        has(&room.accepted(game, B, "march Guard to 0310 staff").await, throw);
+        assert!(
+            room.verified(game).await.starts_with(&record) && room.position(game).await == position
+        );
+        has(&room.accepted(game, A, march).await, throw);
     }
     room.accepted(game, B, "resign").await;
     mishap.restore(room, &[]).await.unwrap();
@@ -133,13 +139,98 @@ async fn a_move_made_during_a_restore_stops_it() {
 }
 
 #[tokio::test]
-async fn a_player_who_was_replaced_after_the_backup_does_not_get_the_seat_back() {
+async fn all_that_the_database_has_learnt_since_the_backup_is_kept() {
     let mishap = Mishap::new().await;
-    let (room, side, player) =
-        (&mishap.old, "austrian".to_owned(), Player::Person(mail("c@game.test")));
-    room.moderate(&mishap.game, ModeratorAction::Replace { side, player }).await.unwrap();
-    assert_eq!(mishap.restore(room, &[]).await.unwrap()[0].unseated, ["austrian"]);
-    assert_eq!(room.told(&players()[A]).await, "");
+    let (room, game, store) = (&mishap.old, &mishap.game, &mishap.old.referee.store);
+    let (stopped, newcomer) = (mail("stop@game.test"), mail("c@game.test"));
+    let mut tx = store.begin().await.unwrap();
+    members::add_alias(&mut tx, &players()[A], "phone@game.test").await.unwrap();
+    service::save_token(&mut tx, "hash", "the mailbox's secret").await.unwrap();
+    tx.commit().await.unwrap();
+    let file = mishap.folder.path().join("backup");
+    write(store, &file).await.unwrap();
+    assert!(
+        !String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains("the mailbox's secret")
+    );
+
+    let player = Player::Person(newcomer.clone());
+    room.moderate(game, ModeratorAction::Replace { side: "italian".into(), player }).await.unwrap();
+    for (seat, text) in
+        [(A, "newcode; away for 9 days; zone Rome"), (A, "pause"), (B, "agree pause")]
+    {
+        room.accepted(game, seat, text).await;
+    }
+    let mut tx = store.begin().await.unwrap();
+    members::opt_out(&mut tx, &stopped).await.unwrap();
+    tx.commit().await.unwrap();
+    let newer = room.begin(goito()).await;
+
+    let restored = mishap.restore(room, &[]).await.unwrap();
+    assert!(restored.iter().all(|it| it.newer == (it.game == newer) && it.unseated.is_empty()));
+    has(&room.told(&newcomer).await, "either player may send \"resume\"");
+    has(&room.accepted(game, A, "resume").await, "due by Saturday 15 June");
+    has(&room.accepted(&newer, A, "status").await, "CEST");
+    let mut tx = store.read().await.unwrap();
+    assert!(members::has_opted_out(&mut tx, &stopped).await.unwrap());
+    assert!(!members::has_alias(&mut tx, &players()[A], "phone@game.test").await.unwrap());
+    assert!(service::token(&mut tx, "hash").await.unwrap().is_some());
+}
+
+#[tokio::test]
+async fn a_line_that_one_player_has_added_is_not_taken_and_their_copy_is_named() {
+    let mishap = Mishap::new().await;
+    let (game, honest) = (&mishap.game, mishap.old.verified(&mishap.game).await);
+    // Whoever holds a record can work out the line of an order that throws no die.
+    let forger = TestClub::new(Club::default()).await;
+    let mut state =
+        GameState { stored_record: Some(honest.as_str().into()), ..mishap.old.state(game).await };
+    state
+        .host(|host| host.orders(A, &crate::orders::lines("done").unwrap(), Channel::Mail.via()))
+        .ok()
+        .unwrap();
+    let forged = state.record().unwrap();
+    for (room, copies) in [(&forger, vec![&*honest, &forged]), (&mishap.old, vec![&forged])] {
+        let restored = mishap.restore(room, &copies).await.unwrap();
+        let named = restored[0].differing.last().unwrap();
+        assert_eq!((&*named.file, named.shared), (&*format!("copy {}", copies.len()), 4));
+        assert_eq!(room.state(game).await.to_move(), Some(A));
+    }
+}
+
+#[tokio::test]
+async fn with_the_database_gone_an_agreed_pause_stays_agreed_and_a_lost_absence_costs_no_game() {
+    let (old, game) = begun_on(Terms { on_expiry: Expiry::Forfeit, ..Terms::default() }).await;
+    let mishap = Mishap { old, game, folder: tempfile::tempdir().unwrap() };
+    let (old, game, room) = (&mishap.old, &mishap.game, TestClub::new(Club::default()).await);
+    write(&old.referee.store, &mishap.folder.path().join("backup")).await.unwrap();
+    for (seat, text) in [(A, "away for 20 days"), (A, "pause"), (B, "agree pause")] {
+        old.accepted(game, seat, text).await;
+    }
+    let newer = old.begin(goito()).await;
+    let records =
+        [old.verified(game).await, old.verified(&newer).await].map(|text| (String::new(), text));
+    let restored =
+        restore(&room.referee, &mishap.folder.path().join("backup"), &records).await.unwrap();
+    assert_eq!(restored.lost, [newer]);
+    room.accepted(game, B, "resume").await;
+    for (days, over) in [(27, false), (2, true)] {
+        room.letters().await;
+        room.pass_hours(24 * days).await;
+        assert_eq!(room.state(game).await.is_over(), over);
+    }
+}
+
+#[tokio::test]
+async fn a_game_that_is_damaged_in_the_database_is_rebuilt_from_its_record_there() {
+    let mishap = Mishap::new().await;
+    let (room, game) = (&mishap.old, &mishap.game);
+    let position = room.position(game).await;
+    let mut tx = room.referee.store.begin().await.unwrap();
+    let row = games::find(&mut tx, game).await.unwrap().unwrap();
+    games::save(&mut tx, &games::GameRow { snapshot: "damaged".into(), ..row }).await.unwrap();
+    tx.commit().await.unwrap();
+    assert_eq!(mishap.restore(room, &[]).await.unwrap()[0].caught_up, Some(1));
+    assert_eq!(room.position(game).await, position);
 }
 
 #[tokio::test]

@@ -2,10 +2,10 @@
 
 use super::files;
 use super::output::Output;
-use crate::backup::{self, Restored};
+use crate::backup::{self, Restoration, Restored};
 use crate::game::record;
 use crate::referee::Referee;
-use crate::store::games::Filter;
+use crate::store::games;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -37,7 +37,7 @@ pub async fn backup(referee: &Referee, database: &str, file: &Path) -> anyhow::R
 pub struct Restore {
     /// A file that `backup` wrote
     file: PathBuf,
-    /// A player's copy of a record, from which that game catches up; give one for each game that you can
+    /// A player's copy of a record, from which that game catches up; give both players' if you can
     #[arg(long, value_name = "FILE", num_args = 1..)]
     record: Vec<PathBuf>,
 }
@@ -49,28 +49,46 @@ pub async fn restore(referee: &Referee, args: &Restore) -> anyhow::Result<Output
     anyhow::ensure!(args.file.is_file(), "there is no file {}", args.file.display());
     let mut text = String::new();
     let mut replaced = None;
-    if !referee.games(Filter::All).await?.is_empty() {
+    if !games::ids(&mut referee.store.read().await?).await?.is_empty() {
         let aside =
             args.file.with_added_extension(format!("replaced-{}", referee.now().as_millisecond()));
         backup::write(&referee.store, &aside).await?;
         text += &format!("What the database held until now is kept in {}.\n", aside.display());
         replaced = Some(aside);
     }
-    let games = backup::restore(referee, &args.file, &records).await.inspect_err(|_| {
-        // Nothing was replaced, so the copy would only be one more file of secrets.
-        replaced.as_ref().map(std::fs::remove_file);
-    })?;
-    for Restored { game, caught_up, links_passed_over, unseated } in &games {
-        let lines = caught_up
-            .map_or("no record to catch up from".to_owned(), |n| format!("caught up {n} lines"));
+    let Restoration { games, lost } =
+        backup::restore(referee, &args.file, &records).await.inspect_err(|_| {
+            // Nothing was replaced, so the copy would only be one more file of secrets.
+            replaced.as_ref().map(std::fs::remove_file);
+        })?;
+    for Restored { game, newer, caught_up, links_passed_over, unseated, differing } in &games {
+        let lines = match caught_up {
+            _ if *newer => "made after the backup, and kept".to_owned(),
+            Some(lines) => format!("caught up {lines} lines"),
+            None => "no record to catch up from".to_owned(),
+        };
         text += &format!("Game {game}: {lines}; {links_passed_over} links passed over.\n");
+        for copy in differing {
+            let (file, shared) = (&copy.file, copy.shared);
+            text += &match copy.lines > shared {
+                true => format!(
+                    "  {file} differs: nothing else bears out what it has after line {shared}, so that was not taken.\n"
+                ),
+                false => format!("  {file} stops at line {shared}, short of another copy.\n"),
+            };
+        }
         for side in unseated {
             text += &format!(
                 "  The {side} side had a new player. Seat them with `moderate {game} replace`.\n"
             );
         }
     }
+    for game in &lost {
+        text += &format!(
+            "Game {game} is lost: the backup does not hold it, and it cannot be had whole from the database. Tell its players.\n"
+        );
+    }
     text += "Restored. Every code is replaced, and the players are told. Take a new backup now: \
              this one does not know which links have been passed over.";
-    Ok(Output::new(text, json!({ "games": games, "replaced": replaced })))
+    Ok(Output::new(text, json!({ "games": games, "lost": lost, "replaced": replaced })))
 }

@@ -1,8 +1,8 @@
 //! `mail`: the pipe from a mail server, a dry reading, and the outbox.
 
-use super::files;
 use super::output::Output;
 use super::settings::{Places, Settings};
+use super::{files, outbox};
 use crate::app::App;
 use crate::channel::{Account, Channel};
 use crate::mail::{Dispatch, Incoming, MOST_BYTES, Parsed, PostOffice};
@@ -33,6 +33,21 @@ pub enum Command {
     },
     /// Try every letter that waits in the outbox, now
     Send,
+    /// List the letters that wait in the outbox, and why
+    List,
+    /// Take letters out of the outbox, unsent
+    Drop {
+        /// As `mail list` gives them
+        #[arg(required = true, value_name = "LETTER")]
+        ids: Vec<String>,
+    },
+    /// Send a game's current report again
+    Resend {
+        game: String,
+        /// Only to this side [default: both]
+        #[arg(long = "as", value_name = "SIDE")]
+        side: Option<String>,
+    },
     /// Undo the "stop" of an address whose owner has asked you to
     Allow { address: String },
 }
@@ -57,6 +72,18 @@ pub async fn mail(command: Command, places: &Places) -> anyhow::Result<Output> {
                 let told =
                     tell(&dispatch).unwrap_or_else(|| format!("Sent {}.", letters(dispatch.sent)));
                 Ok(Output::new(told, json!(dispatch)).faulty_if(dispatch.why.is_some()))
+            })
+            .await
+        }
+        Command::List => with_app(places, async |app, _| outbox::list(app).await).await,
+        Command::Drop { ids } => {
+            with_app(places, async |app, _| outbox::drop(app, &ids).await).await
+        }
+        Command::Resend { game, side } => {
+            with_app(places, async |app, settings| {
+                let output = outbox::resend(app, &game, side.as_deref()).await?;
+                send_queued(app, settings).await;
+                Ok(output)
             })
             .await
         }

@@ -7,6 +7,7 @@ mod files;
 mod games;
 mod mail;
 mod moderate;
+mod outbox;
 mod output;
 mod play;
 mod run;

@@ -6,6 +6,7 @@ use crate::app::App;
 use crate::discord::{Login, check_shards};
 use crate::mail::PostOffice;
 use crate::service::work;
+use crate::store::prune;
 use serde_json::json;
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,6 +26,7 @@ pub async fn serve(app: &Arc<App>, settings: &Settings) -> anyhow::Result<Output
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
     tasks.spawn(keep_time(Arc::clone(app), shard, stop.clone()));
+    tasks.spawn(keep_pruning(Arc::clone(app), stop.clone()));
     tasks.spawn(keep_playing(Arc::clone(app), stop.clone()));
     tasks.spawn(PostOffice::new(app, settings.mail.clone()).serve(stop.clone()));
     if let Some(login) = login {
@@ -56,6 +58,16 @@ async fn keep_time(
         app.health.beat().await.map(|()| false)
     };
     work("look at the deadlines", HEARTBEAT, None, &stop, beat).await;
+    Ok(())
+}
+
+async fn keep_pruning(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<()> {
+    let step = || async {
+        let mut tx = app.referee.store.begin().await?;
+        prune(&mut tx, app.referee.now().as_millisecond()).await?;
+        tx.commit().await.map(|()| false)
+    };
+    work("prune the database", Duration::from_hours(24), None, &stop, step).await;
     Ok(())
 }
 

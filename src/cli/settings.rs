@@ -193,8 +193,7 @@ impl File {
             per_turn: term("deadlines.per_turn", &set.per_turn)?.unwrap_or(usual.per_turn),
             grace: term("deadlines.grace", &set.grace)?
                 .map_or(usual.grace, Option::unwrap_or_default),
-            away: term("deadlines.away", &set.away)?
-                .map_or(usual.away, Option::unwrap_or_default),
+            away: term("deadlines.away", &set.away)?.map_or(usual.away, Option::unwrap_or_default),
             on_expiry: set.on_expiry,
         };
         let moderator = |(index, named): (usize, &NamedModerator)| {

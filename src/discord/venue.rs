@@ -81,7 +81,8 @@ impl PostedGame {
 }
 
 async fn venue(open: &mut OpenGame<'_>) -> Result<Venue> {
-    let channel = open.state.venue().map(|it| it.address.clone()).unwrap_or_default();
+    let channel =
+        open.state.venue(Channel::Discord).map(|it| it.address.clone()).unwrap_or_default();
     Ok(venues::find(&mut open.tx, &open.row.id)
         .await?
         .unwrap_or(Venue { channel, ..Venue::default() }))
@@ -134,7 +135,7 @@ pub async fn set_fault(referee: &Referee, game: &str, fault: Option<&str>) -> Re
     let mut open = OpenGame::begin(referee, game).await?;
     let venue = Venue { fault: fault.map(one_line), ..venue(&mut open).await? };
     venues::save(&mut open.tx, game, &venue).await?;
-    fault.into_iter().for_each(|why| tell_venue_lost(&mut open.state, why));
+    fault.into_iter().for_each(|why| tell_venue_lost(&mut open.state, Channel::Discord, why));
     open.commit().await
 }
 
@@ -151,7 +152,7 @@ pub async fn post_again(
     let venue = venue(&mut open).await?;
     if let Some(Visitor { account, scope, place }) = asker {
         open.state.seat_of(account)?;
-        if open.state.venue().is_none() {
+        if open.state.venue(Channel::Discord).is_none() {
             open.row.scope = scope.clone();
             open.state.add_watcher(Account::discord(place));
         } else if *place != venue.channel && Some(place) != venue.thread.as_ref() {
@@ -159,7 +160,7 @@ pub async fn post_again(
                 .await?;
         }
     }
-    if let Some(to) = open.state.venue().cloned() {
+    if let Some(to) = open.state.venue(Channel::Discord).cloned() {
         let report = open.reporter().report(Audience::Public)?;
         referee.send(&mut open.tx, &to, &report).await?;
     }

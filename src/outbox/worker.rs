@@ -3,7 +3,7 @@
 use super::parcel::{Packer, Parcel};
 use crate::channel::Channel;
 use crate::referee::{OpenGame, Referee, mark_unreachable};
-use crate::report::{Kind, one_line};
+use crate::report::one_line;
 use crate::service::{Health, work};
 use crate::store::evidence::{self, BRIEF};
 use crate::store::outbox::{self, Queued};
@@ -150,8 +150,8 @@ impl Outbox {
         };
         let attempt = async {
             let parcel = self.pack(&queued).await?;
-            let step = if parcel.letter.kind == Kind::Report { parcel.letter.step } else { 0 };
-            anyhow::Ok(courier.deliver(&parcel).await.map(|()| step))
+
+            anyhow::Ok(courier.deliver(&parcel).await.map(|()| parcel.letter.report_step()))
         };
         let keep_hold = async {
             loop {

@@ -20,8 +20,16 @@ pub struct Effects {
     /// This seat's member has changed a preference.
     pub preferences_changed: Option<Seat>,
     pub new_watchers: Vec<Account>,
+    /// The seats that have a new player.
+    pub newly_seated: [bool; 2],
+    /// The seats that are sent their report again.
+    pub resent: [bool; 2],
+    /// This seat has had its fill of letters for the day, and will learn of this later.
+    pub spared: Option<Seat>,
     /// Who has lost their seat.
     pub replaced: Option<Account>,
+    /// Its sender offered a draw that they had offered already.
+    pub draw_repeated: bool,
     /// This seat gets a receipt in place of the news.
     pub answered: Option<Seat>,
     /// This seat is sent its report again, and the other nothing.
@@ -54,6 +62,8 @@ pub enum Note {
         side: &'static str,
         lines: Vec<String>,
         orderly: bool,
+        /// The opponent has yet to join, and is told when they do.
+        kept: bool,
     },
     Away {
         side: &'static str,
@@ -75,7 +85,14 @@ pub enum Note {
     Expired {
         side: &'static str,
     },
+    /// `why` may name an address, so only the moderators are told it.
     Bouncing {
+        side: &'static str,
+        #[serde(skip)]
+        why: String,
+    },
+    /// The side on move has not been sent its report, or another letter.
+    Undelivered {
         side: &'static str,
     },
     VenueLost {

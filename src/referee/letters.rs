@@ -2,7 +2,7 @@
 
 use super::effects::Note;
 use super::people::club::Club;
-use super::play::message::{Message, Question};
+use super::play::message::{Command, Message, Question};
 use super::play::rollback::standing_messages;
 use super::state::GameState;
 use super::time::terms::spoken;
@@ -11,7 +11,7 @@ use crate::game::record::{Entry, Orders, RecordLine, begins_turn};
 use crate::game::{Preview, Record};
 use crate::orders::{Line, RefusedLine};
 use crate::registry::Sketch;
-use crate::report::{Block, Kind, Letter, Part, Templates};
+use crate::report::{Block, Kind, Letter, Part, Templates, paragraphs};
 use crate::rules::{Audience, Seat};
 use anyhow::Result;
 use jiff::Timestamp;
@@ -20,8 +20,8 @@ use serde_json::{Value, json};
 pub enum Recipient {
     /// The letter will carry the seat's code.
     Seat(Seat),
-    /// The host or a moderator. A moderator's will carry their code.
-    Official(Account),
+    /// The letter will carry the moderator's code.
+    Moderator(Account),
     Other(Account),
 }
 
@@ -36,23 +36,7 @@ pub struct Reporter<'a> {
 impl Reporter<'_> {
     /// All who must be told of the state's effects, each with their letter.
     pub fn announcements(self) -> Result<Vec<(Recipient, Letter)>> {
-        let (state, effects, mut letters) = (self.state, &self.state.effects, Vec::new());
-        // Moderators who read a venue are called by the game's next post there.
-        let mut officials: Vec<_> =
-            self.club.impartial(&state.seats).filter(|it| it.gets_letters()).collect();
-        officials.extend(self.club.host.as_ref().filter(|host| !officials.contains(host)));
-        for note in &effects.alerts {
-            let letter = self.letter(
-                Kind::Notice,
-                "attention",
-                Audience::Public,
-                json!({ "notes": [note] }),
-            )?;
-            tracing::warn!(game = state.id(), "{}", letter.headline);
-            letters.extend(
-                officials.iter().map(|&to| (Recipient::Official(to.clone()), letter.clone())),
-            );
-        }
+        let (state, effects, mut letters) = (self.state, &self.state.effects, self.alerts()?);
         if let Some(to) = effects.replaced.clone().filter(Account::gets_letters) {
             let facts = json!({ "act": self.acts() });
             letters.push((
@@ -60,37 +44,90 @@ impl Reporter<'_> {
                 self.letter(Kind::Notice, "replaced", Audience::Public, facts)?,
             ));
         }
-        let moved = effects.moved();
-        if !moved && effects.notes.is_empty() {
-            return Ok(letters);
-        }
+        let (moved, has_news) = (effects.moved(), effects.moved() || !effects.notes.is_empty());
         let reachable = |to: &&Account| Some(*to) != effects.unreachable.as_ref();
         for seat in Seat::BOTH {
             // Someone who has not accepted an invitation hears no more than that it is withdrawn.
             let invited = !state.has_started() && state.awaits(seat) && !moved;
-            let spared =
-                invited || effects.answered == Some(seat) || effects.reminded == Some(seat.other());
-            if !spared
-                && state.seats[seat]
-                    .player
-                    .account()
-                    .filter(reachable)
-                    .is_some_and(Account::gets_letters)
-            {
-                let whole = moved || effects.reminded.is_some();
-                letters.push((Recipient::Seat(seat), self.news(seat.into(), whole, false)?));
+            let left_out = [effects.answered, effects.spared, effects.reminded.map(Seat::other)];
+            let told =
+                effects.resent[seat] || (has_news && !invited && !left_out.contains(&Some(seat)));
+            if told && state.reader(seat).filter(reachable).is_some_and(Account::gets_letters) {
+                let whole = moved || effects.reminded.is_some() || effects.resent[seat];
+                let letter =
+                    self.briefed(self.news(seat.into(), whole, false)?, |it| it == seat)?;
+                letters.push((Recipient::Seat(seat), letter));
             }
         }
         for watcher in state.watchers.iter().filter(reachable) {
+            let reads_here = |seat: Seat| state.reader(seat) == Some(watcher);
+            let whole = moved
+                || Seat::BOTH.into_iter().any(|seat| effects.resent[seat] && reads_here(seat));
             // A venue is where players read, so it gets the notes too. Spectators do not.
-            let letter = match (watcher.gets_letters(), moved) {
-                (true, false) => continue,
-                (true, true) => self.report_with(Audience::Public, false, &[])?,
-                (false, _) => self.news(Audience::Public, moved, false)?,
+            let letter = match watcher.gets_letters() {
+                true if moved && effects.spared.is_none() => {
+                    self.report_with(Audience::Public, false, &[])?
+                }
+                false if whole || has_news => {
+                    self.briefed(self.news(Audience::Public, whole, false)?, reads_here)?
+                }
+                _ => continue,
             };
             letters.push((Recipient::Other(watcher.clone()), letter));
         }
         Ok(letters)
+    }
+
+    /// For the host, and each moderator who gets letters. Those who read a venue are called by its next post.
+    fn alerts(self) -> Result<Vec<(Recipient, Letter)>> {
+        let (state, mut letters) = (self.state, Vec::new());
+        let moderators: Vec<_> =
+            self.club.impartial(&state.seats).filter(|it| it.gets_letters()).collect();
+        let host = self.club.host.as_ref().filter(|host| !moderators.contains(host));
+        for note in &state.effects.alerts {
+            let (side, why) = match note {
+                Note::Bouncing { side, why } => (Some(side), why.as_str()),
+                Note::Expired { side } | Note::Undelivered { side } => (Some(side), ""),
+                _ => (None, ""),
+            };
+            let seat = side.and_then(|side| state.seat_named(side).ok());
+            let player =
+                seat.and_then(|seat| state.seats[seat].player.account()).map(Account::to_string);
+            let letter = |moderator: bool| {
+                let facts = json!({ "notes": [note], "player": player, "why": why, "moderator": moderator });
+                self.letter(Kind::Notice, "attention", Audience::Public, facts)
+            };
+            let (to_moderators, to_host) = (letter(true)?, letter(false)?);
+            tracing::warn!(game = state.id(), player, why, "{}", to_host.headline);
+            letters.extend(
+                moderators
+                    .iter()
+                    .map(|&to| (Recipient::Moderator(to.clone()), to_moderators.clone())),
+            );
+            letters.extend(host.map(|host| (Recipient::Other(host.clone()), to_host)));
+        }
+        Ok(letters)
+    }
+
+    /// Puts first what the invitation said, if one of the letter's readers has just taken over a side.
+    fn briefed(self, mut letter: Letter, is_read_by: impl Fn(Seat) -> bool) -> Result<Letter> {
+        let GameState { game, controls, effects, .. } = self.state;
+        let newcomer = |seat: &Seat| {
+            effects.newly_seated[*seat] && is_read_by(*seat) && self.state.has_started()
+        };
+        for seat in Seat::BOTH.into_iter().filter(newcomer) {
+            let (heading, terms) = (game.scenario.heading(), controls.clock.terms);
+            let facts = json!({
+                "side": heading.sides[seat],
+                "briefing": paragraphs(&format!("{}\n\n{}", heading.briefing, heading.sides[seat].briefing)),
+                "per_turn": terms.per_turn.map(spoken),
+                "on_expiry": terms.on_expiry,
+                "commitment": game.progress.commitment,
+                "deck_commitment": game.progress.deck_commitment,
+            });
+            letter.body.prepend(Part::Briefing, self.templates.blocks("takeover.txt", facts)?);
+        }
+        Ok(letter)
     }
 
     /// The whole report, or else the notes alone. A `receipt` answers the reader's own message.
@@ -172,6 +209,15 @@ impl Reporter<'_> {
             true => letter.body.append(Part::Answer, answers),
             false => letter.body.prepend(Part::Answer, answers),
         }
+        let zone = message
+            .commands
+            .iter()
+            .rev()
+            .find_map(|(_, it)| if let Command::Zone(zone) = it { Some(zone) } else { None });
+        let now = self.time_for(Some(seat), self.state.now);
+        let facts =
+            json!({ "zone": zone, "now": now, "draw_repeated": self.state.effects.draw_repeated });
+        letter.body.prepend(Part::News, self.templates.blocks("receipt.txt", facts)?);
         Ok(letter)
     }
 
@@ -226,20 +272,16 @@ impl Reporter<'_> {
     ) -> Result<Letter> {
         let (state, reader) = (self.state, audience.seat());
         let (controls, clock) = (&state.controls, &state.controls.clock);
-        let zone = self.club.zone_of(reader.map(|seat| &state.seats[seat]));
-        let form = if zone.iana_name().is_some() {
-            "%A %-d %B, %H:%M %Z"
-        } else {
-            "%A %-d %B, %H:%M UTC%:z"
-        };
-        let told =
-            |time: Timestamp| time.to_zoned_datetime(zone.clone()).strftime(form).to_string();
+        let (told, deadline) = (
+            |time| self.time_for(reader, time),
+            state.deadline().filter(|_| controls.pause.is_none()),
+        );
         let (running, awaited) =
             (controls.pause.is_none(), reader.is_some_and(|seat| state.awaits(seat)));
         let asked = controls.proposals.iter().filter(|(by, _)| reader == Some(by.other()));
         facts["conduct"] = json!({
-            "due": clock.due().filter(|_| running).map(told),
-            "expires": clock.expires().filter(|_| running).map(told),
+            "due": deadline.map(|it| told(it.due)),
+            "expires": deadline.map(|it| told(it.expires)),
             "per_turn": clock.terms.per_turn.map(spoken),
             "on_expiry": clock.terms.on_expiry,
             "paused": !running,
@@ -254,11 +296,22 @@ impl Reporter<'_> {
             step: state.game.progress.lines,
             request: state.effects.notes.iter().any(|note| matches!(note, Note::Proposed { .. })),
             summons: state.effects.alerts.iter().any(|note| !matches!(note, Note::VenueReplaced)),
-            due: clock.due().filter(|_| running),
+            due: deadline.map(|it| it.due),
             draft: Vec::from_iter((awaited && !state.has_started()).then(|| "join ".to_owned())),
             calls: called.filter(|it| !it.gets_letters()).map(|it| it.address.clone()).collect(),
             ..self.templates.game_letter(kind, name, &state.game, audience, facts)?
         })
+    }
+
+    /// A time, in the reader's own zone.
+    fn time_for(self, reader: Option<Seat>, time: Timestamp) -> String {
+        let zone = self.club.zone_of(reader.map(|seat| &self.state.seats[seat]));
+        let form = if zone.iana_name().is_some() {
+            "%A %-d %B, %H:%M %Z"
+        } else {
+            "%A %-d %B, %H:%M UTC%:z"
+        };
+        time.to_zoned_datetime(zone).strftime(form).to_string()
     }
 
     fn new_lines(&self) -> impl Iterator<Item = &RecordLine> {

@@ -30,7 +30,7 @@ pub use shell::referee::Referee;
 pub use shell::requests::{Answer, Request, Sender, Verdict};
 pub use state::GameState;
 pub use time::dates::{stored_zone, zone};
-pub use time::deadlines::{mark_unreachable, tell_venue_lost};
+pub use time::deadlines::{mark_unreachable, send_report_again, tell_venue_lost};
 pub use time::terms::{Expiry, Terms, minutes_or_months, span};
 
 #[cfg(test)]

@@ -3,8 +3,11 @@
 use super::denied::denied;
 use super::effects::{Effects, Topic};
 use super::people::occupant::Occupant;
-use super::time::clock::{Decision, GameClock};
-use crate::channel::{Account, Player};
+use super::play::limits::Usage;
+use super::time::clock::{Deadline, Decision, GameClock, Timer};
+use super::time::evidence::Evidence;
+use super::time::released;
+use crate::channel::{Account, Channel, Player};
 use crate::dice::Secrets;
 use crate::game::record::{Act, Moderation, Via};
 use crate::game::{Game, Hosting};
@@ -25,6 +28,10 @@ pub struct GameState {
     pub controls: Controls,
     /// The record before `effects`. It is long, so it is loaded only for what needs it.
     pub stored_record: Option<Arc<str>>,
+    /// For the seats whose clocks may be asked about.
+    pub evidence: [Evidence; 2],
+    /// When `serve` was last known to be running.
+    pub heartbeat: Option<Timestamp>,
     pub now: Timestamp,
     pub effects: Effects,
 }
@@ -33,12 +40,16 @@ pub struct GameState {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Controls {
+    #[serde(deserialize_with = "released::clock")]
     pub clock: GameClock,
     pub pause: Option<Pause>,
     /// Each open request for consent, with the seat that made it.
     pub proposals: Vec<(Seat, Proposal)>,
     /// Accepted orders on which the rules failed. They run, unchanged, when the game is resumed.
     pub stuck: Option<(Seat, String, Via)>,
+    pub usage: [Usage; 2],
+    /// Between these two steps the record gained only the waiting side's offers and standing orders.
+    pub only_offers: (u32, u32),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -58,6 +69,10 @@ pub enum Proposal {
 }
 
 impl Proposal {
+    pub fn spectator(&self) -> Option<&Account> {
+        if let Self::Watch(spectator) = self { Some(spectator) } else { None }
+    }
+
     pub fn topic(&self) -> Topic {
         match self {
             Self::Pause => Topic::Pause,
@@ -93,9 +108,9 @@ impl GameState {
         seat.ok_or_else(|| denied("you are not playing in this game"))
     }
 
-    /// The shared place in which the game is posted.
-    pub fn venue(&self) -> Option<&Account> {
-        self.watchers.iter().find(|watcher| !watcher.gets_letters())
+    /// The shared place in which the game is posted, on a channel that has such places.
+    pub fn venue(&self, channel: Channel) -> Option<&Account> {
+        self.watchers.iter().find(|watcher| watcher.channel == channel)
     }
 
     pub fn has_started(&self) -> bool {
@@ -159,29 +174,65 @@ impl GameState {
         }
     }
 
-    /// The decision that the clock should be on. The computer is not timed.
-    pub fn timed(&self) -> Option<Decision> {
-        let seat = self.to_move().filter(|seat| self.seats[*seat].player != Player::Computer)?;
-        Some((seat, self.game.table.as_ref()?.board.status().turns_begun))
+    /// Where a seat's reports go: to its player, or to the game's venue, which it may not have yet.
+    pub fn reader(&self, seat: Seat) -> Option<&Account> {
+        let account = self.seats[seat].player.account()?;
+        if account.gets_letters() { Some(account) } else { self.venue(account.channel) }
     }
 
-    /// The time at which the clock stands. A pause is given back when it ends, and not before.
-    pub fn clock_time(&self) -> Timestamp {
-        self.controls.pause.map_or(self.now, |pause| pause.since)
+    pub fn decision(&self) -> Option<Decision> {
+        decision(&self.game)
     }
 
-    /// Puts the clock on whoever must now decide.
+    /// Whether what was shown at that step is out of date. The waiting side's offers do not make it so.
+    pub fn has_moved_since(&self, step: u32) -> bool {
+        let (now, (from, to)) = (self.game.progress.lines, self.controls.only_offers);
+        step != now && !(to == now && (from..to).contains(&step))
+    }
+
+    /// Puts the clock on whoever must now decide. The computer is not timed.
     pub fn update_clock(&mut self) {
-        self.controls.clock.follow(self.timed(), self.now);
+        let timed =
+            self.decision().filter(|(seat, _)| self.seats[*seat].player != Player::Computer);
+        let is_sent_reports =
+            timed.is_some_and(|(seat, _)| self.seats[seat].player != Player::Local);
+        let step = if is_sent_reports { self.game.progress.lines } else { 0 };
+        self.controls.clock.follow(timed, step, self.clock_time());
+    }
+
+    /// A command whose system clock is behind the bot's must not start a turn in the past.
+    pub fn clock_time(&self) -> Timestamp {
+        self.heartbeat.map_or(self.now, |heartbeat| heartbeat.max(self.now))
+    }
+
+    pub fn deadline(&self) -> Option<Deadline> {
+        self.controls.clock.timer.as_ref().map(|timer| self.deadline_of(timer))
+    }
+
+    pub fn deadline_of(&self, timer: &Timer) -> Deadline {
+        let paused_since = self.controls.pause.map(|pause| pause.since);
+        self.controls.clock.deadline(
+            timer,
+            &self.evidence[timer.decision.0],
+            paused_since,
+            self.now,
+        )
     }
 
     pub fn pause(&mut self, agreed: bool) {
-        self.controls.pause = Some(Pause { since: self.clock_time(), agreed });
+        let since = self.controls.pause.map_or(self.now, |pause| pause.since);
+        self.controls.pause = Some(Pause { since, agreed });
     }
 
     pub fn end_pause(&mut self) {
         if let Some(pause) = self.controls.pause.take() {
-            self.controls.clock.give_back(pause.since, self.now);
+            self.controls.clock.add_pause((pause.since, self.clock_time()));
         }
     }
+}
+
+/// Who must decide, and in which turn.
+pub fn decision(game: &Game) -> Option<Decision> {
+    let table = game.table.as_ref()?;
+    Some((table.to_move()?, table.board.status().turns_begun))
 }

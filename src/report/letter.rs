@@ -53,6 +53,13 @@ pub struct Letter {
     pub due: Option<Timestamp>,
 }
 
+impl Letter {
+    /// The step at which it tells its reader how the game stands, or 0 if it is no report.
+    pub fn report_step(&self) -> u32 {
+        if self.kind == Kind::Report { self.step } else { 0 }
+    }
+}
+
 impl Templates {
     /// The template `letters/NAME.txt`, whose first line is the headline.
     pub fn letter(&self, kind: Kind, name: &str, facts: Value) -> anyhow::Result<Letter> {
@@ -125,6 +132,6 @@ fn game_facts(game: &Game, reader: Option<Seat>) -> Value {
     })
 }
 
-fn paragraphs(text: &str) -> Vec<String> {
+pub fn paragraphs(text: &str) -> Vec<String> {
     text.replace('\r', "").split("\n\n").map(one_line).filter(|text| !text.is_empty()).collect()
 }

@@ -14,7 +14,7 @@ mod verdict;
 
 pub use blocks::{Block, one_line, plain};
 pub use body::Part;
-pub use letter::{Kind, Letter};
+pub use letter::{Kind, Letter, paragraphs};
 pub use lookup::Lookup;
 pub use manual::topic;
 pub use page::replay_page;

@@ -93,9 +93,7 @@ impl Health {
         let mut tx = self.referee.store.begin().await?;
         let last = Mark::ReadThrough(channel).number(&mut tx).await?.filter(|last| *last <= now);
         let wanted = Mark::EvidenceWanted(channel).number(&mut tx).await?;
-        if let Some(wanted) =
-            wanted.filter(|wanted| (*wanted).min(now - BRIEF) <= time || *wanted > now)
-        {
+        if let Some(wanted) = wanted {
             // Nobody can say when it broke, so all the time since it last worked is given back.
             if now - wanted > SLOW_EVIDENCE {
                 evidence::add_downtime(&mut tx, Some(channel), last.unwrap_or(0), now).await?;

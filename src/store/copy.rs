@@ -1,21 +1,27 @@
 //! Every row of one database into another. One of the two is always a SQLite file, which names the tables.
 
 use super::connect::Store;
+use super::members;
 use super::sql::{Tx, params, query};
 use anyhow::{Context, Result};
 use futures_util::TryStreamExt;
 use sqlx::{Column, Row};
 
 /// Copies a consistent picture of a database into an empty SQLite one, while others go on writing.
-/// Unsent letters stay behind: they hold codes and hands, and would be stale by any restore.
+/// Unsent letters stay behind: they hold codes and hands, and would be stale by any restore. So does
+/// the token that opens the bot's mailbox.
 pub async fn to_file(store: &Store, file: &Store) -> Result<()> {
     let mut from = store.read().await?;
     if store.is_shared() {
         from.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", params![]).await?;
     }
     let mut to = file.begin().await?;
-    for table in tables(&mut to).await?.iter().filter(|table| *table != "outbox") {
-        copy_table(table, &mut from, &mut to).await?;
+    for table in tables(&mut to)
+        .await?
+        .iter()
+        .filter(|table| !["outbox", "tokens"].contains(&table.as_str()))
+    {
+        copy_rows(table, None, &mut from, &mut to, "").await?;
     }
     to.commit().await
 }
@@ -40,9 +46,37 @@ pub async fn replace(store: &Store, file: &Store, lines: u64) -> Result<bool> {
         }
     }
     for table in &tables {
-        copy_table(table, &mut from, &mut to).await?;
+        copy_rows(table, None, &mut from, &mut to, "").await?;
     }
     to.commit().await.map(|()| true)
+}
+
+/// Puts one game in the place of a SQLite database's own copy, if it has one. `take_club` must follow.
+pub async fn take_game(from: &mut Tx, to: &mut Tx, game: &str) -> Result<()> {
+    copy_rows("games", Some(("id", game)), from, to, "OR REPLACE").await?;
+    for table in
+        ["record", "seats", "watchers", "venues", "drafts", "deliveries", "invitations", "outbox"]
+    {
+        query(&format!("DELETE FROM {table} WHERE game = $1"), params![game])
+            .execute(&mut *to.sql)
+            .await?;
+        copy_rows(table, Some(("game", game)), from, to, "OR REPLACE").await?;
+    }
+    Ok(())
+}
+
+/// Adds all that belongs to no one game to a SQLite database. If `from` is that same database at a
+/// later day, an opt-out or an alias that it lacks has been taken back.
+pub async fn take_club(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()> {
+    if is_later {
+        to.run("DELETE FROM opt_outs", params![]).await?;
+        to.run("DELETE FROM aliases", params![]).await?;
+    }
+    for table in ["opt_outs", "aliases", "codes", "inbox", "downtime", "marks", "tokens"] {
+        copy_rows(table, None, from, to, "OR REPLACE").await?;
+    }
+    copy_rows("outbox", Some(("game", "")), from, to, "OR REPLACE").await?;
+    members::merge(from, to).await
 }
 
 /// Those that others refer to come first.
@@ -56,14 +90,30 @@ fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
-async fn copy_table(table: &str, from: &mut Tx, to: &mut Tx) -> Result<()> {
+/// With `only`, the rows in which that column has that value. `on_conflict` goes after INSERT.
+async fn copy_rows(
+    table: &str,
+    only: Option<(&str, &str)>,
+    from: &mut Tx,
+    to: &mut Tx,
+    on_conflict: &str,
+) -> Result<()> {
     let table = quoted(table);
-    let mut rows = query(&format!("SELECT * FROM {table}"), params![]).fetch(&mut *from.sql);
+    let select = match only {
+        Some((column, value)) => {
+            query(&format!("SELECT * FROM {table} WHERE {column} = $1"), params![value])
+        }
+        None => query(&format!("SELECT * FROM {table}"), params![]),
+    };
+    let mut rows = select.fetch(&mut *from.sql);
     while let Some(row) = rows.try_next().await? {
         let columns: Vec<_> = row.columns().iter().map(|column| quoted(column.name())).collect();
         let places: Vec<_> = (1..=columns.len()).map(|place| format!("${place}")).collect();
-        let sql =
-            format!("INSERT INTO {table} ({}) VALUES ({})", columns.join(", "), places.join(", "));
+        let sql = format!(
+            "INSERT {on_conflict} INTO {table} ({}) VALUES ({})",
+            columns.join(", "),
+            places.join(", ")
+        );
         let mut insert = query(&sql, params![]);
         for index in 0..columns.len() {
             insert = match row.try_get::<i64, _>(index) {

@@ -20,45 +20,27 @@ pub async fn add_downtime(
     tx.run(sql, params![channel.map_or("", Channel::name), began, ended]).await
 }
 
-pub struct Downtime {
-    pub channel: Option<Channel>,
-    pub began_at: i64,
-    pub ended_at: i64,
-}
-
-pub async fn downtime_since(tx: &mut Tx, time: i64) -> Result<Vec<Downtime>> {
-    let read = |row: &Row| {
-        let channel = Channel::named(&row.text("channel")?).ok();
-        Ok(Downtime {
-            channel,
-            began_at: row.number("began_at")?,
-            ended_at: row.number("ended_at")?,
-        })
-    };
-    tx.rows("SELECT * FROM downtime WHERE ended_at > $1", params![time])
-        .await?
-        .iter()
-        .map(read)
-        .collect()
+/// The beginning and end of each stretch since then in which the bot, or this channel, was down.
+pub async fn downtime(
+    tx: &mut Tx,
+    channel: Option<Channel>,
+    since: i64,
+) -> Result<Vec<(i64, i64)>> {
+    let sql = "SELECT * FROM downtime WHERE ended_at > $1 AND channel IN ('', $2)";
+    let rows = tx.rows(sql, params![since, channel.map_or("", Channel::name)]).await?;
+    rows.iter().map(|row| Ok((row.number("began_at")?, row.number("ended_at")?))).collect()
 }
 
 /// Drops what was noted while the system clock was ahead.
 pub async fn forget_after(tx: &mut Tx, now: i64) -> Result<()> {
     tx.run("DELETE FROM downtime WHERE began_at >= $1", params![now]).await?;
     tx.run("UPDATE downtime SET ended_at = $1 WHERE ended_at > $1", params![now]).await?;
+    tx.run("UPDATE outbox SET queued_at = $1 WHERE queued_at > $1", params![now]).await?;
     tx.run("UPDATE deliveries SET queued_at = $1 WHERE queued_at > $1", params![now]).await?;
     tx.run("UPDATE deliveries SET sent_at = $1 WHERE sent_at > $1", params![now]).await
 }
 
-/// A letter about a game, which has gone or still waits.
-pub struct Delivery {
-    pub to: Account,
-    /// For a report that has gone, how many lines the record had. Otherwise 0.
-    pub step: i64,
-    pub queued_at: i64,
-    pub sent_at: Option<i64>,
-}
-
+/// `step` is a report's, and 0 for any other letter.
 pub async fn add_delivery(tx: &mut Tx, letter: &Queued, step: u32, now: i64) -> Result<()> {
     let Queued { game, to, queued_at, .. } = letter;
     let sql = "INSERT INTO deliveries VALUES ($1, $2, $3, $4, $5, $6)";
@@ -66,22 +48,25 @@ pub async fn add_delivery(tx: &mut Tx, letter: &Queued, step: u32, now: i64) -> 
         .await
 }
 
-/// One query, so that a letter which leaves meanwhile is in one table or the other.
-pub async fn deliveries(tx: &mut Tx, game: &str, to: &Account) -> Result<Vec<Delivery>> {
-    let sql = "SELECT step, queued_at, sent_at FROM deliveries WHERE game = $1 AND channel = $2 AND address = $3
-               UNION ALL SELECT 0 * place, queued_at, 0 * place FROM outbox WHERE game = $1 AND channel = $2 AND address = $3";
+/// The step of each letter that has gone since then, or told of `step`, or still waits, when it was queued, and when sent.
+/// It is one query, so that a letter which leaves meanwhile is in one table or the other.
+pub async fn deliveries(
+    tx: &mut Tx,
+    game: &str,
+    to: &Account,
+    since: i64,
+    step: u32,
+) -> Result<Vec<(u32, i64, Option<i64>)>> {
+    let sql = "SELECT step, queued_at, sent_at FROM deliveries
+               WHERE game = $1 AND channel = $2 AND address = $3 AND (sent_at >= $4 OR $5 BETWEEN 1 AND step)
+               UNION ALL SELECT 0, queued_at, 0 FROM outbox WHERE game = $1 AND channel = $2 AND address = $3";
     let read = |row: &Row| {
         let sent_at = Some(row.number("sent_at")?).filter(|at| *at != 0);
-        Ok(Delivery {
-            to: to.clone(),
-            step: row.number("step")?,
-            queued_at: row.number("queued_at")?,
-            sent_at,
-        })
+        Ok((row.number("step")?.try_into()?, row.number("queued_at")?, sent_at))
     };
-    tx.rows(sql, params![game, to.channel.name(), &to.address]).await?.iter().map(read).collect()
-}
-
-pub async fn forget_deliveries(tx: &mut Tx, game: &str, before: i64) -> Result<()> {
-    tx.run("DELETE FROM deliveries WHERE game = $1 AND sent_at < $2", params![game, before]).await
+    tx.rows(sql, params![game, to.channel.name(), &to.address, since, i64::from(step)])
+        .await?
+        .iter()
+        .map(read)
+        .collect()
 }

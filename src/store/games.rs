@@ -1,5 +1,6 @@
 //! Games and their records.
 
+use super::evidence::BRIEF;
 use super::sql::{Row, Tx, params};
 use crate::channel::{Account, Player};
 use anyhow::{Context, Result};
@@ -42,7 +43,9 @@ pub struct GameRow {
     /// The clock, the pause and the open requests. Its column is `conduct`.
     pub controls: String,
     pub wake_at: i64,
+    /// When its record last grew.
     pub updated_at: i64,
+    pub saved_at: i64,
 }
 
 /// Takes this id for a new game, unless another has it. `save` fills in the rest.
@@ -74,20 +77,41 @@ pub async fn find(tx: &mut Tx, id: &str) -> Result<Option<GameRow>> {
         controls: row.text("conduct")?,
         wake_at: row.number("wake_at")?,
         updated_at: row.number("updated_at")?,
+        saved_at: row.number("saved_at")?,
     }))
 }
 
 pub async fn save(tx: &mut Tx, game: &GameRow) -> Result<()> {
     tx.leaves_work = true;
     let sql = "UPDATE games SET state = $2, turn = $3, snapshot = $4, conduct = $5, wake_at = $6,
-               updated_at = $7, scope = $8 WHERE id = $1";
+               updated_at = $7, scope = $8, saved_at = $9 WHERE id = $1";
     let GameRow { id, stage, turn, snapshot, controls, wake_at, updated_at, scope, .. } = game;
-    tx.run(sql, params![id, stage.name(), *turn, snapshot, controls, *wake_at, *updated_at, scope])
-        .await
+    tx.run(
+        sql,
+        params![
+            id,
+            stage.name(),
+            *turn,
+            snapshot,
+            controls,
+            *wake_at,
+            *updated_at,
+            scope,
+            game.saved_at
+        ],
+    )
+    .await
 }
 
+/// The games whose clocks need looking at, and those saved while the system clock was ahead.
 pub async fn to_wake(tx: &mut Tx, now: i64) -> Result<Vec<String>> {
-    tx.texts("SELECT id FROM games WHERE wake_at <= $1 ORDER BY wake_at", params![now]).await
+    let sql =
+        "SELECT id FROM games WHERE wake_at <= $1 UNION SELECT id FROM games WHERE saved_at > $2";
+    tx.texts(sql, params![now, now + BRIEF]).await
+}
+
+pub async fn ids(tx: &mut Tx) -> Result<Vec<String>> {
+    tx.texts("SELECT id FROM games", params![]).await
 }
 
 pub async fn append(tx: &mut Tx, game: &str, n: u32, line: &str) -> Result<()> {

@@ -42,6 +42,21 @@ pub async fn save(tx: &mut Tx, member: &Member) -> Result<()> {
     tx.run("UPDATE members SET zone = $2 WHERE id = $1", params![member.id, zone]).await
 }
 
+/// Brings in another database's members, whose ids may be different, and gives each seat its own again.
+pub(super) async fn merge(from: &mut Tx, to: &mut Tx) -> Result<()> {
+    for row in from
+        .rows("SELECT accounts.*, zone FROM accounts JOIN members ON id = member", params![])
+        .await?
+    {
+        let member = enrol(to, &row.account()?).await?;
+        let zone = Member::of(&row)?.and_then(|theirs| theirs.zone).or(member.zone);
+        save(to, &Member { zone, ..member }).await?;
+    }
+    let sql = "UPDATE seats SET member = COALESCE((SELECT member FROM accounts
+               WHERE accounts.channel = seats.channel AND accounts.address = seats.address), 0)";
+    to.run(sql, params![]).await
+}
+
 pub async fn has_opted_out(tx: &mut Tx, Account { channel, address }: &Account) -> Result<bool> {
     let sql = "SELECT address FROM opt_outs WHERE channel = $1 AND address = $2";
     tx.exists(sql, params![channel.name(), address]).await

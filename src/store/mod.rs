@@ -10,10 +10,12 @@ pub mod games;
 pub mod inbox;
 pub mod members;
 pub mod outbox;
+mod prune;
 pub mod seats;
 pub mod service;
 mod sql;
 pub mod venues;
 
 pub use connect::{Store, sqlite_path, sqlite_url};
+pub use prune::prune;
 pub use sql::{Tx, explain};

@@ -1,6 +1,5 @@
 //! Letters that wait to be sent.
 
-use super::seats::account;
 use super::sql::{Row, Tx, params};
 use crate::channel::{Account, Channel};
 use anyhow::Result;
@@ -21,7 +20,7 @@ pub struct Queued {
 fn read(row: &Row) -> Result<Queued> {
     Ok(Queued {
         id: row.text("id")?,
-        to: account(row)?,
+        to: row.account()?,
         game: row.text("game")?,
         letter: row.text("letter")?,
         queued_at: row.number("queued_at")?,
@@ -93,11 +92,4 @@ pub async fn waiting(tx: &mut Tx) -> Result<Vec<Queued>> {
     let sql = "SELECT id, channel, address, game, '' AS letter, queued_at, attempts, error
                FROM outbox ORDER BY queued_at, place";
     tx.rows(sql, params![]).await?.iter().map(read).collect()
-}
-
-/// Whether a letter about this game has been tried and has not gone.
-pub async fn is_stuck(tx: &mut Tx, to: &Account, game: &str) -> Result<bool> {
-    let sql =
-        "SELECT id FROM outbox WHERE channel = $1 AND address = $2 AND game = $3 AND error <> ''";
-    tx.exists(sql, params![to.channel.name(), &to.address, game]).await
 }

@@ -55,11 +55,7 @@ pub async fn any_on_move(tx: &mut Tx, channel: Channel) -> Result<bool> {
 
 pub async fn watchers(tx: &mut Tx, game: &str) -> Result<Vec<Account>> {
     let rows = tx.rows("SELECT * FROM watchers WHERE game = $1", params![game]).await?;
-    rows.iter().map(account).collect()
-}
-
-pub(super) fn account(row: &Row) -> Result<Account> {
-    Ok(Account { channel: Channel::named(&row.text("channel")?)?, address: row.text("address")? })
+    rows.iter().map(Row::account).collect()
 }
 
 pub async fn add_watcher(tx: &mut Tx, game: &str, watcher: &Account) -> Result<()> {

@@ -1,5 +1,6 @@
 //! A transaction, and the few ways to query in one. None is generic, which keeps the build short.
 
+use crate::channel::{Account, Channel};
 use anyhow::Result;
 use futures_util::future::BoxFuture;
 use sqlx::any::{AnyArguments, AnyRow};
@@ -41,6 +42,13 @@ pub(super) use params;
 pub(super) struct Row(AnyRow);
 
 impl Row {
+    pub fn account(&self) -> Result<Account> {
+        Ok(Account {
+            channel: Channel::named(&self.text("channel")?)?,
+            address: self.text("address")?,
+        })
+    }
+
     pub fn text(&self, column: &str) -> Result<String> {
         Ok(self.0.try_get(column)?)
     }

@@ -163,3 +163,23 @@ fn a_restore_sends_the_players_their_new_codes_at_once() {
     home.run(&["backup", "copy"]).expect(0, "");
     home.run(&["restore", "copy"]).expect(0, "1 letter went to");
 }
+
+#[test]
+fn a_host_lists_and_drops_a_letter_that_cannot_go_and_sends_the_report_again() {
+    let mut home = Home::new();
+    home.write("outbox", "a file in the folder's way");
+    home.set("[mail]\nfolder = \"outbox\"");
+    let game = home.new_game("tabletop-1848", &["--player", "austrian=anna@game.test"]);
+    home.run(&["mail", "list"])
+        .expect(0, &format!("to anna@game.test, game {game}"))
+        .expect(0, "cannot write");
+    let letter = home.run(&["mail", "list", "--json"]).json()[0]["id"].take();
+    home.run(&["mail", "drop", "nothing"]).expect(2, "none was dropped");
+    home.run(&["mail", "drop", letter.as_str().unwrap()]).expect(0, "mail resend");
+    home.run(&["mail", "list"]).expect(0, "No letter is waiting");
+
+    std::fs::remove_file(home.path("outbox")).unwrap();
+    home.run(&["mail", "resend", &game, "--as", "italian"])
+        .expect(2, "nobody there is sent reports");
+    home.run(&["mail", "resend", &game]).expect(0, "1 letter went to");
+}

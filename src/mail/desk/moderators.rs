@@ -71,7 +71,7 @@ pub async fn obey(mail: Envelope<'_>, code: &Code, text: &str) -> Result<()> {
     let Some(mut tx) = mail.begin().await? else { return Ok(()) };
     let letter = referee.templates.letter(Kind::Refusal, "overruled", json!({ "why": why }))?;
     referee
-        .send_to_official(&mut tx, mail.from, Letter { draft: vec![one_line(text)], ..letter })
+        .send_to_moderator(&mut tx, mail.from, Letter { draft: vec![one_line(text)], ..letter })
         .await?;
     tx.commit().await
 }
@@ -93,7 +93,7 @@ async fn grant(mail: Envelope<'_>, mut tx: Tx, moderator: &Moderator, text: &str
     };
     let crib = referee.templates.blocks("moderating.txt", json!({ "id": letter.game }))?;
     letter.body.append(Part::Crib, crib);
-    referee.send_to_official(&mut tx, mail.from, letter).await?;
+    referee.send_to_moderator(&mut tx, mail.from, letter).await?;
     tx.commit().await
 }
 
@@ -102,5 +102,5 @@ pub async fn send_running_games(referee: &Referee, tx: &mut Tx, moderator: &Acco
     let games = games::list(tx, Filter::All).await?.into_iter();
     let games: Vec<_> = games.filter(|game| game.stage != Stage::Ended).take(200).collect();
     let letter = referee.templates.letter(Kind::Notice, "docket", json!({ "games": games }))?;
-    referee.send_to_official(tx, moderator, letter).await
+    referee.send_to_moderator(tx, moderator, letter).await
 }

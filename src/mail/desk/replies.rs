@@ -97,7 +97,7 @@ pub async fn answer_spent(mail: Envelope<'_>, issued: &Issued, why: &str) -> Res
         Purpose::Moderator if theirs && referee.club.moderator(&holder).is_some() => {
             let Some(mut tx) = mail.begin().await? else { return Ok(()) };
             if count(referee, &mut tx, &holder.address, Limit::SpentCodes).await?.is_some() {
-                referee.send_to_official(&mut tx, &holder, unread(referee, why)?).await?;
+                referee.send_to_moderator(&mut tx, &holder, unread(referee, why)?).await?;
             }
             tx.commit().await
         }

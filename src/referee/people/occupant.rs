@@ -25,7 +25,10 @@ pub struct SeatDetails {
     pub zone: Option<String>,
     /// The offset from UTC of their last message, in seconds.
     pub offset: Option<i32>,
-    /// Letters to this seat are coming back.
+    /// What the opponent has said before this player joined.
+    pub kept_talk: Vec<String>,
+    /// How 0.1.0 noted a bounce, which the clock now keeps.
+    #[serde(skip_serializing)]
     pub bouncing: bool,
 }
 

@@ -64,7 +64,7 @@ pub fn think(mut copy: GameState, mind: MakeMind) -> ComputerTurn {
 }
 
 fn decision(state: &GameState) -> Option<(Seat, u32)> {
-    Some((awaited(state)?, state.game.table.as_ref()?.board.status().turns_begun))
+    awaited(state).and(state.decision())
 }
 
 /// Does nothing if the game has moved since the computer began to think.

@@ -5,21 +5,29 @@
 use super::rollback::{game_after, roll_back, standing_messages};
 use crate::channel::{Account, Player};
 use crate::game::Record;
-use crate::game::record::{Act, Entry, Rollback};
+use crate::game::record::{Act, Entry, Moderation, Rollback};
 use crate::orders::Refusal;
 use crate::referee::denied::{CommandError, refuse};
 use crate::referee::effects::{Note, Topic};
-use crate::referee::state::{GameState, Proposal};
+use crate::referee::state::{GameState, Proposal, decision};
+use crate::referee::time::deadlines::return_to;
 use crate::rules::Seat;
 
 const MOST_WATCHERS: usize = 20;
+/// By whom and why, as the record has it.
+const AGREED_PAUSE: [&str; 2] = ["both players", "They agreed on it."];
+pub const OPTED_OUT: &str = "That address has asked for no mail from this referee.";
 const HALTED: &str = "A moderator has paused the game.";
+
+pub fn is_agreed_pause(act: &Moderation) -> bool {
+    [act.by.as_str(), &act.why] == AGREED_PAUSE
+}
 
 fn not_alone(what: &str) -> Result<(), CommandError> {
     refuse("Orders", &format!("{what} goes in a message with no other orders."))
 }
 
-/// Takes back the seat's last message if that showed nobody anything, and otherwise asks to.
+/// Takes back the seat's last message if that showed nobody anything and buys no time, and otherwise asks to.
 pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), CommandError> {
     if !alone {
         return not_alone("\"undo\"");
@@ -39,12 +47,16 @@ pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), Comman
         Entry::Rollback(rollback) => rollback.is_free_undo_by(&*state.game.scenario, seat),
         _ => false,
     });
-    let cards_drawn = state.game.progress.dice.drawn;
-    if !only_theirs || game_after(state, &record, to)?.progress.dice.drawn != cards_drawn {
+    let (before, earlier) =
+        (state.decision(), only_theirs.then(|| game_after(state, &record, to)).transpose()?);
+    let unseen =
+        earlier.filter(|earlier| earlier.progress.dice.drawn == state.game.progress.dice.drawn);
+    if !unseen.is_some_and(|earlier| return_to(state, decision(&earlier))) {
         return propose(state, seat, Proposal::Undo(to), alone);
     }
     take_back(state, seat, to, Rollback::FREE_UNDO, Vec::new())?;
-    state.controls.clock.take_back(state.timed());
+    // The opponent's orders in the post mean what they did, unless the move has been taken from them.
+    state.effects.new_codes[seat.other()] = state.decision() != before;
     Ok(())
 }
 
@@ -79,8 +91,7 @@ pub fn propose(
             Refusal::new("Consent", "Your last request of that kind still waits for an answer.");
         return Err(open.hint("It lapses when your opponent next gives orders.").into());
     }
-    let spectator =
-        if let Proposal::Watch(who) = &proposal { Some(who.address.clone()) } else { None };
+    let spectator = proposal.spectator().map(|it| it.address.clone());
     proposals.push((seat, proposal));
     if state.seats[seat.other()].player == Player::Computer {
         return agree(state, seat.other(), topic, alone);
@@ -97,7 +108,7 @@ pub fn propose_watcher(
 ) -> Result<(), CommandError> {
     let seats = &state.seats;
     let why = if opted_out {
-        "That address has asked for no mail from this referee."
+        OPTED_OUT
     } else if state.watchers.contains(spectator) || state.seat_of(spectator).is_ok() {
         "That address already gets this game's reports."
     } else if seats[seat.other()].player == Player::Computer && seats[seat].player != Player::Local
@@ -136,7 +147,7 @@ pub fn agree(
         }
         Proposal::Pause => {
             state.pause(!state.is_halted());
-            state.record_act(Act::Pause, "both players", "They agreed on it.", None)?;
+            state.record_act(Act::Pause, AGREED_PAUSE[0], AGREED_PAUSE[1], None)?;
         }
     }
     Ok(())

@@ -53,18 +53,19 @@ impl Draft {
     }
 
     /// An opponent's offer or standing order moves the record on, and should not cost the player their work.
-    pub fn carry_to(&mut self, step: u32, table: &Table, seat: Seat) {
+    pub fn carry_to(&mut self, state: &GameState, seat: Seat) {
+        let Some(table) = &state.game.table else { return };
         let turns_begun = table.board.status().turns_begun;
         // A restored backup can bring another position to the same step.
         let fits = self.turns_begun == turns_begun && self.rehearse(table, seat).is_ok();
         if !fits {
             self.lines.clear();
         }
-        if self.step != step || !fits {
-            (self.step, self.turns_begun) = (step, turns_begun);
+        if state.has_moved_since(self.step) || !fits {
             self.path.clear();
             self.refused = None;
         }
+        (self.step, self.turns_begun) = (state.game.progress.lines, turns_begun);
     }
 
     pub fn edit(&mut self, edit: Edit, table: &Table, seat: Seat) -> anyhow::Result<()> {

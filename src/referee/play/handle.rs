@@ -1,12 +1,13 @@
 //! A player's message, carried out whole or not at all.
 
-use super::consent::{agree, propose, propose_watcher, resume, undo};
+use super::consent::{OPTED_OUT, agree, propose, propose_watcher, resume, undo};
 use super::message::{Command, Message};
 use super::moderation::{look_at_hand, stand_in};
-use super::orders::run_orders;
-use crate::game::Preview;
+use super::orders::{pass, run_orders};
+use crate::channel::Account;
 use crate::game::record::{Act, Via};
-use crate::orders::{Line, Refusal, RefusedLine};
+use crate::game::{Preview, Table};
+use crate::orders::{Line, MOST_LINES, Refusal, RefusedLine, key};
 use crate::referee::denied::{CommandError, refuse};
 use crate::referee::effects::Note;
 use crate::referee::people::club::Club;
@@ -59,13 +60,28 @@ pub fn handle_message(
             Err(CommandError::Failed(error)) => return Err(error),
         }
     }
+    let orders = without_repeated_draws(state, seat, &message.orders);
+    if refused.is_empty() && speaker.via != Via::CommandLine {
+        let first = message.orders.first().or(message.commands.first().map(|(line, _)| line));
+        let past_limit = charge(&mut trial, seat, &orders).err().zip(first);
+        refused.extend(past_limit.map(|(refusal, line)| line.refused(refusal)));
+    }
     let stands = refused.is_empty() && !message.check;
     if stands {
         // Nothing can refuse the message from here on, so only now are real dice thrown.
-        *state = trial;
+        let before = std::mem::replace(state, trial);
+        state.effects.draw_repeated = orders.len() < message.orders.len();
         start_if_ready(state)?;
-        run_orders(state, seat, &message.orders, speaker.via)?;
+        run_orders(state, seat, &orders, speaker.via)?;
         state.effects.new_codes[seat] |= speaker.stand_in.is_none();
+        let agrees = message.commands.iter().any(|(_, it)| matches!(it, Command::Agree(_)));
+        if state.decision() != before.decision() {
+            state.effects.spared = None;
+        } else if state.to_move() == Some(seat.other()) && !agrees {
+            let ((from, to), step) = (before.controls.only_offers, before.game.progress.lines);
+            state.controls.only_offers =
+                (if to == step { from } else { step }, state.game.progress.lines);
+        }
     }
     if let Some(reason) = speaker.stand_in.filter(|_| !(stands && acts)) {
         look_at_hand(state, seat, reason)?;
@@ -76,6 +92,37 @@ pub fn handle_message(
         (_, true) => Handled::Previewed(preview),
         (_, false) => Handled::Refused(refused),
     })
+}
+
+/// An offer that already stands is not made again.
+fn without_repeated_draws(state: &GameState, seat: Seat, orders: &[Line]) -> Vec<Line> {
+    let mut offered = state.game.table.as_ref().and_then(Table::draw_offer) == Some(seat);
+    let is_new = |line: &&Line| line.verb() != "draw" || !std::mem::replace(&mut offered, true);
+    orders.iter().filter(is_new).cloned().collect()
+}
+
+/// Counts a message against its seat's limits, once its commands have run on `trial`. No limit keeps
+/// a player from finishing a turn or the game.
+fn charge(trial: &mut GameState, seat: Seat, orders: &[Line]) -> Result<(), Refusal> {
+    let offered = trial.game.table.as_ref().and_then(Table::draw_offer) == Some(seat.other());
+    let ends_game = |line: &Line| line.verb() == "resign" || (offered && line.verb() == "draw");
+    let (moves, now) = (trial.to_move() == Some(seat) && !orders.is_empty(), trial.now);
+    let has_news = trial.effects.moved() || !trial.effects.notes.is_empty();
+    if orders.iter().any(ends_game) || (orders.is_empty() && !has_news) {
+        return Ok(());
+    }
+    let words = |lines: &[Line]| lines.iter().map(|line| key(&line.text)).collect::<Vec<_>>();
+    let passes = moves && words(orders) == words(&pass(trial));
+    let usage = &mut trial.controls.usage[seat];
+    if !passes && (!orders.is_empty() || trial.effects.moved()) {
+        usage.check_share()?;
+    }
+    match usage.count_message(now) {
+        // The report at the end of the turn tells all of it.
+        Err(_) if moves && !has_news => trial.effects.spared = Some(seat.other()),
+        counted => counted?,
+    }
+    Ok(())
 }
 
 fn rehearse(
@@ -129,6 +176,10 @@ fn run_command(
         Command::Watch(who) => propose_watcher(state, seat, who, message.opted_out.contains(who))?,
         Command::Agree(topic) => agree(state, seat, *topic, alone)?,
     }
+    // A spectator may have opted out since they were proposed.
+    if state.effects.new_watchers.iter().any(|watcher| message.opted_out.contains(watcher)) {
+        return refuse("Consent", OPTED_OUT);
+    }
     Ok(())
 }
 
@@ -138,7 +189,21 @@ fn say(state: &mut GameState, seat: Seat, text: &str) -> Result<(), CommandError
     }
     let is_order = |line| state.game.scenario.verbs().contains(&Line::new(1, line).verb());
     let orderly = text.split(['\n', ';']).skip(1).any(is_order);
-    let lines = text.lines().map(one_line).collect();
-    state.effects.notes.push(Note::Said { side: state.side(seat), lines, orderly });
+    let (lines, hearer): (Vec<_>, _) = (text.lines().map(one_line).collect(), seat.other());
+    // Someone who has not accepted an invitation is sent nothing more until they do.
+    let kept = !state.has_started()
+        && state.awaits(hearer)
+        && state.reader(hearer).is_some_and(Account::gets_letters);
+    if kept {
+        let talk = &mut state.seats[hearer].details.kept_talk;
+        talk.extend(lines.clone());
+        if talk.len() > MOST_LINES {
+            return refuse(
+                "Limits",
+                "No more can be kept for your opponent until they have joined.",
+            );
+        }
+    }
+    state.effects.notes.push(Note::Said { side: state.side(seat), lines, orderly, kept });
     Ok(())
 }

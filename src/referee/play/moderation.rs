@@ -10,6 +10,7 @@ use crate::referee::denied::denied;
 use crate::referee::people::club::Moderator;
 use crate::referee::setup::joining::{public_text, seat_player, start_if_ready};
 use crate::referee::state::GameState;
+use crate::referee::time::deadlines::extend;
 use crate::referee::time::terms::{span, spoken};
 use crate::rules::Seat;
 use anyhow::ensure;
@@ -109,9 +110,7 @@ pub fn moderate(
             run_orders(state, seat, &orders::lines(&text).unwrap_or_default(), via)
         }
         ModeratorAction::Extend(span) => {
-            let stands_at = state.clock_time();
-            let running = state.controls.clock.extend(*span, stands_at);
-            ensure!(running, denied("no deadline is running in this game"));
+            ensure!(extend(state, *span), denied("no deadline is running in this game"));
             let why = format!("{why} ({} more)", spoken(*span));
             state.record_act(Act::Extend, &by, &why, state.to_move())
         }
@@ -143,9 +142,9 @@ fn replace(state: &mut GameState, seat: Seat, player: &Player) -> anyhow::Result
         state.seats[seat].player.account().filter(|it| !player.is(it)).cloned();
     seat_player(state, seat, player.clone(), None)?;
     state.controls.proposals.clear();
-    if state.to_move() == Some(seat) {
-        state.controls.clock.reset();
-    }
+    let clock = &mut state.controls.clock;
+    clock.timer.take_if(|timer| timer.decision.0 == seat);
+    clock.last_timer = None;
     start_if_ready(state)
 }
 

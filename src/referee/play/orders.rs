@@ -1,7 +1,7 @@
 //! Running the game's own orders.
 
 use crate::game::OrdersError;
-use crate::game::record::{Act, Via};
+use crate::game::record::{Act, Entry, Via};
 use crate::orders::{self, Line};
 use crate::referee::effects::{Note, Topic};
 use crate::referee::state::GameState;
@@ -21,8 +21,17 @@ pub fn run_orders(
     if orders.is_empty() {
         return Ok(());
     }
+    let written = state.effects.written.lines.len();
     let why = match state.host(|host| host.orders(seat, orders, via)) {
         Ok(()) => {
+            for (line, text) in &state.effects.written.lines[written..] {
+                // Held orders that an answer frees are their own side's.
+                let own = !matches!(&line.entry, Entry::Orders(orders) if orders.side != state.game.scenario.side(seat));
+                let usage = &mut state.controls.usage[if own { seat } else { seat.other() }];
+                (usage.throws, usage.bytes) =
+                    (usage.throws + line.throws.len() as u32, usage.bytes + text.len());
+            }
+            state.controls.usage[seat.other()].opponent_has_moved();
             // Orders pass over the opponent's requests, and make any take-back mean something else.
             state
                 .controls

@@ -44,10 +44,14 @@ pub fn seat_player(
             Some(phrase.filter(|phrase| !phrase.is_empty()).unwrap_or(Hash::random()?.to_string()))
         }
     };
+    let is_another = state.seats[seat].player != player;
     let last = std::mem::replace(&mut state.seats[seat], Occupant::new(player));
     let details = &mut state.seats[seat].details;
     (details.phrase, details.code) = (phrase, last.details.code);
-    state.effects.new_codes[seat] = true;
+    if is_another {
+        state.controls.clock.seats[seat] = Default::default();
+    }
+    (state.effects.new_codes[seat], state.effects.newly_seated[seat]) = (true, true);
     Ok(())
 }
 
@@ -56,7 +60,7 @@ pub fn seat_on_offer(state: &GameState, account: &Account) -> anyhow::Result<Sea
     let open = |seat: &Seat| state.seats[*seat].player == Player::Open(account.channel);
     Err(denied(match state.seat_of(account).ok().or(Seat::BOTH.into_iter().find(open)) {
         _ if state.is_over() => "this challenge is closed",
-        None => "both sides of this game belong to others; offer your own with /challenge",
+        None => "both sides of this game belong to others; offer a challenge of your own",
         Some(seat) if has_joined(state, seat) => "you have already joined this game",
         Some(seat) => return Ok(seat),
     }))
@@ -81,6 +85,14 @@ pub fn join(
     let phrase = if phrase.is_empty() { Hash::of(message_id).to_string() } else { phrase };
     state.seats[seat].details.phrase = Some(phrase);
     state.effects.notes.push(Note::Joined { side: state.side(seat) });
+    let lines = std::mem::take(&mut state.seats[seat].details.kept_talk);
+    let said = Note::Said {
+        side: state.side(seat.other()),
+        lines: lines.clone(),
+        orderly: false,
+        kept: false,
+    };
+    state.effects.notes.extend((!lines.is_empty()).then_some(said));
     Ok(())
 }
 

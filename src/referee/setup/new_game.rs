@@ -45,6 +45,8 @@ impl NewGame {
             watchers: Vec::new(),
             controls: Controls { clock: GameClock::new(self.terms), ..Controls::default() },
             stored_record: Some("".into()),
+            evidence: Default::default(),
+            heartbeat: None,
             now,
             effects: Effects { written, ..Effects::default() },
         };

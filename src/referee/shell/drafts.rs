@@ -109,12 +109,10 @@ async fn load(
 ) -> Result<(Seat, Draft)> {
     let (state, seat) = (&open.state, open.state.seat_of(account)?);
     let why = "the game has moved on since this was shown, so it did nothing";
-    ensure!(step.is_none_or(|step| step == state.game.progress.lines), denied(why));
+    ensure!(step.is_none_or(|step| !state.has_moved_since(step)), denied(why));
     let stored = drafts::find(&mut open.tx, state.id(), state.side(seat)).await?;
     let mut draft: Draft = serde_json::from_str(stored.as_deref().unwrap_or("{}"))?;
-    if let Some(table) = &state.game.table {
-        draft.carry_to(state.game.progress.lines, table, seat);
-    }
+    draft.carry_to(state, seat);
     Ok((seat, draft))
 }
 

@@ -2,6 +2,7 @@
 
 pub mod codes;
 pub mod drafts;
+mod evidence;
 pub mod open_game;
 pub mod referee;
 pub mod requests;

@@ -1,7 +1,7 @@
 //! One game, taken out of the store for the length of one transaction.
 
-use super::codes;
 use super::referee::{Referee, game_id};
+use super::{codes, evidence};
 use crate::dice::{Hash, Secrets};
 use crate::game::Game;
 use crate::referee::denied::denied;
@@ -10,12 +10,14 @@ use crate::referee::letters::{Recipient, Reporter};
 use crate::referee::people::code::{Code, Purpose, random_signs};
 use crate::referee::people::occupant::Occupant;
 use crate::referee::setup::new_game::NewGame;
-use crate::referee::state::{Controls, GameState};
+use crate::referee::state::GameState;
+use crate::referee::time::deadlines::next_check;
 use crate::report::{Letter, one_line};
 use crate::rules::Seat;
 use crate::store::games::{self, GameRow, Stage};
 use crate::store::seats::{self, SeatRow};
-use crate::store::{Tx, members};
+use crate::store::service::Mark;
+use crate::store::{Tx, drafts, members};
 use anyhow::{Context, Result, anyhow, ensure};
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
@@ -80,34 +82,38 @@ impl<'r> OpenGame<'r> {
                 let details = serde_json::from_str(&details).with_context(damaged)?;
                 seats.push(Occupant { player, member, details });
             }
-            let mut controls: Controls =
-                serde_json::from_str(&row.controls).with_context(damaged)?;
-            if let (Some(settled), None) = (controls.clock.settled(), controls.pause) {
-                for down in
-                    crate::store::evidence::downtime_since(&mut tx, settled.as_millisecond())
-                        .await?
-                {
-                    let [began, ended] =
-                        [down.began_at, down.ended_at].map(Timestamp::from_millisecond);
-                    controls.clock.give_back(began?, ended?);
-                }
-            }
-            let state = GameState {
+            let heartbeat = Mark::Heartbeat.number(&mut tx).await?;
+            let mut state = GameState {
                 game: Game::load(scenario, &row.snapshot).with_context(damaged)?,
                 secrets: serde_json::from_str(&row.secrets).map_err(|_| anyhow!(damaged()))?,
                 seats: seats.try_into().map_err(|_| anyhow!(damaged()))?,
                 watchers: seats::watchers(&mut tx, &row.id).await?,
-                controls,
+                controls: serde_json::from_str(&row.controls).with_context(damaged)?,
                 stored_record: None,
+                evidence: Default::default(),
+                heartbeat: heartbeat.map(Timestamp::from_millisecond).transpose()?,
                 now: referee.now(),
                 effects: Effects::default(),
             };
+            for seat in Seat::BOTH {
+                if std::mem::take(&mut state.seats[seat].details.bouncing) {
+                    state.controls.clock.bounced(seat, Timestamp::from_millisecond(row.saved_at)?);
+                }
+            }
+            if let Some(timer) = &state.controls.clock.timer {
+                state.evidence[timer.decision.0] = evidence::load(&mut tx, &state, timer).await?;
+            }
             Ok(Self { referee, tx, row, state, letters: Vec::new() })
         })
     }
 
-    /// Lets `GameState::record` work.
+    /// Loads the past that an undo or a log needs: the record, and the evidence on the decision before.
     pub async fn load_record(&mut self) -> Result<()> {
+        let clock = &self.state.controls.clock;
+        if let Some(timer) = &clock.last_timer {
+            self.state.evidence[timer.decision.0] =
+                evidence::load(&mut self.tx, &self.state, timer).await?;
+        }
         self.state.stored_record =
             Some(games::record(&mut self.tx, &self.row.id, u32::MAX).await?.into());
         Ok(())
@@ -150,6 +156,9 @@ impl<'r> OpenGame<'r> {
         if let Some(code) = details.code.take_if(|_| effects.new_codes[seat]) {
             codes::retire(tx, &code).await?;
         }
+        if effects.newly_seated[seat] {
+            drafts::remove(tx, &self.row.id, &side).await?;
+        }
         if let Some(account) = player.account() {
             match member {
                 Some(member) if effects.preferences_changed == Some(seat) => {
@@ -186,7 +195,7 @@ impl<'r> OpenGame<'r> {
             announcements.into_iter().chain(self.letters.drain(..)).enumerate()
         {
             match to {
-                Recipient::Official(to) => referee.send_to_official(tx, &to, letter).await?,
+                Recipient::Moderator(to) => referee.send_to_moderator(tx, &to, letter).await?,
                 Recipient::Other(to) => referee.send(tx, &to, &letter).await?,
                 Recipient::Seat(seat) => {
                     let Occupant { player, details, .. } = &state.seats[seat];
@@ -217,8 +226,8 @@ impl<'r> OpenGame<'r> {
             None if state.has_started() => Stage::Playing,
             None => Stage::Inviting,
         };
-        let alarm = controls.clock.next_alarm().filter(|_| controls.pause.is_none());
-        row.wake_at = alarm.map_or(i64::MAX, |(_, at)| at.as_millisecond());
+        row.wake_at = next_check(&state).map_or(i64::MAX, |at| at.as_millisecond());
+        row.saved_at = state.clock_time().as_millisecond();
         row.turn = game.table.as_ref().map_or(0, |table| table.board.status().turn.into());
         (row.snapshot, row.controls) = (game.save(), serde_json::to_string(controls)?);
         games::save(&mut tx, &row).await?;

@@ -66,17 +66,10 @@ impl Referee {
             .await
     }
 
-    /// A moderator's letter carries their code; the host's does not, unless the host is one.
-    pub async fn send_to_official(
-        &self,
-        tx: &mut Tx,
-        to: &Account,
-        mut letter: Letter,
-    ) -> Result<()> {
-        if self.club.moderator(to).is_some() {
-            letter.code = Some(codes::of_moderator(tx, to).await?.to_string());
-        }
-        self.send(tx, to, &letter).await
+    /// The letter carries their code.
+    pub async fn send_to_moderator(&self, tx: &mut Tx, to: &Account, letter: Letter) -> Result<()> {
+        let code = Some(codes::of_moderator(tx, to).await?.to_string());
+        self.send(tx, to, &Letter { code, ..letter }).await
     }
 
     pub async fn find_game(&self, tx: &mut Tx, typed: &str) -> Result<GameRow> {

@@ -42,7 +42,7 @@ impl Request {
 pub enum Sender {
     /// A live code, from the account to which it was sent.
     Code { code: Code, from: Account },
-    /// An account that its channel vouches for. With `step`, the record must still have that many lines.
+    /// An account that its channel vouches for. With `step`, the game must not have moved since then.
     Account { game: String, account: Account, step: Option<u32> },
     /// The host's command line, which may speak for any seat but never unseen.
     Host { game: String, side: String, reason: String },
@@ -109,7 +109,8 @@ impl Referee {
         if message.needs_record() {
             open.load_record().await?;
         }
-        for spectator in message.spectators() {
+        let proposed = open.state.controls.proposals.iter().filter_map(|(_, it)| it.spectator());
+        for spectator in proposed.cloned().chain(message.spectators()).collect::<Vec<_>>() {
             if members::has_opted_out(&mut open.tx, &spectator).await? {
                 message.opted_out.push(spectator);
             }
@@ -150,7 +151,7 @@ impl Referee {
             Sender::Account { game, account, step } => {
                 let open = OpenGame::lock(self, tx, game).await?;
                 let seat = open.state.seat_of(account)?;
-                let current = step.is_none_or(|step| step == open.state.game.progress.lines);
+                let current = step.is_none_or(|step| !open.state.has_moved_since(step));
                 ensure!(current, denied("the game has moved on since then"));
                 Ok((open, seat))
             }

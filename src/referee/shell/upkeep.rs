@@ -3,9 +3,12 @@
 use super::open_game::OpenGame;
 use super::referee::Referee;
 use crate::referee::play::computer;
-use crate::referee::time::deadlines::{check_clock, reader};
-use crate::store::{games, outbox, seats};
+use crate::referee::time::deadlines::check_clock;
+use crate::store::evidence::{self, BRIEF};
+use crate::store::service::Mark;
+use crate::store::{games, seats};
 use anyhow::Result;
+use jiff::Timestamp;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
@@ -73,11 +76,29 @@ impl Referee {
 
     async fn check_clock(&self, game: &str) -> Result<()> {
         let mut open = OpenGame::begin(self, game).await?;
-        let stuck = match open.state.to_move().and_then(|seat| reader(&open.state, seat)) {
-            Some(reader) => outbox::is_stuck(&mut open.tx, reader, game).await?,
-            None => false,
+        let (state, tx) = (&mut open.state, &mut open.tx);
+        let (now, ahead) = (state.now.as_millisecond(), state.now.as_millisecond() + BRIEF);
+        if open.row.saved_at > ahead {
+            state.controls.clock.forget_after(state.now);
+            state
+                .controls
+                .pause
+                .iter_mut()
+                .for_each(|pause| pause.since = pause.since.min(state.now));
+            evidence::forget_after(tx, now).await?;
+            return open.commit().await;
+        }
+        let channel = state.to_move().and_then(|seat| state.seats[seat].player.channel());
+        let read_through = match channel {
+            Some(channel) => Mark::ReadThrough(channel).number(tx).await?.filter(|at| *at <= ahead),
+            None => None,
         };
-        check_clock(&mut open.state, stuck)?;
+        if check_clock(state, read_through.map(Timestamp::from_millisecond).transpose()?)?
+            && let Some(wanted) = channel.map(Mark::EvidenceWanted)
+            && wanted.number(tx).await?.is_none_or(|since| since > ahead)
+        {
+            wanted.set(tx, &now.to_string()).await?;
+        }
         open.commit().await
     }
 }

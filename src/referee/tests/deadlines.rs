@@ -2,11 +2,11 @@
 
 use super::*;
 
-async fn on_expiry(on_expiry: Expiry) -> (TestClub, String) {
+pub async fn on_expiry(on_expiry: Expiry) -> (TestClub, String) {
     begun_on(Terms { on_expiry, ..Terms::default() }).await
 }
 
-async fn due(room: &TestClub, game: &str) -> String {
+pub async fn due(room: &TestClub, game: &str) -> String {
     room.referee.review(game).await.unwrap().due.map(|due| due.to_string()).unwrap_or_default()
 }
 
@@ -36,6 +36,7 @@ async fn an_expired_turn_is_passed_or_forfeited_as_the_game_was_set_up() {
 
     let (room, game) = on_expiry(Expiry::Forfeit).await;
     room.pass_hours(83).await;
+    room.letters().await;
     assert!(room.position(&game).await["winner"].is_null());
     room.pass_hours(1).await;
     has(&room.told(&players()[B]).await, "The Italians win by forfeit");
@@ -60,6 +61,7 @@ async fn part_of_a_turn_buys_no_time_and_a_game_may_have_no_deadline() {
 async fn ending_a_turn_and_taking_it_back_buys_no_time() {
     let (room, game) = begun().await;
     room.pass_hours(70).await;
+    room.letters().await;
     room.accepted(&game, A, "done").await;
     room.accepted(&game, A, "undo").await;
     assert_eq!(due(&room, &game).await, "2030-06-06T12:00:00Z");
@@ -84,22 +86,6 @@ async fn the_bots_downtime_and_a_dead_channel_count_against_nobody() {
 }
 
 #[tokio::test]
-async fn a_bouncing_mailbox_is_reported_and_stops_its_clock_until_the_player_writes() {
-    let (room, game) = on_expiry(Expiry::Forfeit).await;
-    let mut open = OpenGame::begin(&room.referee, &game).await.unwrap();
-    mark_unreachable(&mut open.state, &players()[A], "mailbox full");
-    open.commit().await.unwrap();
-    let mut readers: Vec<_> = room.letters().await.into_iter().map(|(to, _)| to).collect();
-    readers.sort();
-    assert_eq!(readers, [players()[B].address.clone(), secretary().address]);
-
-    room.pass_hours(240).await;
-    room.pass_hours(24).await;
-    room.accepted(&game, A, "status").await;
-    assert_eq!(due(&room, &game).await, "2030-06-17T12:00:00Z");
-}
-
-#[tokio::test]
 async fn an_absence_stops_the_clock_within_the_allowance() {
     let (room, game) = begun().await;
     room.accepted(&game, B, "Away until June 10th.").await;
@@ -109,7 +95,10 @@ async fn an_absence_stops_the_clock_within_the_allowance() {
     room.accepted(&game, A, "done").await;
     assert_eq!(due(&room, &game).await, "2030-06-13T23:59:00Z");
 
-    has(&room.refused(&game, B, "away until 2030-07-10").await, "20 days 12 hours 1 minute of absence left");
+    has(
+        &room.refused(&game, B, "away until 2030-07-10").await,
+        "20 days 12 hours 1 minute of absence left",
+    );
     has(&room.refused(&game, B, "away until 07/06/2030").await, "only one way");
     has(&room.refused(&game, B, "away until 1 June 2030").await, "has passed");
 }
@@ -202,6 +191,7 @@ async fn more_time_given_during_a_pause_does_not_count_the_pause_twice() {
     let (room, game) = begun().await;
     room.pass_hours(48).await;
     room.moderate(&game, ModeratorAction::Pause).await.unwrap();
+    room.letters().await;
     room.pass_hours(240).await;
     room.moderate(&game, ModeratorAction::Extend(SignedDuration::from_hours(24))).await.unwrap();
     room.accepted(&game, A, "away for 1 day").await;

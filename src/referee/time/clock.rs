@@ -1,11 +1,17 @@
-//! A game's clock: when the side on move is reminded, is late, and has run out of time.
+//! A game's clock. It stores no deadline: each is worked out afresh from when the decision began,
+//! what has stopped the clock since, and the evidence that its player could have played.
 
+use super::evidence::{Evidence, Stretch, after};
 use super::terms::{DAY, Terms};
 use crate::rules::Seat;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-/// What falls due next.
+/// How long after a bounce the report is first sent again. Each further bounce doubles it, up to a day.
+const FIRST_RETRY: SignedDuration = SignedDuration::from_hours(1);
+/// A report that has not come back in this time has arrived.
+const BOUNCE_TIME: SignedDuration = SignedDuration::from_hours(1);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Alarm {
@@ -14,30 +20,75 @@ pub enum Alarm {
     Expired,
 }
 
-/// Whose decision is being timed, and in which turn.
+/// Who must decide, and how many turns have begun.
 pub type Decision = (Seat, u32);
 
+/// The time of one decision.
 #[derive(Clone, Serialize, Deserialize)]
-struct Running {
-    timed: Decision,
-    due: Timestamp,
-    next: Option<Alarm>,
-    /// Time lost before this has been given back.
-    settled: Timestamp,
+pub struct Timer {
+    pub decision: Decision,
+    pub began: Timestamp,
+    /// It waits for a report of this step or a later one. With 0 it waits for none.
+    pub step: u32,
+    /// The time until it is late.
+    pub allowed: SignedDuration,
+    pub next: Option<Alarm>,
+    /// The moderators know that its letters are not leaving.
+    pub reported: bool,
+}
+
+/// A seat's letters are coming back, so its clock stands where it is.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Bounce {
+    since: Timestamp,
+    retries: u32,
+    pub retry: Retry,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Retry {
+    /// The report is to be sent again then.
+    Due(Timestamp),
+    /// It has been, and will count as arrived then.
+    Arrives(Timestamp),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SeatClock {
+    /// Its absences, the pauses and the bounces that are over.
+    pub stops: Vec<Stretch>,
+    pub away_until: Timestamp,
+    pub away_used: SignedDuration,
+    pub bounce: Option<Bounce>,
+    /// A restore may have lost an absence, so there is no penalty before this unless the player writes.
+    pub spared_until: Timestamp,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct GameClock {
     pub terms: Terms,
-    running: Option<Running>,
-    /// The clock of the decision before, which a free take-back returns to.
-    before: Option<Running>,
-    away_until: [Timestamp; 2],
-    away_used: [SignedDuration; 2],
+    pub timer: Option<Timer>,
+    /// The timer of the decision before, which a free take-back returns to.
+    pub last_timer: Option<Timer>,
+    pub seats: [SeatClock; 2],
 }
 
-fn after(time: Timestamp, span: SignedDuration) -> Timestamp {
-    time.checked_add(span).unwrap_or(Timestamp::MAX)
+/// A timer as it stands at one moment.
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    pub reminder: Timestamp,
+    pub due: Timestamp,
+    pub expires: Timestamp,
+    /// The time that has counted so far.
+    pub used: SignedDuration,
+}
+
+impl Deadline {
+    pub fn of(self, alarm: Alarm) -> Timestamp {
+        [self.reminder, self.due, self.expires][alarm as usize]
+    }
 }
 
 impl GameClock {
@@ -45,109 +96,137 @@ impl GameClock {
         Self { terms, ..Self::default() }
     }
 
-    pub fn due(&self) -> Option<Timestamp> {
-        self.running.as_ref().map(|running| running.due)
-    }
-
-    pub fn expires(&self) -> Option<Timestamp> {
-        self.due().map(|due| after(due, self.terms.grace))
-    }
-
-    pub fn settled(&self) -> Option<Timestamp> {
-        self.running.as_ref().map(|running| running.settled)
-    }
-
-    /// Starts the clock afresh if another decision is now awaited.
-    pub fn follow(&mut self, timed: Option<Decision>, now: Timestamp) {
-        if self.running.as_ref().map(|running| running.timed) != timed {
-            self.before = self.running.take();
-            self.running = timed.zip(self.terms.per_turn).map(|(timed, per_turn)| Running {
-                timed,
-                due: after(now.max(self.away_until[timed.0]), per_turn),
-                next: Some(Alarm::Reminder),
-                settled: now,
-            });
+    /// Whatever still stops the clock is taken to end `now`. Stops that overlap count once.
+    pub fn deadline(
+        &self,
+        timer: &Timer,
+        evidence: &Evidence,
+        paused_since: Option<Timestamp>,
+        now: Timestamp,
+    ) -> Deadline {
+        let seat = &self.seats[timer.decision.0];
+        let still_open = paused_since.into_iter().chain(seat.bounce.map(|bounce| bounce.since));
+        let mut stops: Vec<Stretch> = still_open.map(|since| (since, now)).collect();
+        stops.extend(seat.stops.iter().copied().chain(evidence.stops(
+            timer.began,
+            timer.step,
+            now,
+        )));
+        stops.sort();
+        // The stretches in which the clock runs. The last has no end.
+        let (mut runs, mut from) = (Vec::new(), timer.began);
+        for (began, ended) in stops.into_iter().chain([(Timestamp::MAX, Timestamp::MAX)]) {
+            runs.extend((from < began).then_some((from, began)));
+            from = from.max(ended);
         }
-    }
-
-    /// Otherwise ending a turn and taking it back would buy a whole turn's time.
-    pub fn take_back(&mut self, timed: Option<Decision>) {
-        if let Some(before) = self.before.take_if(|before| Some(before.timed) == timed) {
-            self.running = Some(before);
-        }
-    }
-
-    /// The next `follow` gives a whole turn's time again.
-    pub fn reset(&mut self) {
-        self.running = None;
-    }
-
-    /// Gives back the part of a pause or an outage that fell in this turn.
-    pub fn give_back(&mut self, began: Timestamp, ended: Timestamp) {
-        let Some(running) = self.running.as_mut().filter(|running| ended > running.settled) else {
-            return;
+        let when = |mut left: SignedDuration| {
+            for &(from, to) in &runs {
+                if left <= to.duration_since(from) {
+                    return after(from, left);
+                }
+                left -= to.duration_since(from);
+            }
+            Timestamp::MAX
         };
-        running.due = after(running.due, ended.duration_since(began.max(running.settled)));
-        running.settled = ended;
+        let notice = DAY.min(self.terms.per_turn.unwrap_or_default() / 3);
+        let past = runs.iter().filter(|(from, _)| *from < now);
+        Deadline {
+            reminder: when(timer.allowed - notice),
+            due: when(timer.allowed),
+            expires: when(timer.allowed + self.terms.grace).max(seat.spared_until),
+            used: past.map(|&(from, to)| to.min(now).duration_since(from)).sum(),
+        }
     }
 
-    /// More time, counted from now if the deadline has passed. Says whether a clock was running.
-    pub fn extend(&mut self, span: SignedDuration, now: Timestamp) -> bool {
-        let Some(running) = &mut self.running else { return false };
-        running.due = after(running.due.max(now), span);
-        running.next = Some(Alarm::Reminder);
-        true
+    /// Starts a timer if another decision is now awaited.
+    pub fn follow(&mut self, awaited: Option<Decision>, step: u32, now: Timestamp) {
+        if self.timer.as_ref().map(|timer| timer.decision) == awaited {
+            return;
+        }
+        self.last_timer = self.timer.take();
+        let Some((decision, allowed)) = awaited.zip(self.terms.per_turn) else { return };
+        let next = Some(Alarm::Reminder);
+        self.timer = Some(Timer { decision, began: now, step, allowed, next, reported: false });
+        self.report_sent_again(decision.0, now);
+        let oldest = self.oldest().unwrap_or(now);
+        self.seats.iter_mut().for_each(|seat| seat.stops.retain(|(_, ended)| *ended > oldest));
+    }
+
+    /// Nothing before this matters to the clock.
+    pub fn oldest(&self) -> Option<Timestamp> {
+        self.timer.iter().chain(&self.last_timer).map(|timer| timer.began).min()
+    }
+
+    /// The next `follow` gives a whole turn's time.
+    pub fn reset(&mut self) {
+        (self.timer, self.last_timer) = (None, None);
+    }
+
+    pub fn add_pause(&mut self, pause: Stretch) {
+        self.seats.iter_mut().for_each(|seat| seat.stops.push(pause));
     }
 
     pub fn away_until(&self, seat: Seat, now: Timestamp) -> Option<Timestamp> {
-        Some(self.away_until[seat]).filter(|until| *until > now)
+        Some(self.seats[seat].away_until).filter(|until| *until > now)
     }
 
     pub fn away_left(&self, seat: Seat) -> SignedDuration {
-        self.terms.away - self.away_used[seat]
+        self.terms.away - self.seats[seat].away_used
     }
 
-    /// Stops this seat's clock until then, if its allowance covers that.
-    pub fn go_away(
-        &mut self,
-        seat: Seat,
-        until: Timestamp,
-        now: Timestamp,
-        stands_at: Timestamp,
-    ) -> bool {
-        let more = until.duration_since(now.max(self.away_until[seat]));
-        if more > self.away_left(seat) {
-            return false;
-        }
-        self.away_until[seat] = until;
-        self.away_used[seat] += more;
-        if self.running.as_ref().is_some_and(|running| running.timed.0 == seat) {
-            self.extend(more, stands_at);
-        }
-        true
+    /// The latest that the seat's allowance lets it be away until.
+    pub fn longest_absence(&self, seat: Seat, now: Timestamp) -> Timestamp {
+        after(now.max(self.seats[seat].away_until), self.away_left(seat))
     }
 
-    pub fn next_alarm(&self) -> Option<(Alarm, Timestamp)> {
-        let running = self.running.as_ref()?;
-        let offset = match running.next? {
-            Alarm::Reminder => -DAY.min(self.terms.per_turn? / 3),
-            Alarm::Late => SignedDuration::ZERO,
-            Alarm::Expired => self.terms.grace,
+    pub fn go_away(&mut self, seat: Seat, until: Timestamp, now: Timestamp) {
+        let seat = &mut self.seats[seat];
+        let from = now.max(seat.away_until);
+        seat.stops.push((from, until));
+        (seat.away_until, seat.away_used) = (until, seat.away_used + until.duration_since(from));
+    }
+
+    /// Says whether it is news.
+    pub fn bounced(&mut self, seat: Seat, now: Timestamp) -> bool {
+        let earlier = self.seats[seat].bounce;
+        let (since, retries) = earlier.map_or((now, 0), |bounce| (bounce.since, bounce.retries));
+        let retry = match earlier {
+            Some(Bounce { retry: due @ Retry::Due(_), .. }) => due,
+            _ => Retry::Due(after(now, DAY.min(FIRST_RETRY * (1 << retries.min(5))))),
         };
-        Some((running.next?, after(running.due, offset)))
+        self.seats[seat].bounce = Some(Bounce { since, retries, retry });
+        earlier.is_none()
     }
 
-    /// The last of the alarms that have fallen due.
-    pub fn ring(&mut self, now: Timestamp) -> Option<Alarm> {
-        let mut rung = None;
-        while let Some((alarm, _)) = self.next_alarm().filter(|(_, at)| *at <= now) {
-            self.running.as_mut()?.next = match alarm {
-                Alarm::Reminder => Some(Alarm::Late),
-                Alarm::Late => Some(Alarm::Expired),
-                Alarm::Expired => None,
-            };
-            rung = Some(alarm);
+    pub fn report_sent_again(&mut self, seat: Seat, now: Timestamp) {
+        if let Some(bounce) = &mut self.seats[seat].bounce {
+            (bounce.retries, bounce.retry) =
+                (bounce.retries + 1, Retry::Arrives(after(now, BOUNCE_TIME)));
         }
-        rung
+    }
+
+    /// Lets the seat's clock go on from where a bounce stopped it.
+    pub fn reached(&mut self, seat: Seat, now: Timestamp) {
+        let seat = &mut self.seats[seat];
+        seat.stops.extend(seat.bounce.take().map(|bounce| (bounce.since, now)));
+    }
+
+    /// Brings back to `now` whatever was noted while the system clock was ahead.
+    pub fn forget_after(&mut self, now: Timestamp) {
+        for timer in self.timer.iter_mut().chain(&mut self.last_timer) {
+            timer.began = timer.began.min(now);
+        }
+        for seat in &mut self.seats {
+            // An absence may end in the future, but by no more than has been taken in all.
+            seat.away_until = seat.away_until.min(after(now, seat.away_used));
+            seat.spared_until = seat.spared_until.min(after(now, self.terms.away));
+            let latest = seat.away_until.max(now);
+            seat.stops
+                .iter_mut()
+                .for_each(|(from, to)| (*from, *to) = (now.min(*from), latest.min(*to)));
+            if let Some(bounce) = &mut seat.bounce {
+                (bounce.since, bounce.retry) = (bounce.since.min(now), Retry::Due(now));
+            }
+        }
     }
 }

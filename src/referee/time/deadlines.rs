@@ -1,9 +1,12 @@
 //! Keeping a game moving: reminders, expiry, absences, and players who cannot be reached.
+//!
+//! Two rules hold. A penalty needs evidence that the player was told and could be heard. And nothing
+//! that a player sends buys time beyond their own allowance, or costs the other player any.
 
-use super::clock::Alarm;
+use super::clock::{Alarm, Decision, Retry};
 use super::dates::absence;
 use super::terms::{Expiry, spoken};
-use crate::channel::{Account, Player};
+use crate::channel::{Account, Channel};
 use crate::game::record::{Act, Via};
 use crate::orders::Refusal;
 use crate::referee::effects::Note;
@@ -12,30 +15,61 @@ use crate::referee::state::GameState;
 use crate::report::one_line;
 use crate::rules::Seat;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 
-/// Where a seat's reports go: to its player, or to the game's venue, which it may not have yet.
-pub fn reader(state: &GameState, seat: Seat) -> Option<&Account> {
-    let account = state.seats[seat].player.account()?;
-    if account.gets_letters() { Some(account) } else { state.venue() }
+/// Letters that have not left after this long are a matter for the moderators.
+const LONG_WAIT: SignedDuration = SignedDuration::from_hours(1);
+
+/// When the clock next needs looking at.
+pub fn next_check(state: &GameState) -> Option<Timestamp> {
+    let timer = state.controls.clock.timer.as_ref().filter(|_| state.controls.pause.is_none())?;
+    Some(match state.controls.clock.seats[timer.decision.0].bounce.map(|bounce| bounce.retry) {
+        Some(Retry::Due(at) | Retry::Arrives(at)) => at,
+        None => state.deadline()?.of(timer.next?),
+    })
 }
 
-/// Acts on the clock. `letters_stuck` says that the mover's reader has a letter that has failed.
-pub fn check_clock(state: &mut GameState, letters_stuck: bool) -> anyhow::Result<()> {
-    let (Some(seat), None) = (state.to_move(), state.controls.pause) else { return Ok(()) };
-    let (side, mover) = (state.side(seat), &state.seats[seat]);
-    let unread = mover.player != Player::Local && reader(state, seat).is_none();
-    if letters_stuck || unread || mover.details.bouncing {
-        state.controls.clock.reset();
+/// Acts on the clock. Every message that reached the mover's channel before `read_through` has been
+/// handled. Returns true if a penalty now waits only for a later reading.
+pub fn check_clock(state: &mut GameState, read_through: Option<Timestamp>) -> anyhow::Result<bool> {
+    let (Some(deadline), None) = (state.deadline(), state.controls.pause) else { return Ok(false) };
+    let (now, clock) = (state.now, &mut state.controls.clock);
+    let Some(timer) = &mut clock.timer else { return Ok(false) };
+    let (seat, on_expiry) = (timer.decision.0, clock.terms.on_expiry);
+    let (side, evidence) = (state.game.scenario.side(seat), &state.evidence[seat]);
+    let (waiting, told) =
+        (evidence.waiting_since(timer.began, timer.step), evidence.told_at(timer.step).is_some());
+    if let Some(bounce) = clock.seats[seat].bounce {
+        match bounce.retry {
+            Retry::Due(at) if at <= now => send_report_again(state, seat),
+            Retry::Arrives(at) if at <= now => clock.reached(seat, now),
+            _ => {}
+        }
+        return Ok(false);
     }
-    let note = match state.controls.clock.ring(state.now) {
-        None => return Ok(()),
-        Some(Alarm::Reminder) => Note::Reminder { side },
-        Some(Alarm::Late) => Note::Late { side },
-        Some(Alarm::Expired) => return expire(state, seat),
+    if waiting.is_some_and(|since| now.duration_since(since) > LONG_WAIT) && !timer.reported {
+        timer.reported = true;
+        state.effects.alerts.push(Note::Undelivered { side });
+    }
+    let alarms = [Alarm::Reminder, Alarm::Late, Alarm::Expired];
+    let unrung = &alarms[timer.next.map_or(alarms.len(), |next| next as usize)..];
+    let heard_out = match state.seats[seat].player.account() {
+        Some(_) if on_expiry != Expiry::Tell => {
+            told && read_through.is_some_and(|it| it >= deadline.expires)
+        }
+        _ => true,
     };
-    state.effects.notes.push(note);
-    state.effects.reminded = Some(seat);
-    Ok(())
+    let mut fallen_due = unrung.iter().copied().filter(|alarm| deadline.of(*alarm) <= now);
+    if let Some(alarm) = fallen_due.rfind(|alarm| *alarm != Alarm::Expired || heard_out) {
+        timer.next = alarms.get(alarm as usize + 1).copied();
+        match alarm {
+            Alarm::Expired => expire(state, seat)?,
+            Alarm::Late => state.effects.notes.push(Note::Late { side }),
+            Alarm::Reminder => state.effects.notes.push(Note::Reminder { side }),
+        }
+        state.effects.reminded = (alarm != Alarm::Expired).then_some(seat);
+    }
+    Ok(told && !heard_out && deadline.expires <= now)
 }
 
 fn expire(state: &mut GameState, seat: Seat) -> anyhow::Result<()> {
@@ -55,38 +89,68 @@ fn expire(state: &mut GameState, seat: Seat) -> anyhow::Result<()> {
     }
 }
 
+pub fn send_report_again(state: &mut GameState, seat: Seat) {
+    state.effects.resent[seat] = true;
+    state.controls.clock.report_sent_again(seat, state.now);
+}
+
+/// Puts the clock back on an earlier decision, which is charged for the time since. Gives false, and
+/// changes nothing, if that decision has no time left: to go back to it would then buy time.
+pub fn return_to(state: &mut GameState, decision: Option<Decision>) -> bool {
+    let clock = &state.controls.clock;
+    if clock.terms.per_turn.is_none() || decision == state.decision() {
+        return true;
+    }
+    // The clocks have not run past the bot's last heartbeat.
+    let ran_until = state.heartbeat.unwrap_or(Timestamp::MIN).min(state.now);
+    let earlier = clock.last_timer.as_ref().filter(|timer| Some(timer.decision) == decision);
+    let in_time = earlier
+        .is_some_and(|timer| timer.next.is_some() && state.deadline_of(timer).expires > ran_until);
+    if in_time {
+        state.controls.clock.timer = state.controls.clock.last_timer.take();
+    }
+    in_time
+}
+
+/// More time, counted from now if the deadline has passed. Says whether a clock was running.
+pub fn extend(state: &mut GameState, span: SignedDuration) -> bool {
+    let (Some(deadline), Some(timer)) = (state.deadline(), &mut state.controls.clock.timer) else {
+        return false;
+    };
+    (timer.allowed, timer.next) = (timer.allowed.max(deadline.used) + span, Some(Alarm::Reminder));
+    true
+}
+
 pub fn heard_from(state: &mut GameState, seat: Seat, offset: Option<i32>) {
     let details = &mut state.seats[seat].details;
     details.offset = offset.or(details.offset);
-    if std::mem::take(&mut details.bouncing) && state.to_move() == Some(seat) {
-        state.controls.clock.reset();
-    }
+    state.controls.clock.reached(seat, state.now);
+    state.controls.clock.seats[seat].spared_until = Timestamp::UNIX_EPOCH;
 }
 
-/// Tells the opponent and the moderators that letters to `to` fail, once until it is heard from again.
+/// Holds the clock of whoever reads at `to`, and tells the opponent and the moderators once.
 pub fn mark_unreachable(state: &mut GameState, to: &Account, why: &str) {
-    tracing::warn!(game = state.id(), "a letter cannot be delivered: {why}");
     let mut news = None;
     for seat in Seat::BOTH {
-        let theirs = reader(state, seat) == Some(to);
-        if theirs && !std::mem::replace(&mut state.seats[seat].details.bouncing, true) {
+        if state.reader(seat) == Some(to) && state.controls.clock.bounced(seat, state.now) {
             news = Some(state.side(seat));
         }
     }
     match news {
-        Some(side) if to.gets_letters() => state.effects.tell_everyone(Note::Bouncing { side }),
-        Some(_) => tell_venue_lost(state, why),
+        Some(side) if to.gets_letters() => {
+            state.effects.tell_everyone(Note::Bouncing { side, why: one_line(why) })
+        }
+        Some(_) => tell_venue_lost(state, to.channel, why),
         None => {}
     }
     state.effects.unreachable = Some(to.clone());
 }
 
-pub fn tell_venue_lost(state: &mut GameState, why: &str) {
+pub fn tell_venue_lost(state: &mut GameState, channel: Channel, why: &str) {
     state.effects.tell_everyone(Note::VenueLost { why: one_line(why) });
-    state.effects.unreachable = state.venue().cloned();
+    state.effects.unreachable = state.venue(channel).cloned();
 }
 
-/// The absence runs to the end of its last day in the player's zone.
 pub fn go_away(
     state: &mut GameState,
     seat: Seat,
@@ -94,17 +158,21 @@ pub fn go_away(
     zone: TimeZone,
 ) -> Result<(), Refusal> {
     let (refusal, now) = (|why: &str| Refusal::new("Deadlines", why), state.now);
-    let until = absence(when, now, &zone)?.until;
-    let (stands_at, clock) = (state.clock_time(), &mut state.controls.clock);
-    if clock.away_until(seat, now).is_some_and(|already| already >= until) {
-        return Err(refusal("You are already away until then.")
-            .hint("You may still send orders while away."));
+    let (asked, clock) = (absence(when, now, &zone)?, &mut state.controls.clock);
+    let until = asked.until.min(clock.longest_absence(seat, now));
+    if asked.until <= now {
+        return Err(refusal("That day has passed."));
     }
-    if !clock.go_away(seat, until, now, stands_at) {
+    if until < asked.at_least {
         let why =
             format!("You have {} of absence left in this game.", spoken(clock.away_left(seat)));
         return Err(refusal(&why).hint("For longer, ask your opponent with \"pause\"."));
     }
+    if clock.away_until(seat, now).is_some_and(|already| already >= until) {
+        return Err(refusal("You are already away until then.")
+            .hint("You may still send orders while away."));
+    }
+    clock.go_away(seat, until, now);
     state.effects.notes.push(Note::Away { side: state.side(seat) });
     Ok(())
 }

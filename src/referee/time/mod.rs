@@ -3,5 +3,7 @@
 pub mod clock;
 pub mod dates;
 pub mod deadlines;
+pub mod evidence;
+pub mod released;
 pub mod terms;
 mod zones;

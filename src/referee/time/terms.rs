@@ -175,7 +175,9 @@ mod tests {
             assert!(span(typed).unwrap_err().contains("1 minute or 1 month"), "{typed}");
         }
         assert!(span("a month").unwrap_err().contains("30 days"));
-        for typed in ["1.5m", "1m 2d", "1,000 days", "2 or 3 days", "2-3 days", "a few days", "inf d"] {
+        for typed in
+            ["1.5m", "1m 2d", "1,000 days", "2 or 3 days", "2-3 days", "a few days", "inf d"]
+        {
             assert!(span(typed).is_err(), "{typed}");
         }
     }
