@@ -168,7 +168,7 @@ async fn all_that_the_database_has_learnt_since_the_backup_is_kept() {
     let restored = mishap.restore(room, &[]).await.unwrap();
     assert!(restored.iter().all(|it| it.newer == (it.game == newer) && it.unseated.is_empty()));
     has(&room.told(&newcomer).await, "either player may send \"resume\"");
-    has(&room.accepted(game, A, "resume").await, "due by Saturday 15 June");
+    has(&room.accepted(game, A, "resume").await, "due by Sunday 16 June, 01:59 CEST");
     has(&room.accepted(&newer, A, "status").await, "CEST");
     let mut tx = store.read().await.unwrap();
     assert!(members::has_opted_out(&mut tx, &stopped).await.unwrap());

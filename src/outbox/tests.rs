@@ -75,7 +75,11 @@ async fn a_held_letter_is_taken_back_only_from_a_bot_that_died() {
         let held = room.app.outbox.waiting().await.unwrap();
         let mut tx = room.referee.store.begin().await.unwrap();
         for letter in &held {
-            assert!(crate::store::outbox::claim(&mut tx, letter, i64::MAX).await.unwrap());
+            assert!(
+                crate::store::outbox::claim(&mut tx, letter, letter.queued_at + 60_000)
+                    .await
+                    .unwrap()
+            );
         }
         tx.commit().await.unwrap();
         if !died {

@@ -30,11 +30,6 @@ impl<'a> Record<'a> {
         Self { lines, unreadable: None }
     }
 
-    /// Whether one of the two is the beginning of the other.
-    pub fn agrees_with(&self, other: &Record<'_>) -> bool {
-        self.lines.iter().zip(&other.lines).all(|((_, own), (_, other))| own == other)
-    }
-
     pub fn created(&self) -> Result<&Created, RecordError> {
         let wrong = |why: &str| RecordError { line: 1, why: why.to_owned() };
         match self.lines.first().map(|(line, _)| &line.entry) {

@@ -226,6 +226,7 @@ async fn a_standing_order_or_the_deadline_answers_for_the_defender() {
     let by_cover = room.position(&id).await;
 
     let (room, id) = stopped(Terms { on_expiry: Expiry::Pass, ..Terms::default() }).await;
+    room.letters().await;
     room.pass_hours(84).await;
     assert_eq!(room.position(&id).await, by_cover);
     room.verified(&id).await;

@@ -18,7 +18,8 @@ async fn a_repeated_offer_does_nothing_however_it_is_padded() {
 #[tokio::test]
 async fn talk_has_a_daily_limit_which_keeps_nobody_from_playing() {
     let (room, game) = begun().await;
-    for _ in 0..40 {
+    // Joining was the first.
+    for _ in 1..40 {
         room.accepted(&game, A, "say hello").await;
     }
     room.letters().await;
