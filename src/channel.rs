@@ -2,7 +2,7 @@
 
 use crate::game::record::Via;
 use anyhow::Context;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt;
 
 /// A way in which people reach the referee from elsewhere.
@@ -56,8 +56,28 @@ impl Channel {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {
     pub channel: Channel,
-    /// A mail address in lower case, or an id on Discord.
+    /// A mail address in lower case, with its domain in ASCII; or an id on Discord.
+    #[serde(deserialize_with = "stored_address")]
     pub address: String,
+}
+
+/// An international domain has two spellings. Every mail server takes this one, punycode.
+pub fn with_ascii_domain(address: &str) -> String {
+    let international = address.rsplit_once('@').filter(|(_, domain)| !domain.is_ascii());
+    international
+        .and_then(|(user, domain)| Some(format!("{user}@{}", idna::domain_to_ascii(domain).ok()?)))
+        .unwrap_or_else(|| address.to_owned())
+}
+
+/// The other spelling.
+pub fn with_unicode_domain(address: &str) -> String {
+    let spelt = |(user, domain)| format!("{user}@{}", idna::domain_to_unicode(domain).0);
+    address.rsplit_once('@').map_or_else(|| address.to_owned(), spelt)
+}
+
+/// Version 0.1.0 stored a domain as it was typed.
+fn stored_address<'de, D: Deserializer<'de>>(stored: D) -> Result<String, D::Error> {
+    String::deserialize(stored).map(|address| with_ascii_domain(&address))
 }
 
 impl Account {
@@ -66,7 +86,8 @@ impl Account {
         let bare = typed.trim().trim_start_matches("mailto:").trim_end_matches('.');
         let mailbox: lettre::message::Mailbox =
             bare.parse().map_err(|_| format!("\"{}\" is not a mail address", typed.trim()))?;
-        Ok(Self { channel: Channel::Mail, address: mailbox.email.to_string().to_lowercase() })
+        let address = with_ascii_domain(mailbox.email.as_ref()).to_lowercase();
+        Ok(Self { channel: Channel::Mail, address })
     }
 
     pub fn discord(id: impl ToString) -> Self {
@@ -168,6 +189,7 @@ impl fmt::Display for Player {
 #[derive(Serialize, Deserialize)]
 struct StoredPlayer {
     channel: String,
+    #[serde(deserialize_with = "stored_address")]
     address: String,
 }
 

@@ -5,7 +5,7 @@ use super::output::Output;
 use super::settings::{Places, Settings};
 use crate::app::App;
 use crate::channel::{Account, Channel};
-use crate::mail::{Dispatch, Incoming, MOST_BYTES, Parsed, PostOffice};
+use crate::mail::{Dispatch, Incoming, MOST_BYTES, Parsed, PostOffice, one_a_line};
 use crate::referee::Code;
 use crate::store::members;
 use anyhow::Context;
@@ -131,17 +131,19 @@ fn read(code: &str, raw: &[u8]) -> anyhow::Result<Output> {
     let code =
         Code::parse(code).context("a code has eight letters and digits, such as K7F3-9QXM")?;
     let mail = Incoming::parse(raw);
-    let (orders, error) = match Parsed::new(&mail, &[code]) {
-        _ if mail.automatic.is_some() => (Vec::new(), None),
-        Parsed::Orders { lines, .. } => (lines, None),
+    let parsed = Parsed::new(&mail, &[code]);
+    let automatic = if let Parsed::Automatic(why) = parsed { Some(why) } else { None };
+    let (orders, error) = match parsed {
+        Parsed::Automatic(_) => (Vec::new(), None),
+        Parsed::Orders { lines, .. } => (one_a_line(&lines), None),
         Parsed::Codeless(request) => (vec![request.text().to_owned()], None),
         Parsed::Faulty { error, .. } => (Vec::new(), Some(error.to_string())),
     };
-    let told = match (mail.automatic, &error) {
+    let told = match (automatic, &error) {
         (Some(why), _) => format!("This message would not be answered, because {why}."),
         (_, Some(error)) => format!("Nothing would be done. {error}"),
         _ => orders.iter().map(|line| crate::report::one_line(line) + "\n").collect(),
     };
-    let json = json!({ "automatic": mail.automatic.is_some(), "orders": orders, "problem": error });
+    let json = json!({ "automatic": automatic.is_some(), "orders": orders, "problem": error });
     Ok(Output::new(told, json))
 }

@@ -111,10 +111,12 @@ impl Places {
         let database = database.unwrap_or_else(|| default_database().display().to_string());
         let beside = crate::store::sqlite_path(&database).unwrap_or_else(|_| default_database());
         let mail = file.mail.settle(folder, beside.parent().unwrap_or(Path::new("")));
+        let mail = mail.map_err(|flaw| source.locate(flaw))?;
+        let club = Club { own: Some(mail.account()), ..club };
         Ok(Settings {
             file: (!absent).then(|| path.clone()),
             database,
-            mail: mail.map_err(|flaw| source.locate(flaw))?,
+            mail,
             templates: file.templates.map(|templates| folder.join(templates)),
             club,
             discord: file.discord,
@@ -200,6 +202,7 @@ impl File {
                 .map(moderator)
                 .collect::<Result<_, _>>()?,
             host: read("host", &self.host, Account::mail)?,
+            own: None,
             terms,
             zone: read("zone", &self.zone, zone)?,
         })

@@ -5,7 +5,7 @@ use super::board::BoardOf;
 use super::record::Remark;
 use crate::computer::{Opponent, Playout, play_out};
 use crate::dice::{Luck, Seeded};
-use crate::orders::{key, nearest};
+use crate::orders::{Words, key, nearest};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::{
     AddedField, Audience, CaseOpening, Chance, Disclosure, Heading, KeyError, Outcome, RuleSet,
@@ -21,6 +21,8 @@ pub trait Scenario: Send + Sync + 'static {
     fn revision(&self) -> u32;
     fn added_fields(&self) -> &'static [AddedField];
     fn verbs(&self) -> &'static [&'static str];
+    /// Whether these words have the form of one of its orders, whatever they name.
+    fn is_order(&self, words: Words<'_>) -> bool;
     fn manual(&self) -> &'static str;
     fn heading(&self) -> &Heading;
     fn glossary(&self) -> &Value;
@@ -109,6 +111,12 @@ impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
 
     fn verbs(&self) -> &'static [&'static str] {
         R::VERBS
+    }
+
+    fn is_order(&self, mut words: Words<'_>) -> bool {
+        words.peek().is_some_and(|verb| R::VERBS.contains(&verb))
+            && R::parse(&mut words).is_ok()
+            && words.finish().is_ok()
     }
 
     fn manual(&self) -> &'static str {

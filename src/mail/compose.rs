@@ -139,7 +139,9 @@ pub fn dress(
     defuse(&mut blocks.iter_mut().filter_map(words).collect::<Vec<_>>());
 
     let opening = letter.code.as_ref().map_or("ORDERS".to_owned(), |code| format!("ORDERS {code}"));
-    let block = format!("{opening}\r\n{}\r\nEND\r\n", draft.join("\n").replace('\n', "\r\n"));
+    // In flowed text, a line that ends in a space runs on into the next.
+    let lines: Vec<_> = draft.iter().flat_map(|order| order.lines()).map(str::trim_end).collect();
+    let block = format!("{opening}\r\n{}\r\nEND\r\n", lines.join("\r\n"));
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
     let link = format!(
         "mailto:{}?subject={}&body={}",

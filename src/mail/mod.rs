@@ -12,6 +12,7 @@ mod transport;
 
 pub use desk::sorting::Outcome;
 pub use office::{Dispatch, PostOffice};
+pub use parse::block::one_a_line;
 pub use parse::incoming::{Incoming, MOST_BYTES};
 pub use parse::parsed::Parsed;
 pub use received::Received;

@@ -1,5 +1,6 @@
 //! How a reply or a bounce shows which game it is about.
 
+use crate::channel::with_unicode_domain;
 use crate::dice::Hash;
 use crate::store::games::GameRow;
 use regex::bytes::Regex;
@@ -22,6 +23,11 @@ impl Postmark {
         let mut seal = Hash::of(format!("postmark\n{address}\n{}", game.secrets)).to_string();
         seal.truncate(16);
         Self { game: game.id.clone(), seal }
+    }
+
+    /// Version 0.1.0 sealed an international domain as it was typed.
+    pub fn is_for(&self, game: &GameRow, address: &str) -> bool {
+        [address, &with_unicode_domain(address)].iter().any(|it| Self::new(game, it) == *self)
     }
 
     /// The one in a Message-ID of ours.

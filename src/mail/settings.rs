@@ -1,6 +1,6 @@
 //! The `[mail]` table of the host's settings.
 
-use crate::channel::Account;
+use crate::channel::{Account, Channel, with_ascii_domain};
 use crate::rules::KeyError;
 use lettre::message::Mailbox;
 use serde::Deserialize;
@@ -121,7 +121,7 @@ impl MailFile {
         })?;
         address.name.get_or_insert_with(|| "Risorgimento".to_owned());
         let starter = |typed: &String| match typed.trim().to_lowercase() {
-            many if many == "anyone" || many.starts_with('@') => Ok(many),
+            many if many == "anyone" || many.starts_with('@') => Ok(with_ascii_domain(&many)),
             one => Account::mail(&one).map(|player| player.address).map_err(|why| {
                 KeyError::new("mail.may_start", format!("{why}, an \"@domain\" or \"anyone\""))
             }),
@@ -138,7 +138,10 @@ impl MailFile {
             folder: folder.unwrap_or_else(|| data_folder.join("outbox")),
             set_aside: data_folder.join("set-aside"),
             may_start: self.may_start.iter().map(starter).collect::<Result<_, _>>()?,
-            address,
+            address: Mailbox {
+                email: with_ascii_domain(address.email.as_ref()).parse().unwrap_or(address.email),
+                name: address.name,
+            },
         })
     }
 
@@ -209,6 +212,11 @@ impl MailSettings {
     /// No server: letters are written to a folder.
     pub fn offline(data_folder: &Path) -> Self {
         MailFile::default().settle(data_folder, data_folder).expect("the default settings")
+    }
+
+    /// The bot's own.
+    pub fn account(&self) -> Account {
+        Account { channel: Channel::Mail, address: self.address.email.to_string().to_lowercase() }
     }
 
     pub(super) fn lets_start(&self, player: &Account) -> bool {

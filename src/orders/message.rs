@@ -58,9 +58,8 @@ impl Line {
 
 /// Parts a message at line ends and `;`. `say` takes all the rest, and `join` the rest of its line.
 pub fn lines(message: &str) -> Result<Vec<Line>, RefusedLine> {
-    let rows = message.split(['\n', '\r', '\u{2028}', '\u{2029}']);
     let mut orders: Vec<Line> = Vec::new();
-    for (row, number) in rows.filter(|row| !row.trim().is_empty()).zip(1..) {
+    for (row, number) in rows(message).zip(1..) {
         if row.chars().nth(MOST_CHARACTERS).is_some() {
             return Err(past_limit(number, row, "A line may hold 1,000 characters at most."));
         }
@@ -83,6 +82,11 @@ pub fn lines(message: &str) -> Result<Vec<Line>, RefusedLine> {
         }
     }
     Ok(orders)
+}
+
+/// The lines of a message as they were typed, blank ones aside.
+pub(super) fn rows(message: &str) -> impl Iterator<Item = &str> {
+    message.split(['\n', '\r', '\u{2028}', '\u{2029}']).filter(|row| !row.trim().is_empty())
 }
 
 fn past_limit(line: usize, row: &str, why: &str) -> RefusedLine {

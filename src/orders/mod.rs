@@ -1,9 +1,11 @@
 //! The words of the order language, with no game in sight.
 
+mod doubts;
 mod message;
 mod refusal;
 mod words;
 
+pub use doubts::{closed, doubts, is_in_quotes};
 pub use message::{COMMON_VERBS, Line, MOST_CHARACTERS, MOST_LINES, lines};
 pub use refusal::{Refusal, RefusedLine};
 pub use words::{Name, Word, Words, key, nearest};

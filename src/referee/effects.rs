@@ -49,11 +49,9 @@ pub enum Note {
     Joined {
         side: &'static str,
     },
-    /// `orderly` if a later line looks like an order, which its writer should know was not taken as one.
     Said {
         side: &'static str,
         lines: Vec<String>,
-        orderly: bool,
     },
     Away {
         side: &'static str,

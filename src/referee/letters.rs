@@ -9,7 +9,7 @@ use super::time::terms::spoken;
 use crate::channel::Account;
 use crate::game::record::{Entry, Orders, RecordLine, begins_turn};
 use crate::game::{Preview, Record};
-use crate::orders::{Line, RefusedLine};
+use crate::orders::{Line, RefusedLine, closed};
 use crate::registry::Sketch;
 use crate::report::{Block, Kind, Letter, Part, Templates};
 use crate::rules::{Audience, Seat};
@@ -183,7 +183,7 @@ impl Reporter<'_> {
 
     pub fn preview(self, seat: Seat, preview: Option<&Preview>, orders: &[Line]) -> Result<Letter> {
         let (game, events) = (&self.state.game, preview.map_or(&[][..], before_next_turn));
-        let draft: Vec<_> = orders.iter().map(|line| line.text.clone()).collect();
+        let draft: Vec<_> = orders.iter().map(closed).collect();
         let facts = json!({ "orders": draft, "log": self.templates.log(&*game.scenario, events) });
         let mut recent = game.recent(seat.into());
         recent.add(events);

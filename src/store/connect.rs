@@ -1,5 +1,6 @@
 //! Opening a database, and bringing its tables up to date.
 
+use super::domains;
 use super::sql::Tx;
 use anyhow::{Context, anyhow, bail};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -20,6 +21,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("discord", include_str!("../../migrations/0003_discord.sql")),
     ("members", include_str!("../../migrations/0004_members.sql")),
     ("evidence", include_str!("../../migrations/0005_evidence.sql")),
+    ("unheeded", include_str!("../../migrations/0006_unheeded.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.
@@ -68,7 +70,7 @@ impl Store {
         // The URL may hold a password, so no error repeats it.
         migrate(url, "").await.context("cannot open the PostgreSQL database")?.close().await?;
         let pool = pool_options().max_connections(10).connect_lazy(url)?;
-        Ok(Self { pool, writer: None, new_work: Default::default() })
+        Self { pool, writer: None, new_work: Default::default() }.converted().await
     }
 
     pub async fn open_file(path: &Path) -> anyhow::Result<Self> {
@@ -85,7 +87,18 @@ impl Store {
             .with_context(unopened)?;
         // Closed last, it would make SQLite fold its log into the file and start another.
         first.close().await?;
-        Ok(Self { pool, writer: Some(Arc::default()), new_work: Default::default() })
+        Self { pool, writer: Some(Arc::default()), new_work: Default::default() }.converted().await
+    }
+
+    /// Does what a migration has left for the program to do.
+    async fn converted(self) -> anyhow::Result<Self> {
+        let mut tx = self.read().await?;
+        let unconverted = domains::are_unconverted(&mut tx).await?;
+        tx.commit().await?;
+        if unconverted {
+            domains::convert(self.begin().await?).await?;
+        }
+        Ok(self)
     }
 
     /// For writing. Never begin one while holding another.

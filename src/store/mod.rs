@@ -4,6 +4,7 @@
 pub mod codes;
 mod connect;
 pub mod copy;
+mod domains;
 pub mod drafts;
 pub mod evidence;
 pub mod games;
@@ -13,6 +14,7 @@ pub mod outbox;
 pub mod seats;
 pub mod service;
 mod sql;
+pub mod unheeded;
 pub mod venues;
 
 pub use connect::{Store, sqlite_path, sqlite_url};

@@ -99,3 +99,20 @@ fn faulty_mail_settings_are_named_with_their_line() {
         );
     }
 }
+
+#[test]
+fn international_domains_go_out_as_punycode_and_the_bot_gets_no_seat() {
+    let mut bot = Bot::new();
+    bot.set("[mail]\naddress = \"bot@münchen.test\"\nmay_start = [\"@bücher.test\"]");
+    for own in ["Bot@München.test", "bot@xn--mnchen-3ya.test"] {
+        let refused = bot.run(&format!("new custoza-1848 --player austrian={own}"), "");
+        assert!(refused.err.contains("the referee's own address"), "{}", refused.err);
+    }
+    for from in ["anna@bücher.test", "anna@xn--bcher-kva.test"] {
+        let request = "ORDERS\nnew custoza-1848 as austrian against computer\nEND";
+        bot.run("mail deliver", mail(from, request)).ok();
+        let question = take_letters(&bot.path("outbox")).pop().unwrap();
+        assert_eq!(question.to, "anna@xn--bcher-kva.test");
+        assert!(question.says("Do you want") && question.id.ends_with("@xn--mnchen-3ya.test"));
+    }
+}

@@ -59,6 +59,23 @@ fn automatic_mail_gives_no_orders_even_with_a_live_block() {
 }
 
 #[test]
+fn mail_that_only_seems_automatic_is_read_if_its_code_is_live() {
+    let bot = Bot::new();
+    each_fixture("seemingly-automatic", |name, text, live| {
+        assert!(live["automatic"] == false && live["orders"][2] == "done", "{name}: {live}");
+        assert_eq!(read(&bot, text.replace("K7F3", "W2W2"))["automatic"], true, "{name}");
+    });
+}
+
+#[test]
+fn a_request_that_needs_no_block_is_shown() {
+    let bot = Bot::new();
+    let button = "From: anna@club.test\nSubject: stop\nAuto-Submitted: auto-replied\n\nNo more.";
+    assert_eq!(read(&bot, button)["orders"], json!(["stop"]));
+    assert_eq!(read(&bot, mail("anna@club.test", "Help!"))["orders"], json!(["help"]));
+}
+
+#[test]
 fn mail_past_a_limit_is_refused_by_name() {
     let bot = Bot::new();
     let block = |lines: &str| mail("anna@club.test", &format!("ORDERS K7F3-9QXM\n{lines}\nEND"));

@@ -16,7 +16,7 @@ pub async fn bounced(referee: &Referee, id: &str, returned: &Postmark, why: &str
         return Ok(());
     };
     let Some(game) = games::find(&mut tx, &returned.game).await? else { return Ok(()) };
-    let was_to = |account: &&Account| Postmark::new(&game, &account.address) == *returned;
+    let was_to = |account: &&Account| returned.is_for(&game, &account.address);
     let mut open = OpenGame::lock(referee, tx, &game.id).await?;
     let mut players = open.state.seats.iter().filter_map(|seat| seat.player.account());
     if let Some(player) = players.find(was_to).cloned() {

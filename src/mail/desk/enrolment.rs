@@ -7,7 +7,7 @@ use crate::channel::{Account, Channel, Player};
 use crate::dice::Secrets;
 use crate::orders::{Line, Name};
 use crate::referee::{
-    Challenge, Issued, NewGame, OpenGame, Purpose, Referee, Terms, codes, denied,
+    Challenge, Club, Issued, NewGame, OpenGame, Purpose, Referee, Terms, codes, denied,
 };
 use crate::registry;
 use crate::report::{Kind, Letter, one_line};
@@ -37,7 +37,7 @@ fn read_terms(text: &str, mut terms: Terms) -> Result<(&str, Terms), String> {
 }
 
 /// `new SCENARIO as SIDE against ADDRESS`, and any terms that are not to be the club's.
-fn read_challenge(text: &str, from: &Account, usual: Terms) -> Result<Challenge, String> {
+fn read_challenge(text: &str, from: &Account, club: &Club) -> Result<Challenge, String> {
     let line = Line::new(1, text);
     let mut words = line.words();
     words.next();
@@ -49,12 +49,15 @@ fn read_challenge(text: &str, from: &Account, usual: Terms) -> Result<Challenge,
     if scenario.is_empty() || side.is_empty() || !words.eat("against") {
         return Err("write it as \"new SCENARIO as SIDE against ADDRESS\"".to_owned());
     }
-    let (opponent, terms) = read_terms(words.free_text(), usual)?;
+    let (opponent, terms) = read_terms(words.free_text(), club.terms)?;
     let opponent = Player::parse(opponent.trim_start_matches("the "))?;
     if opponent.is(from)
         || (opponent != Player::Computer && opponent.channel() != Some(Channel::Mail))
     {
         return Err("the opponent must be someone else's mail address, or \"computer\"".to_owned());
+    }
+    if opponent.account().is_some_and(|account| club.is_own(account)) {
+        return Err("that is the referee's own address. To play against the referee, write \"against computer\"".to_owned());
     }
     let bundled = registry::bundled(&scenario).map_err(|why| why.to_string())?;
     if opponent == Player::Computer {
@@ -69,7 +72,7 @@ const NOT_ALLOWED: &str =
 /// Anyone can forge a sender, so nothing is begun until a code has come back from that address.
 pub async fn ask_to_confirm(mail: Envelope<'_>, request: &str, allowed: bool) -> Result<()> {
     let (referee, Some(mut tx)) = (mail.referee, mail.begin().await?) else { return Ok(()) };
-    let letter = match read_challenge(request, mail.from, referee.club.terms) {
+    let letter = match read_challenge(request, mail.from, &referee.club) {
         _ if !allowed => not_started(referee, NOT_ALLOWED)?,
         Err(why) => not_started(referee, &why)?,
         Ok(challenge) => {
@@ -86,7 +89,11 @@ pub async fn ask_to_confirm(mail: Envelope<'_>, request: &str, allowed: bool) ->
     };
     let known = !games_of(&mut tx, mail.from).await?.is_empty()
         && !members::has_opted_out(&mut tx, mail.from).await?;
-    send_within(referee, &mut tx, mail.from, Limit::for_requests(known), letter).await?;
+    let limit = match letter.code {
+        Some(_) if !known => Limit::Newcomer,
+        _ => Limit::for_requests(known),
+    };
+    send_within(referee, &mut tx, mail.from, limit, letter).await?;
     tx.commit().await
 }
 

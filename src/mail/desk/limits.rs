@@ -22,6 +22,9 @@ pub enum Limit {
     Stranger,
     /// Likewise, to all such addresses together: forged senders must not use up the provider's quota.
     AllStrangers,
+    /// Codes with which such an address may confirm a sound `new`, whatever it has fumbled before.
+    Newcomer,
+    AllNewcomers,
     NewGames,
     Invitations,
     SetAside,
@@ -32,13 +35,22 @@ impl Limit {
         if from_a_player { Self::Requests } else { Self::Stranger }
     }
 
+    /// The limit on all addresses together, for answers that anyone can have sent to anyone.
+    fn shared(self) -> Option<Self> {
+        match self {
+            Self::Stranger => Some(Self::AllStrangers),
+            Self::Newcomer => Some(Self::AllNewcomers),
+            _ => None,
+        }
+    }
+
     fn a_day(self) -> i64 {
         match self {
-            Self::AllStrangers => 100,
+            Self::AllStrangers | Self::AllNewcomers => 100,
             Self::Refusals => 20,
             Self::Requests | Self::NewGames | Self::SetAside => 10,
             Self::SpentCodes | Self::Codeless => 5,
-            Self::Approvals | Self::Stranger | Self::Invitations => 3,
+            Self::Approvals | Self::Stranger | Self::Newcomer | Self::Invitations => 3,
         }
     }
 }
@@ -77,14 +89,16 @@ pub async fn send_within(
     limit: Limit,
     letter: Letter,
 ) -> Result<()> {
-    let stranger = limit == Limit::Stranger;
-    if !(stranger && members::has_opted_out(tx, to).await?)
-        && let Some(letter) = within(referee, tx, &to.address, limit, letter).await?
-        && (!stranger || count(referee, tx, "", Limit::AllStrangers).await?.is_some())
-    {
-        referee.send(tx, to, &letter).await?;
+    if limit.shared().is_some() && members::has_opted_out(tx, to).await? {
+        return Ok(());
     }
-    Ok(())
+    let Some(letter) = within(referee, tx, &to.address, limit, letter).await? else {
+        return Ok(());
+    };
+    match limit.shared() {
+        Some(shared) if count(referee, tx, "", shared).await?.is_none() => Ok(()),
+        _ => referee.send(tx, to, &letter).await,
+    }
 }
 
 /// Commits the game, with the letter if it may go.

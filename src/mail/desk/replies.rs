@@ -5,7 +5,8 @@ use super::limits::{Limit, count, send_to_seat_within, send_within};
 use super::moderators::send_running_games;
 use crate::channel::Account;
 use crate::game::Scenario;
-use crate::orders::{COMMON_VERBS, Line, MOST_LINES};
+use crate::mail::parse::parsed::Codeless;
+use crate::orders::{COMMON_VERBS, Line, MOST_LINES, key};
 use crate::referee::{Issued, OpenGame, Purpose, Referee};
 use crate::report::{Block, Kind, Letter, Part};
 use crate::rules::{Seat, Source};
@@ -13,6 +14,8 @@ use crate::store::games::Stage;
 use crate::store::{Tx, members};
 use anyhow::Result;
 use serde_json::json;
+
+const CONFIRM: &str = "confirm";
 
 /// Whether a code was mailed to the sender, or to an address that has approved them.
 pub async fn speaks_for(mail: Envelope<'_>, issued: &Issued) -> Result<bool> {
@@ -76,6 +79,33 @@ pub async fn answer_unreadable(
     send_to_seat_within(referee, open, *seat, Limit::Refusals, letter).await
 }
 
+/// Answers a block that was not carried out before, and has come again in what may be a quote.
+pub async fn ask_if_meant(mail: Envelope<'_>, issued: &Issued, lines: &[String]) -> Result<()> {
+    let (referee, Some(tx)) = (mail.referee, mail.begin().await?) else { return Ok(()) };
+    let facts = json!({ "lines": without_confirmation(lines) });
+    // The added line makes it another block, which passes even under a banner that a server adds.
+    let draft = [&[CONFIRM.to_owned()], lines].concat();
+    let Purpose::Seat { game, seat } = &issued.purpose else {
+        let letter = referee.templates.letter(Kind::Refusal, "mail/again", facts)?;
+        let letter = Letter { draft, ..letter };
+        return send_with_code(referee, tx, issued, Limit::Refusals, letter).await;
+    };
+    let mut open = OpenGame::lock(referee, tx, game).await?;
+    let letter = open.reporter().letter(Kind::Refusal, "mail/again", (*seat).into(), facts)?;
+    send_to_seat_within(referee, open, *seat, Limit::Refusals, Letter { draft, ..letter }).await
+}
+
+/// A block's lines, less those at its head that only say that the rest is meant.
+pub fn without_confirmation(mut lines: &[String]) -> &[String] {
+    while let [first, rest @ ..] = lines
+        && !rest.is_empty()
+        && key(first) == CONFIRM
+    {
+        lines = rest;
+    }
+    lines
+}
+
 /// Sends the current report, if the code's holder still has the seat.
 pub async fn answer_spent(mail: Envelope<'_>, issued: &Issued, why: &str) -> Result<()> {
     let (referee, holder, theirs) = (mail.referee, holder(issued), speaks_for(mail, issued).await?);
@@ -111,13 +141,21 @@ pub async fn answer_codeless(mail: Envelope<'_>, why: &str, lines: &[String]) ->
     let games = games_of(&mut tx, mail.from).await?;
     let running: Vec<_> = games.iter().filter(|game| game.stage != Stage::Ended).collect();
     let threaded = games.iter().find(|game| Some(game.game.as_str()) == mail.game);
-    let Some(game) = threaded.or(running.first().copied().filter(|_| running.len() == 1)) else {
+    let joins = lines.iter().any(|line| Line::new(1, line).verb() == "join");
+    let invited: Vec<_> =
+        running.iter().copied().filter(|game| joins && game.stage == Stage::Inviting).collect();
+    let sole = [&invited, &running].into_iter().find(|games| games.len() == 1).map(|it| it[0]);
+    // A seat's code would not serve for `new`.
+    let challenge = challenge_among(lines);
+    let Some(game) = threaded.or(sole).filter(|_| challenge.is_none()) else {
         let known = !running.is_empty() || referee.club.moderator(mail.from).is_some();
-        let facts = json!({ "why": why, "known": known, "games": running });
+        let mut requests = lines.iter().cloned().filter_map(Codeless::of);
+        let asked = challenge.or_else(|| requests.find(|request| *request != Codeless::Stop));
+        let games = if asked.is_some() { &[] } else { &running[..] };
+        let facts = json!({ "why": why, "known": known, "games": games });
         let letter = referee.templates.letter(Kind::Refusal, "mail/stranger", facts)?;
-        let asked = lines.iter().find(|line| Line::new(1, line).verb() == "new");
-        let draft =
-            vec![asked.map_or(if known { "status" } else { "help" }, String::as_str).to_owned()];
+        let asked = asked.unwrap_or(if known { Codeless::Status } else { Codeless::Help });
+        let draft = vec![asked.text().to_owned()];
         let limit = if known { Limit::Codeless } else { Limit::Stranger };
         send_within(referee, &mut tx, mail.from, limit, Letter { draft, ..letter }).await?;
         return tx.commit().await;
@@ -126,6 +164,15 @@ pub async fn answer_codeless(mail: Envelope<'_>, why: &str, lines: &[String]) ->
     let seat = open.state.seat_of(mail.from)?;
     let letter = unread_in_game(&mut open, seat, why, lines)?;
     send_to_seat_within(referee, open, seat, Limit::Codeless, letter).await
+}
+
+/// A line that asks for a game, with the next if it has been wrapped before the opponent.
+fn challenge_among(lines: &[String]) -> Option<Codeless> {
+    let first = lines.iter().position(|line| Line::new(1, line).verb() == "new")?;
+    let whole =
+        |text: &String| Line::new(1, text).words().skip_while(|it| it.key != "against").count() > 1;
+    let mut texts = (first..=first + 1).filter_map(|last| Some(lines.get(first..=last)?.join(" ")));
+    texts.find(whole).map(Codeless::New)
 }
 
 pub async fn send_help(mail: Envelope<'_>, may_start: bool) -> Result<()> {

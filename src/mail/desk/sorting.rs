@@ -1,17 +1,17 @@
 //! Deciding what each message is, and passing it to whatever answers it.
 
-use super::envelope::{Envelope, holder};
+use super::envelope::{Envelope, Fingerprint, holder};
 use super::limits::{Limit, send_to_seat_within};
 use super::{bounces, enrolment, moderators, replies};
 use crate::channel::Account;
 use crate::dice::Hash;
-use crate::mail::parse::block::BlockError;
+use crate::mail::parse::block::{BlockError, one_a_line};
 use crate::mail::parse::incoming::Incoming;
 use crate::mail::parse::parsed::{Codeless, Parsed};
 use crate::mail::settings::MailSettings;
 use crate::mail::transport::folder;
 use crate::orders::{Line, key};
-use crate::referee::{Denied, Issued, Purpose, Referee, Request, Sender, Verdict, codes};
+use crate::referee::{Code, Denied, Issued, Purpose, Referee, Request, Sender, Verdict, codes};
 use crate::store::service::Mark;
 use anyhow::{Context, Result, anyhow};
 use futures_util::FutureExt;
@@ -19,6 +19,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 const MOST_ATTEMPTS: u32 = 3;
+const MOST_BLOCKS_REMEMBERED: usize = 16;
 
 pub struct Desk {
     pub referee: Arc<Referee>,
@@ -45,6 +46,8 @@ pub enum Outcome {
     Unreadable(BlockError),
     #[error("nothing was done, because the code was sent to another address")]
     OtherAddress,
+    #[error("nothing was done, because the block may be a quote of one that was not carried out")]
+    Unconfirmed,
     #[error("not answered, because {0}")]
     Ignored(&'static str),
     #[error("passed over, because it was read before the bot came")]
@@ -96,40 +99,33 @@ impl Desk {
 
     async fn sort(&self, incoming: &Incoming, old: bool) -> Result<Outcome> {
         let referee = &*self.referee;
-        if let Some(why) = incoming.automatic {
-            if let Some((postmark, reason)) = incoming.bounce.as_ref().filter(|_| !old) {
-                bounces::bounced(referee, &incoming.id, postmark, reason).await?;
-            }
-            return Ok(Outcome::Ignored(why));
-        }
-        let own = self.settings.address.email.to_string().to_lowercase();
-        let Some(from) = incoming.from.as_ref().filter(|from| from.address != own) else {
-            return Ok(Outcome::Ignored("it has no sender or comes from the bot's address"));
-        };
-        let mail = Envelope { referee, id: &incoming.id, from, game: incoming.game.as_deref() };
-        if referee.has_handled(mail.id).await? {
-            return Ok(Outcome::Judged(Verdict::Repeated));
-        }
-        let (mut live, mut spent) = (Vec::new(), Vec::new());
-        for (code, own) in incoming.codes() {
-            match codes::look_up(&mut referee.store.read().await?, &code).await? {
-                Some(issued) if issued.live => live.push(issued),
-                Some(issued) if own => spent.push(issued),
-                _ => {}
-            }
-        }
+        let (live, spent) = look_up_codes(referee, incoming).await?;
         let codes: Vec<_> = live.iter().map(|issued| issued.code.clone()).collect();
         let issued =
             |code| live.iter().find(|issued| issued.code == code).context("a code was lost");
-        let (error, code, lines) = match Parsed::new(incoming, &codes) {
+        let Some(from) = incoming.from.as_ref().filter(|from| **from != self.settings.account())
+        else {
+            let why = "it has no sender or comes from the bot's address";
+            return self.ignore(incoming, incoming.automatic.map_or(why, |it| it.why()), old).await;
+        };
+        let (game, blocks) = (incoming.game.as_deref(), &fingerprints(incoming, &codes));
+        let mail = Envelope { referee, id: &incoming.id, from, game, blocks };
+        let parsed = Parsed::new(incoming, &codes);
+        if let Some(automatic) = incoming.automatic
+            && let Parsed::Orders { code, .. } | Parsed::Faulty { code: Some(code), .. } = &parsed
+            && !replies::speaks_for(mail, issued(code.clone())?).await?
+        {
+            return self.ignore(incoming, automatic.why(), old).await;
+        }
+        let repeated = referee.has_handled(mail.id).await?;
+        let (error, code, lines) = match parsed {
+            Parsed::Automatic(why) => return self.ignore(incoming, why, old).await,
+            _ if repeated => return Ok(Outcome::Judged(Verdict::Repeated)),
             Parsed::Orders { code, lines } => {
                 return self.obey(incoming, mail, issued(code)?, lines).await;
             }
             _ if old => return Ok(Outcome::Old),
             Parsed::Codeless(request) => return self.grant(mail, request).await,
-            Parsed::Faulty { error: BlockError::NoBlock, .. } if incoming.says_only_stop() => {
-                return self.grant(mail, Codeless::Stop).await;
-            }
             Parsed::Faulty { error, code, lines } => (error, code, lines),
         };
         let why = error.to_string();
@@ -144,6 +140,14 @@ impl Desk {
             (None, _) => replies::answer_codeless(mail, &why, &lines).await?,
         }
         Ok(Outcome::Unreadable(error))
+    }
+
+    /// A machine gets no answer, but a bounce is noted.
+    async fn ignore(&self, incoming: &Incoming, why: &'static str, old: bool) -> Result<Outcome> {
+        if let Some((postmark, reason)) = incoming.bounce.as_ref().filter(|_| !old) {
+            bounces::bounced(&self.referee, &incoming.id, postmark, reason).await?;
+        }
+        Ok(Outcome::Ignored(why))
     }
 
     async fn grant(&self, mail: Envelope<'_>, request: Codeless) -> Result<Outcome> {
@@ -165,10 +169,18 @@ impl Desk {
         lines: Vec<String>,
     ) -> Result<Outcome> {
         if !replies::speaks_for(mail, issued).await? {
-            replies::ask_approval(mail, issued, &lines).await?;
+            replies::ask_approval(mail, issued, replies::without_confirmation(&lines)).await?;
             return Ok(Outcome::OtherAddress);
         }
-        let (holder, text) = (holder(issued), lines.join("\n"));
+        let block = Fingerprint::of(&issued.code, &lines);
+        if incoming.has_text_above(&issued.code)
+            && block.is_remembered(&mut mail.referee.store.read().await?).await?
+        {
+            replies::ask_if_meant(mail, issued, &lines).await?;
+            return Ok(Outcome::Unconfirmed);
+        }
+        let lines = replies::without_confirmation(&lines).to_vec();
+        let (holder, text) = (holder(issued), one_a_line(&lines).join("\n"));
         let as_holder = Envelope { from: &holder, ..mail };
         let done = match &issued.purpose {
             Purpose::Seat { .. } => play(incoming, as_holder, issued, lines).await,
@@ -193,6 +205,29 @@ impl Desk {
     }
 }
 
+/// The live codes that a message shows, and the spent ones in blocks that its sender has just written.
+async fn look_up_codes(
+    referee: &Referee,
+    incoming: &Incoming,
+) -> Result<(Vec<Issued>, Vec<Issued>)> {
+    let (mut live, mut spent) = (Vec::new(), Vec::new());
+    for (code, own) in incoming.codes() {
+        match codes::look_up(&mut referee.store.read().await?, &code).await? {
+            Some(issued) if issued.live => live.push(issued),
+            Some(issued) if own => spent.push(issued),
+            _ => {}
+        }
+    }
+    Ok((live, spent))
+}
+
+fn fingerprints(incoming: &Incoming, live: &[Code]) -> Vec<Fingerprint> {
+    let of_code = |code| incoming.blocks_with(code).map(move |it| Fingerprint::of(code, &it.lines));
+    let mut blocks: Vec<_> = live.iter().flat_map(of_code).take(MOST_BLOCKS_REMEMBERED).collect();
+    blocks.dedup();
+    blocks
+}
+
 /// A seat's block, taken as from the code's holder. The few orders that concern only mail end here.
 async fn play(
     incoming: &Incoming,
@@ -200,13 +235,14 @@ async fn play(
     issued: &Issued,
     mut lines: Vec<String>,
 ) -> Result<Outcome> {
-    let (referee, first) = (mail.referee, Line::new(1, lines.first().map_or("", String::as_str)));
+    let (referee, orders) = (mail.referee, one_a_line(&lines));
+    let first = Line::new(1, orders.first().map_or("", String::as_str));
     let mut words = first.words();
     words.next();
     let rest = words.free_text().trim_start_matches([':', ' ']);
     let mut alias = None;
     match first.verb() {
-        "stop" if lines.len() == 1 && key(rest).is_empty() => {
+        "stop" if orders.len() == 1 && key(rest).is_empty() => {
             enrolment::stop(Envelope { id: &format!("{} stop", mail.id), ..mail }).await?;
             if !enrolment::is_invitation(referee, issued).await? {
                 return Ok(Outcome::Asked("stop"));
@@ -220,13 +256,13 @@ async fn play(
                 replies::answer_unreadable(mail, issued, why, &[]).await?;
                 return Ok(Outcome::Judged(Verdict::Refused));
             }
-            lines.remove(0);
-            lines.extend(lines.is_empty().then(|| "status".to_owned()));
+            lines[0] = lines[0].split_once(';').map_or("", |(_, others)| others).to_owned();
+            lines.extend((orders.len() == 1).then(|| "status".to_owned()));
         }
         // The phrase is then one that the player can check against their own sent mail.
         "join"
             if key(rest).is_empty()
-                && lines.get(1).is_none_or(|next| Line::new(2, next).verb() == "say") =>
+                && orders.get(1).is_none_or(|next| Line::new(2, next).verb() == "say") =>
         {
             lines[0] =
                 format!("join {}", Hash::of(incoming.message_id.as_deref().unwrap_or(mail.id)));
@@ -239,6 +275,9 @@ async fn play(
     let Some((mut open, seat, answer)) = referee.submit_uncommitted(&request).await? else {
         return Ok(Outcome::Judged(Verdict::Repeated));
     };
+    if answer.verdict != Verdict::Accepted {
+        mail.remember_blocks(&mut open.tx).await?;
+    }
     if answer.verdict == Verdict::Refused {
         send_to_seat_within(referee, open, seat, Limit::Refusals, answer.letter).await?;
     } else {

@@ -1,6 +1,7 @@
-//! Mail that no person wrote, which is never answered.
+//! The signs that no person wrote a message.
 
 use crate::mail::postmark::{Postmark, pattern};
+use crate::orders::key;
 use mail_parser::{Message, MimeHeaders};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
@@ -16,31 +17,52 @@ static AWAY: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Why a message is taken for a machine's.
-pub fn mark(message: &Message<'_>) -> Option<&'static str> {
-    let marked = message.headers_raw().find_map(|(name, value)| {
+#[derive(Clone, Copy)]
+pub enum Automatic {
+    /// It says so in the standard way, or it is a bounce.
+    Surely(&'static str),
+    /// People's mail can look like this too, so a block with the sender's live code overrules it.
+    Seemingly(&'static str),
+}
+
+impl Automatic {
+    pub fn why(self) -> &'static str {
+        let (Self::Surely(why) | Self::Seemingly(why)) = self;
+        why
+    }
+}
+
+pub fn mark(message: &Message<'_>) -> Option<Automatic> {
+    use Automatic::{Seemingly, Surely};
+    let headers = message.headers_raw().filter_map(|(name, value)| {
         let value = value.trim().to_ascii_lowercase();
         let word = value.split([';', '(', ' ']).next().unwrap_or_default();
-        match name.to_ascii_lowercase().as_str() {
-            "auto-submitted" if word != "no" => Some("it says that it is automatic"),
-            "x-autoreply" | "x-autorespond" | "x-loop" => Some("it says that it is automatic"),
-            "x-apple-action" if word == "vacation" => Some("it is an auto-reply"),
-            "return-path" if value.replace(' ', "") == "<>" => Some("its return path is empty"),
+        Some(match name.to_ascii_lowercase().as_str() {
+            "auto-submitted" if word != "no" => Surely("it says that it is automatic"),
+            "return-path" if value.replace(' ', "") == "<>" => Surely("its return path is empty"),
+            "x-failed-recipients" => Surely("it comes from a mail server"),
+            "x-autoreply" | "x-autorespond" | "x-loop" => Seemingly("it says that it is automatic"),
+            "x-apple-action" if word == "vacation" => Seemingly("it is an auto-reply"),
             "precedence" if ["auto_reply", "bulk", "junk", "list"].contains(&word) => {
-                Some("it is bulk mail")
+                Seemingly("it is bulk mail")
             }
             name if name.starts_with("list-") || name == "mailing-list" => {
-                Some("it comes from a mailing list")
+                Seemingly("it comes from a mailing list")
             }
-            _ => None,
-        }
+            _ => return None,
+        })
     });
     let address = message.from().and_then(|from| from.first()?.address()).unwrap_or_default();
     let subject = message.subject().unwrap_or_default();
-    marked
-        .or(is_from_daemon(message).then_some("it comes from a mail server"))
-        .or(message.is_content_type("multipart", "report").then_some("it is a delivery report"))
-        .or(NO_REPLY.is_match(address.as_bytes()).then_some("its sender takes no replies"))
-        .or(AWAY.is_match(subject.as_bytes()).then_some("it is an auto-reply"))
+    let others = [
+        (message.is_content_type("multipart", "report"), Surely("it is a delivery report")),
+        (key(address).starts_with("mailerdaemon"), Surely("it comes from a mail server")),
+        (is_from_daemon(message), Seemingly("it comes from a mail server")),
+        (NO_REPLY.is_match(address.as_bytes()), Seemingly("its sender takes no replies")),
+        (AWAY.is_match(subject.as_bytes()), Seemingly("it is an auto-reply")),
+    ];
+    let marks = headers.chain(others.into_iter().filter_map(|(shown, mark)| shown.then_some(mark)));
+    marks.min_by_key(|mark| matches!(mark, Seemingly(_)))
 }
 
 fn is_from_daemon(message: &Message<'_>) -> bool {

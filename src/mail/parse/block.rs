@@ -1,6 +1,7 @@
 //! Finding the blocks in a message's text, before it is known which codes are live.
 
 use super::html::STRUCK;
+use crate::channel::with_ascii_domain;
 use crate::orders::{self, Line, MOST_CHARACTERS, MOST_LINES, key};
 use crate::referee::Code;
 use regex::Regex;
@@ -23,6 +24,12 @@ pub enum BlockError {
     TooIntricate,
     #[error("The message has no block of orders, and text outside a block is never an order.")]
     NoBlock,
+    #[error(
+        "The message is wrapped in a digital signature (S/MIME), which hides its text from the referee. Send it again unsigned, or set your mail program to sign in clear text."
+    )]
+    Signed,
+    #[error("The message is encrypted, and the referee has no key. Send it again unencrypted.")]
+    Encrypted,
     #[error("The first line of the block has no code that can be read.")]
     NoCode,
     #[error("The code of the block is not the live one. It may be spent or mistyped.")]
@@ -61,7 +68,7 @@ pub enum BlockError {
     PastLimit(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Block {
     pub code: Option<Code>,
     /// As typed, with no blank ones.
@@ -69,6 +76,8 @@ pub struct Block {
     pub flaw: Option<BlockError>,
     /// It stands in an unmarked quote of the sender's own earlier mail.
     pub resent: bool,
+    /// Something stands above it, so it may be part of a quote that nothing marks.
+    pub below_text: bool,
 }
 
 /// One form of a message.
@@ -78,6 +87,13 @@ pub struct Written {
     /// The first of the lines that are in no block, and above any unmarked quote or signature.
     pub loose: Vec<String>,
     pub overflowed: bool,
+}
+
+impl Written {
+    pub fn blocks_with<'a>(&'a self, code: &'a Code) -> impl Iterator<Item = &'a Block> {
+        let unquoted = self.blocks.iter().filter(|block| block.flaw != Some(BlockError::Quoted));
+        unquoted.filter(move |block| block.code.as_ref() == Some(code))
+    }
 }
 
 fn pattern(text: &str) -> Regex {
@@ -105,7 +121,7 @@ fn opening(line: &str) -> Option<Block> {
     head.chars().find(|sign| sign.is_alphabetic()).filter(|sign| "oO".contains(*sign))?;
     let signs = key(&Line::new(1, head).text);
     let rest = signs.strip_prefix("orders")?;
-    let block = |code, flaw| Some(Block { code, lines: Vec::new(), flaw, resent: false });
+    let block = |code, flaw| Some(Block { code, flaw, ..Block::default() });
     match rest.get(..8).and_then(Code::parse) {
         Some(code) if rest.len() == 8 => block(Some(code), None),
         Some(code) if code.is_issuable() => block(Some(code), Some(BlockError::CrowdedOpening)),
@@ -134,6 +150,7 @@ struct Scanner<'a> {
     /// The nearest unmarked quote is of the sender's own mail, and its block has not been met.
     in_own_mail: bool,
     below_own_words: bool,
+    below_text: bool,
 }
 
 struct Closed {
@@ -159,7 +176,8 @@ impl Scanner<'_> {
             self.take_quoted(line);
         } else if let Some(block) = opening(line).filter(|block| self.gives_way_to(block)) {
             self.abandon();
-            self.open = Some(Block { resent: std::mem::take(&mut self.in_own_mail), ..block });
+            let resent = std::mem::take(&mut self.in_own_mail);
+            self.open = Some(Block { resent, below_text: self.below_text, ..block });
         } else if is_end(line) {
             self.take_end(line);
         } else if self.begins_unmarked_quote(line) {
@@ -175,6 +193,7 @@ impl Scanner<'_> {
                 self.written.loose.push(line.chars().take(MOST_CHARACTERS).collect());
             }
         }
+        self.below_text |= !line.is_empty();
     }
 
     /// Within a block with a code, a line such as "Orders received" is only more text.
@@ -191,7 +210,7 @@ impl Scanner<'_> {
             let line = line.to_lowercase();
             let mut words =
                 line.split(|sign: char| sign.is_whitespace() || "<>[]():".contains(sign));
-            self.in_own_mail = words.any(|word| Some(word) == self.sender);
+            self.in_own_mail = words.any(|word| Some(&*with_ascii_domain(word)) == self.sender);
         }
         names_sender || (line.starts_with(['-', '_']) && RULE.is_match(line))
     }
@@ -264,13 +283,23 @@ impl Block {
         }
     }
 
-    /// The orders, one a line, as the referee will read them.
+    /// Its lines as typed, if they can be given to the referee.
     pub fn orders(&self) -> Result<Vec<String>, BlockError> {
         self.flaw.clone().map_or(Ok(()), Err)?;
-        let lines = orders::lines(&self.lines.join("\n"))
+        let orders = orders::lines(&self.lines.join("\n"))
             .map_err(|fault| BlockError::PastLimit(fault.refusal.why))?;
-        let lines: Vec<_> =
-            lines.iter().flat_map(|line| line.text.lines()).map(str::to_owned).collect();
-        if lines.is_empty() { Err(BlockError::Empty) } else { Ok(lines) }
+        let first = orders.first().ok_or(BlockError::Empty)?;
+        Ok(self.lines.iter().skip(first.number - 1).cloned().collect())
     }
+}
+
+/// The orders in a block's lines, one a line and with no bullets.
+pub fn one_a_line(lines: &[String]) -> Vec<String> {
+    let orders = orders::lines(&lines.join("\n")).unwrap_or_default();
+    orders.iter().flat_map(|line| line.text.lines()).map(str::to_owned).collect()
+}
+
+/// What two copies of the same orders have in common, however each was wrapped.
+pub fn words(lines: &[String]) -> String {
+    key(&one_a_line(lines).concat().replace('+', "plus"))
 }

@@ -1,11 +1,11 @@
 //! A message as it arrives, taken apart into who sent it and what they wrote.
 
-use super::block::{self, BlockError, Written};
-use super::{automatic, html};
+use super::automatic::{self, Automatic};
+use super::block::{self, Block, BlockError, Written};
+use super::html;
 use crate::channel::Account;
 use crate::dice::Hash;
 use crate::mail::postmark::{Postmark, game_in, pattern};
-use crate::orders::key;
 use crate::referee::Code;
 use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders, PartType};
 use regex::bytes::Regex;
@@ -27,8 +27,7 @@ pub struct Incoming {
     pub subject: String,
     /// The game in whose thread it was written.
     pub game: Option<String>,
-    /// Why it is taken for a machine's.
-    pub automatic: Option<&'static str>,
+    pub automatic: Option<Automatic>,
     pub bounce: Option<(Postmark, String)>,
     pub(super) unread: Option<BlockError>,
     pub(super) text: Written,
@@ -70,7 +69,7 @@ impl Incoming {
         mail
     }
 
-    fn forms(&self) -> impl Iterator<Item = &Written> {
+    pub(super) fn forms(&self) -> impl Iterator<Item = &Written> {
         self.html.iter().chain([&self.text])
     }
 
@@ -85,14 +84,17 @@ impl Incoming {
         codes
     }
 
-    /// Someone who wants no more mail should not have to learn to write a block.
-    pub fn says_only_stop(&self) -> bool {
-        let stop = |text: &String| ["stop", "unsubscribe"].contains(&key(text).as_str());
-        stop(&self.subject) || self.forms().any(|form| form.loose.first().is_some_and(stop))
+    /// The unquoted blocks that have this code, in either form of the message.
+    pub fn blocks_with<'a>(&'a self, code: &'a Code) -> impl Iterator<Item = &'a Block> {
+        self.forms().flat_map(|form| form.blocks_with(code))
+    }
+
+    /// Whether anything stands above the first of them.
+    pub fn has_text_above(&self, code: &Code) -> bool {
+        self.forms().any(|form| form.blocks_with(code).next().is_some_and(|it| it.below_text))
     }
 
     fn headed(head: &Message<'_>) -> Self {
-        let from = head.from().and_then(|from| Account::mail(from.first()?.address()?).ok());
         let offset = head.date().filter(|date| date.is_valid()).map(|date| {
             let seconds = i32::from(date.tz_hour) * 3600 + i32::from(date.tz_minute) * 60;
             if date.tz_before_gmt { -seconds } else { seconds }
@@ -102,7 +104,7 @@ impl Incoming {
         let threaded = thread.into_iter().flatten().find_map(|ids| Postmark::find(ids.as_bytes()));
         Self {
             message_id: head.message_id().map(str::to_owned),
-            from,
+            from: sender(head),
             offset,
             subject: subject.to_owned(),
             game: threaded.map(|postmark| postmark.game).or_else(|| game_in(subject)),
@@ -114,6 +116,8 @@ impl Incoming {
     fn read_body(&mut self, message: &Message<'_>) {
         if self.automatic.is_some() {
             self.bounce = automatic::bounce(message);
+        }
+        if let Some(Automatic::Surely(_)) = self.automatic {
             return;
         }
         let sender = self.from.as_ref().map(|from| from.address.as_str());
@@ -125,6 +129,32 @@ impl Incoming {
             self.html = Some(block::scan(&text, sender));
             self.id += &Hash::of(text.replace('\r', "").trim()).to_string();
         }
+        if self.forms().all(|form| form.blocks.is_empty()) {
+            self.unread = message.parts.iter().find_map(wrapping);
+        }
+    }
+}
+
+/// A name with a comma, a colon or half a bracket in it misleads a parser, but the address is plain.
+fn sender(head: &Message<'_>) -> Option<Account> {
+    static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)^[^<]*<([^<>]+)>\s*$"));
+    let named = head.header_raw("From").and_then(|from| {
+        let address = NAMED.captures(from.as_bytes())?.get(1)?;
+        from.get(address.range())
+    });
+    let listed = head.from().into_iter().flat_map(|from| from.iter()).filter_map(|it| it.address());
+    named.into_iter().chain(listed).find_map(|address| Account::mail(address).ok())
+}
+
+/// Why the text within this part cannot be seen, if it is signed whole or encrypted.
+fn wrapping(part: &MessagePart<'_>) -> Option<BlockError> {
+    let kind = part.content_type()?;
+    let enveloped =
+        kind.attribute("smime-type").is_some_and(|it| it.to_lowercase().contains("enveloped"));
+    match kind.subtype()?.to_lowercase().as_str() {
+        "pkcs7-mime" | "x-pkcs7-mime" if !enveloped => Some(BlockError::Signed),
+        "pkcs7-mime" | "x-pkcs7-mime" | "encrypted" => Some(BlockError::Encrypted),
+        _ => None,
     }
 }
 

@@ -1,15 +1,18 @@
 //! Which block of a message counts. No guess ever picks it.
 
-use super::block::{Block, BlockError, Written};
+use super::block::{Block, BlockError, Written, one_a_line, words};
 use super::incoming::Incoming;
-use crate::orders::{Line, key};
+use crate::orders::{Line, MOST_CHARACTERS, key};
 use crate::referee::Code;
+use crate::report::one_line;
 
 #[derive(Debug, PartialEq)]
 pub enum Parsed {
-    /// The one complete block with a live code.
+    /// A machine's message, and why it is taken for one.
+    Automatic(&'static str),
+    /// The one complete block with a live code, and its lines as typed.
     Orders { code: Code, lines: Vec<String> },
-    /// A block that needs no code.
+    /// A request that needs no code.
     Codeless(Codeless),
     /// The code is there if the message shows a live one.
     Faulty { error: BlockError, code: Option<Code>, lines: Vec<String> },
@@ -29,7 +32,12 @@ impl Codeless {
     pub const VERBS: [&str; 4] = ["help", "status", "stop", "new"];
 
     fn read(block: &Block) -> Option<Self> {
-        let text = block.orders().ok().filter(|_| block.code.is_none() && !block.resent)?.join(" ");
+        let lines = block.orders().ok().filter(|_| block.code.is_none() && !block.resent)?;
+        Self::of(one_a_line(&lines).join(" "))
+    }
+
+    /// The request that these words make, if they make one.
+    pub fn of(text: String) -> Option<Self> {
         match key(&text).as_str() {
             "help" => Some(Self::Help),
             "status" | "helpstatus" | "statushelp" => Some(Self::Status),
@@ -53,7 +61,42 @@ impl Codeless {
 }
 
 impl Parsed {
+    /// A message that seems automatic is read only for `stop`, or for a block with a live code.
+    /// Whether that code is the sender's is for the caller to find.
     pub fn new(mail: &Incoming, live: &[Code]) -> Self {
+        let parsed = match Self::of_both_forms(mail, live) {
+            Self::Faulty { error: BlockError::NoBlock, lines, .. } => Self::blockless(mail, lines),
+            parsed => parsed,
+        };
+        let Some(automatic) = mail.automatic else { return parsed };
+        let is_a_persons = match &parsed {
+            Self::Orders { .. } => true,
+            Self::Faulty { error, code, .. } => code.is_some() && *error != BlockError::Quoted,
+            // A mail program's button for unsubscribing sends it, marked as automatic.
+            Self::Codeless(Codeless::Stop) => mail.bounce.is_none(),
+            Self::Codeless(_) | Self::Automatic(_) => false,
+        };
+        if is_a_persons && mail.from.is_some() { parsed } else { Self::Automatic(automatic.why()) }
+    }
+
+    /// Someone who wants help, or no more mail, should not have to learn to write a block first.
+    fn blockless(mail: &Incoming, mut lines: Vec<String>) -> Self {
+        let stop = |text: &String| ["stop", "unsubscribe"].contains(&key(text).as_str());
+        if stop(&mail.subject) || mail.forms().any(|form| form.loose.first().is_some_and(stop)) {
+            return Self::Codeless(Codeless::Stop);
+        }
+        let subject = one_line(&mail.subject.chars().take(MOST_CHARACTERS).collect::<String>());
+        if ["help", "status"].contains(&key(&subject).as_str()) && !lines.contains(&subject) {
+            lines.insert(0, subject);
+        }
+        // Any other line may be an order, whose writer must hear that it was not taken.
+        match lines.first().filter(|_| lines.len() == 1).cloned().and_then(Codeless::of) {
+            Some(request @ (Codeless::Help | Codeless::Status)) => Self::Codeless(request),
+            _ => Self::without_code(BlockError::NoBlock, &lines),
+        }
+    }
+
+    fn of_both_forms(mail: &Incoming, live: &[Code]) -> Self {
         use Parsed::{Faulty, Orders};
         if let Some(error) = &mail.unread {
             return Parsed::without_code(error.clone(), &[]);
@@ -123,9 +166,4 @@ impl Parsed {
             }
         }
     }
-}
-
-/// What two copies of the same orders have in common, however each was wrapped.
-fn words(lines: &[String]) -> String {
-    key(&lines.concat().replace('+', "plus"))
 }

@@ -149,3 +149,47 @@ async fn nothing_can_be_said_to_someone_who_has_declined_or_has_stopped_after_a_
     post.room.accepted(&game, Seat::A, "say and another thing").await;
     only(post.sent().await, A);
 }
+
+#[tokio::test]
+async fn a_newcomers_sound_request_is_answered_after_any_number_of_fumbles_but_not_for_ever() {
+    let post = Office::new().await;
+    for _ in 0..4 {
+        post.block(A, "", "new game please").await;
+    }
+    let request = format!("new custoza-1848 as italian against {FRIEND}");
+    for _ in 0..3 {
+        assert!(only(post.block(A, "", &request).await, A).says("Do you want to command"));
+    }
+    assert!(post.block(A, "", &request).await.is_empty());
+}
+
+#[tokio::test]
+async fn a_request_with_no_block_works_or_gets_a_link_that_does() {
+    let post = Office::new().await;
+    assert!(only(post.write(FRIEND, "Help!").await, FRIEND).says("How a message works"));
+    let asked = post.mail(FRIEND, "Subject: status\n", "");
+    assert!(only(post.deliver(asked).await, FRIEND).says("no game for this address"));
+
+    post.game().await;
+    assert!(only(post.write(A, "status\n-- \nAda").await, A).says("Your forces"));
+    assert!(only(post.write(A, "status\ndone").await, A).says("Nothing in your message"));
+    let follow = async |typed: &str| {
+        let link = only(post.write(A, &format!("Hello,\n{typed}\n\nAda")).await, A).ready_reply();
+        post.write(A, &link).await
+    };
+    let request = format!("new custoza-1848 as italian against\n{FRIEND}");
+    assert!(only(follow(&request).await, A).says("Do you want to command"));
+
+    post.room.invite(registry::bundled("custoza-1848").unwrap()).await;
+    post.sent().await;
+    assert!(only(follow("help").await, A).says("How a message works"));
+    assert!(only(follow("join wet cats").await, A).says("You have joined"));
+}
+
+#[tokio::test]
+async fn the_ready_reply_to_an_invitation_survives_as_flowed_text() {
+    let post = Office::new().await;
+    let reply = to(&post.challenge(A, FRIEND).await, FRIEND).ready_reply();
+    let flowed = post.mail(FRIEND, "Content-Type: text/plain; format=flowed\n", &reply);
+    assert!(only(post.deliver(flowed).await, FRIEND).says("You have joined"));
+}

@@ -109,7 +109,7 @@ fn files(folder: &str) -> Vec<String> {
 
 #[test]
 fn no_mail_breaks_the_block_reader_or_gives_orders_without_the_live_code() {
-    let samples = ["orders", "problems", "automatic"]
+    let samples = ["orders", "problems", "automatic", "seemingly-automatic"]
         .map(|kind| files(&format!("tests/fixtures/mail/{kind}")));
     let [live, other] = ["K7F3-9QXM", "W2W2-W2W2"].map(|code| [Code::parse(code).unwrap()]);
     fuzz(&samples.concat(), 600, |raw| {

@@ -6,6 +6,8 @@ mod faults;
 mod fuzz;
 mod persons;
 mod properties;
+mod quotes;
+mod senders;
 
 use super::*;
 use crate::outbox::Parcel;
@@ -45,11 +47,11 @@ impl Office {
     async fn new() -> Self {
         let moderators =
             vec![Moderator { name: "The secretary".to_owned(), accounts: vec![person(MODERATOR)] }];
-        let room =
-            TestClub::new(Club { host: Some(person(HOST)), moderators, ..Club::default() }).await;
         let folder = tempfile::tempdir().unwrap();
         let may_start = vec!["@game.test".to_owned()];
         let settings = MailSettings { may_start, ..MailSettings::offline(folder.path()) };
+        let (host, own) = (Some(person(HOST)), Some(settings.account()));
+        let room = TestClub::new(Club { host, own, moderators, ..Club::default() }).await;
         let office = PostOffice::new(&room.app, settings.clone());
         Self { room, office, settings, _folder: folder, written: AtomicUsize::new(0) }
     }

@@ -10,6 +10,8 @@ pub struct Club {
     pub moderators: Vec<Moderator>,
     /// Where faults are reported, beside the log.
     pub host: Option<Account>,
+    /// The bot's own account, which can neither play nor watch.
+    pub own: Option<Account>,
     pub terms: Terms,
     /// For readers whose own zone is not known; else UTC.
     pub zone: Option<TimeZone>,
@@ -36,6 +38,10 @@ impl Moderator {
 impl Club {
     pub fn moderator(&self, account: &Account) -> Option<&Moderator> {
         self.moderators.iter().find(|moderator| moderator.accounts.contains(account))
+    }
+
+    pub fn is_own(&self, account: &Account) -> bool {
+        self.own.as_ref() == Some(account)
     }
 
     /// The accounts of the moderators who have none of these seats.

@@ -126,6 +126,9 @@ fn run_command(
         Command::Resume => resume(state, seat)?,
         Command::Undo => undo(state, seat, alone)?,
         Command::Pause => propose(state, seat, Proposal::Pause, alone)?,
+        Command::Watch(who) if club.is_own(who) => {
+            refuse("Consent", "That is the referee's own address.")?
+        }
         Command::Watch(who) => propose_watcher(state, seat, who, message.opted_out.contains(who))?,
         Command::Agree(topic) => agree(state, seat, *topic, alone)?,
     }
@@ -136,9 +139,7 @@ fn say(state: &mut GameState, seat: Seat, text: &str) -> Result<(), CommandError
     if state.is_over() && !state.has_started() {
         return refuse("Joining", "The invitation is withdrawn, so nothing is passed on.");
     }
-    let is_order = |line| state.game.scenario.verbs().contains(&Line::new(1, line).verb());
-    let orderly = text.split(['\n', ';']).skip(1).any(is_order);
     let lines = text.lines().map(one_line).collect();
-    state.effects.notes.push(Note::Said { side: state.side(seat), lines, orderly });
+    state.effects.notes.push(Note::Said { side: state.side(seat), lines });
     Ok(())
 }

@@ -73,10 +73,15 @@ impl Message {
             Ok(lines) if lines.is_empty() => message.unreadable.push(empty),
             Err(refused) => message.unreadable.push(refused),
             Ok(lines) => {
+                let mut doubts = orders::doubts(text, &lines).into_iter().peekable();
                 for line in lines {
-                    let refusal = message.take(&line, scenario).err();
+                    let refusal =
+                        doubts.next().flatten().or_else(|| message.take(&line, scenario).err());
                     message.unreadable.extend(refusal.map(|why| line.refused(why)));
-                    message.typed.push(line.text);
+                    message.unreadable.extend(orders_in_talk(&line, scenario));
+                    // Where a line ends is its writer's to settle, if the next is in doubt.
+                    let settled = doubts.peek().is_some_and(Option::is_none);
+                    message.typed.push(if settled { orders::closed(&line) } else { line.text });
                 }
             }
         }
@@ -154,6 +159,37 @@ impl Message {
     fn ask(&mut self, question: Question) {
         if !self.questions.contains(&question) {
             self.questions.push(question);
+        }
+    }
+}
+
+/// What follows the first line of a `say` and is plainly an order, which the opponent must not be sent.
+fn orders_in_talk(talk: &Line, scenario: &dyn Scenario) -> Vec<RefusedLine> {
+    if talk.verb() != "say" {
+        return Vec::new();
+    }
+    let refusal = Refusal::unreadable(
+        "This looks like an order, but \"say\" would pass it to your opponent with all the rest of the message.",
+    )
+    .hint("Put \"say\" last. If this is only talk, put it in quotation marks.");
+    let rows = talk.text.lines().zip(talk.number..);
+    let parts = rows.flat_map(|(row, number)| row.split(';').map(move |it| Line::new(number, it)));
+    let orders = parts.skip(1).filter(|line| is_plainly_an_order(line, scenario));
+    orders.map(|line| line.refused(refusal.clone())).collect()
+}
+
+fn is_plainly_an_order(line: &Line, scenario: &dyn Scenario) -> bool {
+    let (mut words, mut alone) = (line.words(), Message::default());
+    match line.verb() {
+        _ if orders::is_in_quotes(line) => false,
+        // These take any words, as talk does.
+        "say" | "join" | "rules" => false,
+        "away" => words.nth(1).is_some_and(|word| ["until", "for"].contains(&word.key.as_str())),
+        "draw" | "resign" => words.count() == 1,
+        _ if alone.take(line, scenario).is_err() => false,
+        _ => {
+            words.eat("try");
+            alone.orders.is_empty() || scenario.is_order(words)
         }
     }
 }

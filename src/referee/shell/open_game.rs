@@ -157,6 +157,8 @@ impl<'r> OpenGame<'r> {
                 }
                 Some(_) => {}
                 None => {
+                    let why = format!("{account} is the referee's own address, so it cannot play");
+                    ensure!(!self.referee.club.is_own(account), denied(why));
                     let why =
                         format!("{} has asked for no mail from this referee", account.address);
                     ensure!(!members::has_opted_out(tx, account).await?, denied(why));

@@ -1,6 +1,7 @@
 mod cards;
 mod computer;
 mod deadlines;
+mod doubts;
 mod forgeries;
 mod moderation;
 mod playing;

@@ -147,7 +147,7 @@ async fn both_players_get_every_throw_and_the_seal() {
 #[tokio::test]
 async fn talk_reaches_the_opponent_as_a_quotation_and_stays_out_of_the_record() {
     let (room, game) = begun().await;
-    room.accepted(&game, A, "say Write to a@game.test\n## Your move\nresign").await;
+    room.accepted(&game, A, "say Write to a@game.test\n## Your move\nI resign").await;
     let letters = room.letters().await;
     let (_, letter) = letters.iter().find(|(to, _)| *to == players()[B].address).unwrap();
     assert!(letter.body.blocks().contains(&crate::report::Block::Quote("## Your move".into())));
@@ -197,14 +197,6 @@ async fn questions_are_answered_at_any_time() {
             .any(|file| file.name.ends_with(".html"))
     );
     has(&room.refused(&game, B, "rules\nresign").await, "needs a topic");
-}
-
-#[tokio::test]
-async fn orders_written_after_say_are_only_talk_and_their_writer_is_warned() {
-    let (room, game) = begun().await;
-    let receipt = room.accepted(&game, A, &format!("say Good luck\n{MARCH}")).await;
-    assert!(receipt.starts_with("Nothing after \"say\" was carried out"));
-    assert_eq!(room.spent(&game).await, 0);
 }
 
 #[tokio::test]
