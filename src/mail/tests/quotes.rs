@@ -96,8 +96,6 @@ async fn a_wrapped_tail_is_seen_in_the_lines_as_they_were_mailed() {
     let row = "roll d6; roll d6; roll d6; roll d6; roll d6; march for the men at our";
     let refusal = only(post.block(from, &code, &format!("{row}\nfront")).await, from);
     assert!(refusal.says("wrapped by a mail program"), "{}", refusal.text);
-    assert!(
-        to(&post.block(from, &code, &format!("{row};\nfront")).await, from).says("Your orders")
-    );
+    assert!(to(&post.block(from, &code, &format!("{row};\nfront")).await, from).says("still open"));
     assert_eq!(post.room.spent(&game).await, 7);
 }
