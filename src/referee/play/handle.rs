@@ -173,6 +173,9 @@ fn run_command(
         Command::Resume => resume(state, seat)?,
         Command::Undo => undo(state, seat, alone)?,
         Command::Pause => propose(state, seat, Proposal::Pause, alone)?,
+        Command::Watch(who) if club.is_own(who) => {
+            refuse("Consent", "That is the referee's own address.")?
+        }
         Command::Watch(who) => propose_watcher(state, seat, who, message.opted_out.contains(who))?,
         Command::Agree(topic) => agree(state, seat, *topic, alone)?,
     }
@@ -187,8 +190,6 @@ fn say(state: &mut GameState, seat: Seat, text: &str) -> Result<(), CommandError
     if state.is_over() && !state.has_started() {
         return refuse("Joining", "The invitation is withdrawn, so nothing is passed on.");
     }
-    let is_order = |line| state.game.scenario.verbs().contains(&Line::new(1, line).verb());
-    let orderly = text.split(['\n', ';']).skip(1).any(is_order);
     let (lines, hearer): (Vec<_>, _) = (text.lines().map(one_line).collect(), seat.other());
     // Someone who has not accepted an invitation is sent nothing more until they do.
     let kept = !state.has_started()
@@ -204,6 +205,6 @@ fn say(state: &mut GameState, seat: Seat, text: &str) -> Result<(), CommandError
             );
         }
     }
-    state.effects.notes.push(Note::Said { side: state.side(seat), lines, orderly, kept });
+    state.effects.notes.push(Note::Said { side: state.side(seat), lines, kept });
     Ok(())
 }

@@ -86,12 +86,7 @@ pub fn join(
     state.seats[seat].details.phrase = Some(phrase);
     state.effects.notes.push(Note::Joined { side: state.side(seat) });
     let lines = std::mem::take(&mut state.seats[seat].details.kept_talk);
-    let said = Note::Said {
-        side: state.side(seat.other()),
-        lines: lines.clone(),
-        orderly: false,
-        kept: false,
-    };
+    let said = Note::Said { side: state.side(seat.other()), lines: lines.clone(), kept: false };
     state.effects.notes.extend((!lines.is_empty()).then_some(said));
     Ok(())
 }

@@ -1,6 +1,7 @@
 mod cards;
 mod computer;
 mod deadlines;
+mod doubts;
 mod evidence;
 mod floods;
 mod forgeries;
