@@ -14,12 +14,12 @@ const DANGLING: &[&str] = &["and", "are", "be", "is", "not", "of", "or", "the", 
 const QUOTES: [char; 9] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '`'];
 
 /// For each of a message's `lines`, why it is not to be obeyed, if there is a doubt.
-pub fn doubts<'a>(message: &str, lines: &'a [Line]) -> Vec<Option<Refusal>> {
+pub fn doubts<'a>(message: &str, lines: &'a [Line], may_be_wrapped: bool) -> Vec<Option<Refusal>> {
     let rows: Vec<_> = rows(message).map(str::trim_end).collect();
     let row = |line: &Line| rows.get(line.number - 1).copied().unwrap_or_default();
     let (mut last, mut in_brackets) = (None::<&Line>, false);
     let doubt = |line: &'a Line| {
-        let above = last.replace(line).filter(|last| last.number < line.number);
+        let above = last.replace(line).filter(|last| may_be_wrapped && last.number < line.number);
         let bracketed = in_brackets || lead(line).contains('(');
         in_brackets = leaves_bracket_open(&line.text, in_brackets);
         if bracketed || lead(line).starts_with('>') {

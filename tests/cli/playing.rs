@@ -98,3 +98,12 @@ fn the_host_moderates_with_a_reason_and_verify_lists_each_act() {
         .expect(0, "Reason: Gone.")
         .expect(0, "No seal was given");
 }
+
+#[test]
+fn a_long_purpose_is_never_taken_for_a_wrapped_line_where_nothing_wraps() {
+    let home = Home::new();
+    let game = home.new_game("tabletop-1848", &[]);
+    let side = home.position(&game)["to_move"].take();
+    let orders = format!("roll 2d6 for {}\ndone", "the attack on the bridge at Goito ".repeat(2));
+    home.order(&game, side.as_str().unwrap(), &orders).expect(0, "");
+}

@@ -272,11 +272,14 @@ async fn play(
     let sender = Sender::Code { code: issued.code.clone(), from: mail.from.clone() };
     let request =
         Request { offset: incoming.offset, ..Request::new(mail.id, sender, lines.join("\n")) };
-    let Some((mut open, seat, answer)) = referee.submit_uncommitted(&request).await? else {
+    let Some((mut open, seat, mut answer)) = referee.submit_uncommitted(&request).await? else {
         return Ok(Outcome::Judged(Verdict::Repeated));
     };
     if answer.verdict != Verdict::Accepted {
         mail.remember_blocks(&mut open.tx).await?;
+    }
+    if let Some(alias) = alias.as_ref().filter(|_| answer.verdict != Verdict::Accepted) {
+        answer.letter.draft.insert(0, format!("approve {alias}"));
     }
     if answer.verdict == Verdict::Refused {
         send_to_seat_within(referee, open, seat, Limit::Refusals, answer.letter).await?;

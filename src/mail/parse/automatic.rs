@@ -88,6 +88,19 @@ pub fn bounce(message: &Message<'_>) -> Option<(Postmark, String)> {
         }
     };
     let postmark = parts().filter(|_| failed).find_map(Postmark::find)?;
-    let status = field(&STATUS).map(|status| format!(" with status {status}"));
+    let status = field(&STATUS).map(|code| format!(" with status {code}{}", meaning(&code)));
     Some((postmark, format!("it bounced{}", status.unwrap_or_default())))
+}
+
+/// A status of RFC 3463 in our words. A bounce's own words are not passed on: a player can forge them.
+fn meaning(status: &str) -> &'static str {
+    match status.split('.').skip(1).collect::<Vec<_>>()[..] {
+        ["1", "2" | "10"] | ["4", _] => ", as its domain takes no mail or cannot be reached",
+        ["1", _] => ", as there is no such mailbox",
+        ["2", "1"] => ", as the mailbox is disabled",
+        ["2", "2"] => ", as the mailbox is full",
+        ["2", "3"] | ["3", "4"] => ", as the letter is too large",
+        ["7", _] => ", as the server's policy or spam filter refuses it",
+        _ => "",
+    }
 }

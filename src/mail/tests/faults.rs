@@ -154,6 +154,7 @@ async fn a_bounce_is_told_once_to_the_opponent_and_the_host_and_cannot_be_forged
 
     let sent = post.deliver(report("failed", &letter)).await;
     assert!([A, HOST].iter().all(|reader| to(&sent, reader).says("is not arriving")));
+    assert!(to(&sent, HOST).says(B) && to(&sent, HOST).says("there is no such mailbox"));
     assert!(sent.iter().all(|letter| letter.to != B));
     assert!(post.deliver(report("failed", &letter)).await.is_empty());
 }

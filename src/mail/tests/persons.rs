@@ -172,3 +172,14 @@ async fn a_moderator_needs_a_code_which_an_act_spends_and_a_refusal_does_not() {
         .await;
     assert!(only(review, MODERATOR).says("Line 4, austrian, by mail: done"));
 }
+
+#[tokio::test]
+async fn the_ready_reply_of_a_preview_or_a_refusal_holds_the_whole_message() {
+    let post = Office::new().await;
+    let (_, code) = post.game().await;
+    for (typed, offered) in [("check\ndone", "done"), ("dnoe", "dnoe")] {
+        let answer = post.block(A, &code, &format!("approve {PHONE}\n{typed}\nsay hello")).await;
+        let expected = format!("ORDERS {code}\napprove {PHONE}\n{offered}\nsay hello\nEND\n");
+        assert_eq!(only(answer, A).ready_reply(), expected);
+    }
+}

@@ -59,7 +59,8 @@ pub enum Question {
 }
 
 impl Message {
-    pub fn read(id: &str, content: &Content, scenario: &dyn Scenario) -> Self {
+    /// Only a letter can have had its lines wrapped on the way.
+    pub fn read(id: &str, content: &Content, by_letter: bool, scenario: &dyn Scenario) -> Self {
         let (mut message, blank) =
             (Self { id: id.to_owned(), ..Self::default() }, Line::new(1, ""));
         let text = match content {
@@ -73,7 +74,7 @@ impl Message {
             Ok(lines) if lines.is_empty() => message.unreadable.push(empty),
             Err(refused) => message.unreadable.push(refused),
             Ok(lines) => {
-                let mut doubts = orders::doubts(text, &lines).into_iter().peekable();
+                let mut doubts = orders::doubts(text, &lines, by_letter).into_iter().peekable();
                 for line in lines {
                     let refusal =
                         doubts.next().flatten().or_else(|| message.take(&line, scenario).err());

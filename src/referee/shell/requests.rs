@@ -7,7 +7,7 @@ use super::referee::Referee;
 use crate::channel::{Account, Player};
 use crate::dice::Secrets;
 use crate::game::record::Via;
-use crate::orders::RefusedLine;
+use crate::orders::{RefusedLine, key};
 use crate::referee::denied::denied;
 use crate::referee::people::club::Moderator;
 use crate::referee::people::code::{Code, Purpose};
@@ -104,7 +104,9 @@ impl Referee {
                 (Via::CommandLine, (!played_here).then_some(reason.as_str()))
             }
         };
-        let mut message = Message::read(&request.id, &request.content, &*open.state.game.scenario);
+        let by_letter = matches!(request.sender, Sender::Code { .. });
+        let mut message =
+            Message::read(&request.id, &request.content, by_letter, &*open.state.game.scenario);
         message.check |= request.check;
         if message.needs_record() {
             open.load_record().await?;
@@ -119,7 +121,7 @@ impl Referee {
         let speaker = Speaker { seat, via, stand_in, offset: request.offset };
         let handled = handle_message(&mut open.state, &self.club, &speaker, &message)?;
         let reporter = open.reporter();
-        let (verdict, letter, refused) = match handled {
+        let (verdict, mut letter, refused) = match handled {
             Handled::Accepted => (Verdict::Accepted, reporter.receipt(seat, &message)?, Vec::new()),
             Handled::Previewed(preview) => (
                 Verdict::Previewed,
@@ -130,6 +132,10 @@ impl Referee {
                 (Verdict::Refused, reporter.refusal(seat, &lines, &message)?, lines)
             }
         };
+        if by_letter && verdict == Verdict::Previewed {
+            // Its ready reply is the whole message, and not only the orders that it shows.
+            letter.draft = message.typed.into_iter().filter(|line| key(line) != "check").collect();
+        }
         let skipped = open.state.effects.written.skipped;
         Ok(Some((open, seat, Answer { verdict, refused, skipped, letter })))
     }

@@ -1,4 +1,4 @@
-//! Remarks, wrapped tails and orders after `say`, on whatever channel they come.
+//! Remarks, wrapped tails and orders after `say`.
 
 use super::*;
 use crate::referee::play::message::Message;
@@ -7,7 +7,7 @@ const LONG: &str = "roll 2d6 for the assault on the heights, whatever has been";
 
 fn read(text: &str) -> Message {
     let tabletop = registry::bundled("tabletop-1866").unwrap();
-    Message::read("id", &Content::Text(text.to_owned()), &*tabletop)
+    Message::read("id", &Content::Text(text.to_owned()), true, &*tabletop)
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ use crate::referee::play::handle::{Handled, Speaker, handle_message};
 use crate::referee::play::message::Message;
 
 pub fn send(state: &mut GameState, seat: Seat, text: &str) -> (Message, Handled) {
-    let message = Message::read("id", &Content::Text(text.to_owned()), &*state.game.scenario);
+    let message = Message::read("id", &Content::Text(text.to_owned()), true, &*state.game.scenario);
     let speaker = Speaker { seat, via: Channel::Mail.via(), stand_in: None, offset: None };
     let handled = handle_message(state, &Club::default(), &speaker, &message).unwrap();
     (message, handled)
