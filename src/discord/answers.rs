@@ -60,7 +60,7 @@ pub fn at_once(bot: &Bot, call: &Call) -> Option<CreateInteractionResponse> {
         Ask::Suggestions(_) => {
             Some(CreateInteractionResponse::Autocomplete(CreateAutocompleteResponse::new()))
         }
-        _ => form(call).map(|control| bot.labels.form(&control, "")),
+        _ => form(call).map(|control| bot.labels.form(&control, call.ticket.id, "")),
     }
 }
 
@@ -85,7 +85,7 @@ async fn filled_form(
         let draft = drafts::read(&bot.referee, &game.id, account, control.step).await?;
         draft.refused.unwrap_or_else(|| draft.lines.join("\n"))
     };
-    Ok(bot.labels.form(&Control { game: Some(game.id), ..control }, &text))
+    Ok(bot.labels.form(&Control { game: Some(game.id), ..control }, call.ticket.id, &text))
 }
 
 pub async fn answer(bot: &Bot, call: &Call) -> Post {
@@ -105,6 +105,12 @@ async fn route(bot: &Bot, call: &Call) -> Result<Post> {
         Ask::Press { control, .. } | Ask::Form { control, .. } => control.game.as_deref(),
         Ask::Outside => {
             return Err(denied("games are played on a server, not by direct message"));
+        }
+        Ask::Unreadable => {
+            return Err(denied(
+                "the bot could not read what Discord sent, so nothing was done. \
+                 Try again, and tell the host if it goes on",
+            ));
         }
         Ask::Unknown | Ask::Suggestions(_) => {
             return Err(denied("this control is out of date, and did nothing; use /status"));

@@ -1,19 +1,20 @@
 //! What every answer on Discord needs.
 
+use super::api::{Api, Failure};
 use super::controls::Labels;
 use super::post::Post;
 use crate::app::App;
 use crate::referee::Referee;
 use crate::report::Block;
 use serde_json::Value;
-use serenity::all::{Http, RoleId};
+use serenity::all::RoleId;
 use std::sync::Arc;
 
 pub struct Bot {
     pub app: Arc<App>,
     pub referee: Arc<Referee>,
-    /// For posts, within Discord's rate limits.
-    pub http: Http,
+    /// For posts.
+    pub api: Api,
     pub labels: Labels,
     pub moderator_role: Option<RoleId>,
 }
@@ -33,6 +34,12 @@ impl Bot {
     pub fn remark(&self, remark: &str, mut facts: Value) -> anyhow::Result<Post> {
         facts["remark"] = remark.into();
         self.markup("remarks", facts).map(Post::new)
+    }
+
+    /// For a post whose files Discord has refused.
+    pub fn without_files(&self, post: Post, why: &Failure) -> anyhow::Result<Post> {
+        tracing::warn!("a message goes without its picture and files. {why}");
+        Ok(post.without_files(&self.markup("no_files", Value::Null)?))
     }
 
     pub fn repeated(&self) -> anyhow::Result<Post> {

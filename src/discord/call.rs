@@ -1,25 +1,42 @@
 //! An interaction of any kind, reduced to who asks what, and where.
+//!
+//! Only the fields that are needed are read. Serenity's models refuse a whole interaction for one
+//! odd field, such as a member's avatar decoration.
 
 use super::controls::Control;
 use super::venue::Visitor;
 use crate::channel::Account;
 use crate::referee::denied;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serenity::all::{
-    ActionRowComponent, ChannelType, CommandData, CommandDataOptionValue as Value,
-    ComponentInteractionDataKind, CreateInteractionResponse, CreateInteractionResponseMessage,
-    Interaction, InteractionId, Member, MessageFlags, Permissions,
+    ApplicationId, ChannelType, CommandOptionType, CreateInteractionResponse,
+    CreateInteractionResponseMessage, InteractionId, InteractionType, MessageFlags, Permissions,
+    RoleId,
 };
 use std::collections::BTreeMap;
 
 pub struct Call {
-    pub id: InteractionId,
-    pub token: String,
+    pub ticket: Ticket,
     pub visitor: Visitor,
     pub member: Member,
     /// What the bot may do in this place, and what kind of place it is.
     pub allowed: Option<Permissions>,
     pub place: Option<ChannelType>,
     pub ask: Ask,
+}
+
+/// What it takes to answer an interaction.
+pub struct Ticket {
+    pub id: InteractionId,
+    pub application: ApplicationId,
+    pub token: String,
+}
+
+pub struct Member {
+    pub name: String,
+    pub roles: Vec<RoleId>,
+    pub permissions: Permissions,
 }
 
 pub enum Ask {
@@ -40,6 +57,8 @@ pub enum Ask {
     Unknown,
     /// It comes from a direct message.
     Outside,
+    /// It is of a new kind, or lacks something that its kind must have.
+    Unreadable,
 }
 
 #[derive(Default)]
@@ -51,31 +70,44 @@ pub struct SlashCommand {
     options: BTreeMap<String, String>,
 }
 
+fn read<T: DeserializeOwned>(value: &Value) -> Option<T> {
+    T::deserialize(value).ok()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Discord adds permissions without bound, and those that matter here are in the first 64 bits.
+fn permissions(value: &Value) -> Option<Permissions> {
+    Some(Permissions::from_bits_truncate(value.as_str()?.parse::<u128>().ok()? as u64))
+}
+
 impl SlashCommand {
-    fn read(data: &CommandData) -> Self {
-        let names_a_bot = data.resolved.users.values().any(|user| user.bot);
-        let mut command = Self { name: data.name.clone(), names_a_bot, ..Self::default() };
-        let mut options: Vec<_> = data.options.iter().collect();
+    fn read(data: &Value) -> Option<Self> {
+        let mut users = data["resolved"]["users"].as_object().into_iter().flatten();
+        let names_a_bot = users.any(|(_, user)| user["bot"] == true);
+        let mut command = Self { name: read(&data["name"])?, names_a_bot, ..Self::default() };
+        let mut options: Vec<_> = list(&data["options"]).iter().collect();
         while let Some(option) = options.pop() {
-            let value = match &option.value {
-                Value::SubCommand(inner) => {
-                    command.subcommand = option.name.clone();
-                    options.extend(inner);
-                    continue;
-                }
-                Value::Autocomplete { value, .. } => {
-                    command.focused = option.name.clone();
-                    value.clone()
-                }
+            let name: String = read(&option["name"])?;
+            if read(&option["type"]) == Some(CommandOptionType::SubCommand) {
+                command.subcommand = name;
+                options.extend(list(&option["options"]));
+                continue;
+            }
+            if option["focused"] == true {
+                command.focused = name.clone();
+            }
+            let value = match &option["value"] {
                 Value::String(text) => text.clone(),
-                Value::Integer(number) => number.to_string(),
-                Value::Boolean(yes) => yes.to_string(),
-                Value::User(user) => user.to_string(),
-                _ => continue,
+                value @ (Value::Number(_) | Value::Bool(_)) => value.to_string(),
+                // To go on without it might turn a preview into orders.
+                _ => return None,
             };
-            command.options.insert(option.name.clone(), value);
+            command.options.insert(name, value);
         }
-        command
+        Some(command)
     }
 
     pub fn get(&self, option: &str) -> Option<&str> {
@@ -96,58 +128,75 @@ impl SlashCommand {
     }
 }
 
-impl Call {
-    pub fn read(interaction: Interaction) -> Option<Self> {
-        // Serenity has a type for each kind of interaction, with the same fields.
-        macro_rules! call {
-            ($it:ident, $ask:expr) => {
-                Self {
-                    ask: if $it.guild_id.is_some() { $ask } else { Ask::Outside },
-                    id: $it.id,
-                    visitor: Visitor {
-                        account: Account::discord($it.user.id),
-                        scope: $it.guild_id.map(|id| id.to_string()).unwrap_or_default(),
-                        place: $it.channel_id.to_string(),
-                    },
-                    member: $it.member.as_ref().map(|it| Member::clone(it)).unwrap_or_default(),
-                    allowed: $it.app_permissions,
-                    place: $it.channel.map(|channel| channel.kind),
-                    token: $it.token,
-                }
-            };
-        }
-        Some(match interaction {
-            Interaction::Command(it) => call!(it, Ask::Command(SlashCommand::read(&it.data))),
-            Interaction::Autocomplete(it) => {
-                call!(it, Ask::Suggestions(SlashCommand::read(&it.data)))
+impl Ask {
+    fn read(interaction: &Value) -> Option<Self> {
+        let data = &interaction["data"];
+        let control = || data["custom_id"].as_str().map(Control::read);
+        Some(match read(&interaction["type"])? {
+            InteractionType::Command => Self::Command(SlashCommand::read(data)?),
+            InteractionType::Autocomplete => {
+                Self::Suggestions(SlashCommand::read(data).unwrap_or_default())
             }
-            Interaction::Component(it) => {
-                let picked = match &it.data.kind {
-                    ComponentInteractionDataKind::StringSelect { values } => values.first(),
-                    _ => None,
-                };
-                let picked = picked.and_then(|value| value.parse().ok());
-                let private =
-                    it.message.flags.is_some_and(|it| it.contains(MessageFlags::EPHEMERAL));
-                let pressed = |control| Ask::Press { control, picked, private };
-                call!(it, Control::read(&it.data.custom_id).map_or(Ask::Unknown, pressed))
+            InteractionType::Component => {
+                let picked = data["values"][0].as_str().and_then(|value| value.parse().ok());
+                let flags = interaction["message"]["flags"].as_u64().unwrap_or(0);
+                let private = flags & MessageFlags::EPHEMERAL.bits() != 0;
+                control()?.map_or(Self::Unknown, |control| Self::Press { control, picked, private })
             }
-            Interaction::Modal(it) => {
-                let mut fields = it.data.components.iter().flat_map(|row| &row.components);
-                let text = fields.find_map(|field| match field {
-                    ActionRowComponent::InputText(field) => field.value.clone(),
-                    _ => None,
-                });
-                let filled = |control| Ask::Form { control, text: text.unwrap_or_default() };
-                call!(it, Control::read(&it.data.custom_id).map_or(Ask::Unknown, filled))
+            InteractionType::Modal => {
+                // The one field comes in a row, or under a label.
+                let first = &data["components"][0];
+                let field = first.get("component").unwrap_or(&first["components"][0]);
+                let text = field.as_object().map(|_| read(&field["value"]).unwrap_or_default())?;
+                control()?.map_or(Self::Unknown, |control| Self::Form { control, text })
             }
             _ => return None,
+        })
+    }
+}
+
+impl Call {
+    /// Nothing, if there is no way to answer it.
+    pub fn read(it: &Value) -> Option<Self> {
+        let ticket = Ticket {
+            id: read(&it["id"])?,
+            application: read(&it["application_id"])?,
+            token: read(&it["token"])?,
+        };
+        let member = &it["member"];
+        let user = member.get("user").unwrap_or(&it["user"]);
+        let (server, account) = (it["guild_id"].as_str(), user["id"].as_str());
+        let place = it["channel"]["id"].as_str().or(it["channel_id"].as_str());
+        let ask = match (Ask::read(it), account.and(place)) {
+            (Some(ask), Some(_)) => server.map_or(Ask::Outside, |_| ask),
+            _ => {
+                let kind = it["type"].as_u64();
+                tracing::warn!(id = %ticket.id, kind, "an interaction cannot be read");
+                Ask::Unreadable
+            }
+        };
+        let names = [&member["nick"], &user["global_name"], &user["username"]];
+        Some(Self {
+            ticket,
+            visitor: Visitor {
+                account: Account::discord(account.unwrap_or_default()),
+                scope: server.unwrap_or_default().to_owned(),
+                place: place.unwrap_or_default().to_owned(),
+            },
+            member: Member {
+                name: names.into_iter().find_map(read).unwrap_or_default(),
+                roles: list(&member["roles"]).iter().filter_map(read).collect(),
+                permissions: permissions(&member["permissions"]).unwrap_or_default(),
+            },
+            allowed: permissions(&it["app_permissions"]),
+            place: read(&it["channel"]["type"]),
+            ask,
         })
     }
 
     /// Its id among all the messages that the referee has seen.
     pub fn message_id(&self) -> String {
-        format!("discord {}", self.id)
+        format!("discord {}", self.ticket.id)
     }
 
     /// Every answer is private. A control on a private message changes that message in place.

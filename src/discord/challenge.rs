@@ -2,7 +2,7 @@
 
 use super::bot::Bot;
 use super::call::{Call, SlashCommand};
-use super::login::PERMISSIONS;
+use super::login::lacking;
 use super::orders::news;
 use super::post::Post;
 use super::venue::{PostedGame, Visitor, post_again};
@@ -13,7 +13,7 @@ use crate::registry;
 use crate::store::games::{self, Filter, Stage};
 use anyhow::Result;
 use serde_json::json;
-use serenity::all::{ChannelType, Permissions};
+use serenity::all::ChannelType;
 
 /// Each challenge opens a thread and pings someone, so one member must not fill a channel with them.
 const MOST_OPEN: usize = 10;
@@ -46,18 +46,17 @@ fn check_place(call: &Call) -> Result<()> {
         ));
     }
     let allowed = call.allowed.filter(|allowed| !allowed.administrator());
-    match allowed.map_or(Permissions::empty(), |allowed| PERMISSIONS - allowed) {
-        missing if missing.is_empty() => Ok(()),
-        missing => Err(denied(format!(
-            "in this channel the bot lacks: {}. Ask a manager of the server, or use another channel",
-            missing.get_permission_names().join(", ")
+    match allowed.map(lacking).filter(|missing| !missing.is_empty()) {
+        None => Ok(()),
+        Some(missing) => Err(denied(format!(
+            "in this channel the bot lacks: {missing}. Ask a manager of the server, or use another channel"
         ))),
     }
 }
 
 pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result<Post> {
     check_place(call)?;
-    let manages = call.member.permissions.is_some_and(|it| it.manage_guild() || it.administrator());
+    let manages = call.member.permissions.manage_guild() || call.member.permissions.administrator();
     if !manages && command.get("email").or(command.get("player")).is_some() {
         return Err(denied(
             "only those who manage this server may invite by email or seat another",

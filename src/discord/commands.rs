@@ -2,7 +2,8 @@
 
 use super::controls::LONGEST_FORM;
 use serenity::all::{
-    CommandOptionType as Kind, CreateCommand, CreateCommandOption as Opt, InteractionContext,
+    CommandOptionType as Kind, CreateCommand, CreateCommandOption as Opt, InstallationContext,
+    InteractionContext,
 };
 
 fn text(name: &str, about: &str) -> Opt {
@@ -40,7 +41,10 @@ fn subcommand(name: &str, about: &str, options: Vec<Opt>) -> Opt {
 
 fn command(name: &str, about: &str, options: Vec<Opt>) -> CreateCommand {
     let command = CreateCommand::new(name).description(about).set_options(options);
-    command.contexts(vec![InteractionContext::Guild])
+    // Installed by a member alone, they would show on servers where the bot cannot post.
+    command
+        .integration_types(vec![InstallationContext::Guild])
+        .contexts(vec![InteractionContext::Guild])
 }
 
 fn about_game(name: &str, about: &str, mut options: Vec<Opt>) -> CreateCommand {

@@ -5,9 +5,10 @@ use crate::referee::Shown;
 use crate::report::Templates;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use serenity::all::{
     ButtonStyle, CreateActionRow, CreateButton, CreateInputText, CreateInteractionResponse,
-    CreateModal, InputTextStyle,
+    CreateModal, InputTextStyle, InteractionId,
 };
 
 pub const LONGEST_FORM: u16 = 4_000;
@@ -55,7 +56,7 @@ impl Control {
     }
 
     pub fn id(&self) -> String {
-        serde_json::json!(self).to_string()
+        json!(self).to_string()
     }
 
     pub fn shown(&self) -> Shown {
@@ -106,21 +107,30 @@ impl Labels {
             .with_context(|| format!("the template {NAME} is broken"))
     }
 
-    /// The form that a control opens, holding `text`.
-    pub fn form(&self, control: &Control, text: &str) -> CreateInteractionResponse {
+    /// The form that a control opens, holding `text`. A phone may show the first text that it saw
+    /// for an id, so the form and its field are named after the interaction that opens them.
+    pub fn form(
+        &self,
+        control: &Control,
+        opener: InteractionId,
+        text: &str,
+    ) -> CreateInteractionResponse {
         let (form, style, longest) = match control.act {
             Action::Accept => (&self.phrase_form, InputTextStyle::Short, 200),
             _ => (&self.orders_form, InputTextStyle::Paragraph, LONGEST_FORM),
         };
-        let mut field = CreateInputText::new(style, clip(&form.label, 45), "text")
-            .placeholder(clip(&form.hint, 100))
-            .max_length(longest)
-            .required(control.act != Action::Accept);
+        let mut field =
+            CreateInputText::new(style, clip(&form.label, 45), format!("text {opener}"))
+                .placeholder(clip(&form.hint, 100))
+                .max_length(longest)
+                .required(control.act != Action::Accept);
         // Orders that were cut to fit might be sent so.
         if !text.is_empty() && clip(text, longest.into()) == text {
             field = field.value(text);
         }
-        let modal = CreateModal::new(control.id(), clip(&form.title, 45));
+        let Control { act, game, step, .. } = control;
+        let id = json!({ "act": act, "game": game, "step": step, "form": opener });
+        let modal = CreateModal::new(id.to_string(), clip(&form.title, 45));
         CreateInteractionResponse::Modal(modal.components(vec![CreateActionRow::InputText(field)]))
     }
 }

@@ -1,26 +1,27 @@
 //! Letters from the outbox, as posts in a game's thread.
 
+use super::api::{Failure, Request};
 use super::bot::Bot;
 use super::controls::{Action, Control};
-use super::login::{BAD_TOKEN, PERMISSIONS, is_passing, refusal};
-use super::markdown::{clip, escape};
+use super::login::{BAD_TOKEN, lacking};
+use super::markdown::escape;
 use super::post::Post;
-use super::venue::{PostedGame, game_in_thread, post_again, set_fault, thread_opened};
+use super::threads::open_thread;
+use super::venue::{PostedGame, game_in_thread, post_again, set_fault};
 use crate::channel::{Account, Channel, Player};
 use crate::outbox::{Courier, Parcel, Undelivered};
-use crate::report::{Kind, Part, one_line};
+use crate::report::{Kind, Part};
 use crate::rules::Seat;
 use anyhow::Result;
 use futures_util::future::BoxFuture;
+use reqwest::Method;
 use serde_json::json;
-use serenity::all::{
-    AutoArchiveDuration, ChannelId, ChannelType, CreateMessage, CreateThread, UserId,
-};
+use serenity::all::{ChannelId, Permissions, RoleId, UserId};
 
-const UNKNOWN_CHANNEL: isize = 10003;
+const UNKNOWN_CHANNEL: u64 = 10003;
 /// A post reopens an archived thread, so these mean that it has been locked too.
-const SHUT_THREAD: [isize; 2] = [50083, 160005];
-const INVALID_BODY: isize = 50035;
+const SHUT_THREAD: [u64; 2] = [50083, 160005];
+const INVALID_BODY: u64 = 50035;
 
 impl Courier for Bot {
     fn channel(&self) -> Channel {
@@ -43,21 +44,25 @@ async fn deliver(bot: &Bot, parcel: &Parcel) -> Result<(), Undelivered> {
         }
         return Ok(());
     };
-    let error: serenity::Error = error.downcast().map_err(later)?;
-    let why = match refusal(&error).map(|it| (it.status_code.as_u16(), it.error.code)) {
-        None if is_passing(&error) => return Err(Undelivered::Down(error.to_string())),
-        _ if is_passing(&error) => return Err(later(error.into())),
-        Some((401, _)) => return Err(Undelivered::Down(BAD_TOKEN.to_owned())),
-        // This post can never go, and must not hold up those behind it.
-        None | Some((413, _) | (_, INVALID_BODY)) => {
-            return Err(Undelivered::Never(error.to_string()));
+    let failure: Failure = error.downcast().map_err(later)?;
+    let said = failure.to_string();
+    let why = match failure {
+        Failure::Wait(wait) => return Err(Undelivered::Later(said, Some(wait))),
+        Failure::Unanswered(_) => return Err(Undelivered::Down(said)),
+        _ if failure.is_passing() => return Err(Undelivered::Later(said, None)),
+        Failure::Refused { status: 401, .. } => {
+            return Err(Undelivered::Down(BAD_TOKEN.to_owned()));
         }
-        Some((_, UNKNOWN_CHANNEL)) => "its channel has been deleted".to_owned(),
-        Some((403, _)) => {
-            let needed = PERMISSIONS.get_permission_names().join(", ");
+        // This post can never go, and must not hold up those behind it.
+        Failure::Refused { status: 413, .. } | Failure::Refused { code: INVALID_BODY, .. } => {
+            return Err(Undelivered::Never(said));
+        }
+        Failure::Refused { code: UNKNOWN_CHANNEL, .. } => "its channel has been deleted".to_owned(),
+        Failure::Refused { status: 403, .. } => {
+            let needed = lacking(Permissions::empty());
             format!("the bot lacks a permission in its channel, where it needs {needed}")
         }
-        Some(_) => format!("Discord says: {error}"),
+        Failure::Refused { .. } => said,
     };
     if game.venue.fault.is_none() {
         set_fault(&bot.referee, id, Some(&why)).await.map_err(later)?;
@@ -83,7 +88,7 @@ pub fn member_id(player: &Player) -> Option<&str> {
 }
 
 async fn send(bot: &Bot, game: &PostedGame, parcel: &Parcel) -> Result<()> {
-    let mut thread = match &game.venue.thread {
+    let thread = match &game.venue.thread {
         Some(thread) => thread.parse()?,
         None => open_thread(bot, game).await?,
     };
@@ -92,33 +97,42 @@ async fn send(bot: &Bot, game: &PostedGame, parcel: &Parcel) -> Result<()> {
         Kind::Invitation => game.venue.channel.parse()?,
         _ => thread,
     };
-    let sent = place.send_message(&bot.http, message(bot, game, thread, parcel)?).await;
-    let code = sent.as_ref().err().and_then(refusal).map(|it| it.error.code);
+    let sent = post(bot, game, parcel, thread, place).await;
+    let code = sent.as_ref().err().and_then(|error| error.downcast_ref::<Failure>()?.code());
     if place == thread && code.is_some_and(|it| it == UNKNOWN_CHANNEL || SHUT_THREAD.contains(&it))
     {
-        thread = open_thread(bot, game).await?;
-        thread.send_message(&bot.http, message(bot, game, thread, parcel)?).await?;
-        return Ok(());
+        let thread = open_thread(bot, game).await?;
+        return post(bot, game, parcel, thread, thread).await;
     }
-    Ok(sent.map(drop)?)
+    sent
 }
 
-async fn open_thread(bot: &Bot, game: &PostedGame) -> Result<ChannelId> {
-    let title = clip(&one_line(&game.scenario().heading().title), 80);
-    let thread = CreateThread::new(format!("{title} · {}", game.id))
-        .kind(ChannelType::PublicThread)
-        .auto_archive_duration(AutoArchiveDuration::OneWeek);
-    let thread = game.venue.channel.parse::<ChannelId>()?.create_thread(&bot.http, thread).await?;
-    thread_opened(&bot.referee, &game.id, thread.id.to_string()).await?;
-    Ok(thread.id)
+/// A report with no picture is still a whole report, and better than none.
+async fn post(
+    bot: &Bot,
+    game: &PostedGame,
+    parcel: &Parcel,
+    thread: ChannelId,
+    place: ChannelId,
+) -> Result<()> {
+    let (post, pinged, role) = compose(bot, game, thread, parcel)?;
+    let message = |post: Post| post.into_message(place, &pinged, role, &parcel.id);
+    match bot.api.send(&message(post.clone())).await {
+        Err(failure) if failure.is_about_files() => {
+            bot.api.send(&message(bot.without_files(post, &failure)?)).await?
+        }
+        sent => sent?,
+    };
+    Ok(())
 }
 
-fn message(
+/// A letter's post, and the members and the role that it pings.
+fn compose(
     bot: &Bot,
     game: &PostedGame,
     thread: ChannelId,
     parcel: &Parcel,
-) -> Result<CreateMessage> {
+) -> Result<(Post, Vec<UserId>, Option<RoleId>)> {
     let (letter, labels) = (&parcel.letter, &bot.labels);
     let current = letter.step == game.step() && !game.state.is_over();
     let asking = current && !game.state.controls.proposals.is_empty();
@@ -177,7 +191,7 @@ fn message(
         .map(parcel.map.clone())
         .files(if letter.kind == Kind::Report { &parcel.files } else { &[] })
         .buttons(offered.into_iter().map(button));
-    Ok(post.into_message(&[called, moderators].concat(), role, &parcel.id))
+    Ok((post, [called, moderators].concat(), role))
 }
 
 /// In the game's channel, or else by direct message. Both may fail, and so every private answer says it too.
@@ -185,20 +199,26 @@ async fn warn_players(bot: &Bot, game: &PostedGame, why: &str, nonce: &str) -> R
     let members = members(game.state.seats.iter().filter_map(|seat| seat.player.account()));
     let facts = json!({ "game": game.id, "why": escape(why), "calls": members });
     let warning = bot.remark("unposted", facts)?.lead;
-    let message = |mark: usize| {
-        Post::new(warning.clone()).into_message(&members, None, &format!("{nonce}!{mark}"))
+    let message = |place: ChannelId, mark: usize| {
+        Post::new(warning.clone()).into_message(place, &members, None, &format!("{nonce}!{mark}"))
     };
-    if game.venue.channel.parse::<ChannelId>()?.send_message(&bot.http, message(0)).await.is_err() {
-        for (mark, member) in (1..).zip(&members) {
-            member.direct_message(&bot.http, message(mark)).await.ok();
+    if bot.api.send(&message(game.venue.channel.parse()?, 0)).await.is_ok() {
+        return Ok(());
+    }
+    for (mark, member) in (1..).zip(&members) {
+        let open = json!({ "recipient_id": member });
+        let open = Request::new(Method::POST, "/users/@me/channels", open);
+        let direct = bot.api.send(&open).await.unwrap_or_default();
+        if let Some(place) = direct["id"].as_str().and_then(|id| id.parse().ok()) {
+            bot.api.send(&message(place, mark)).await.ok();
         }
     }
     Ok(())
 }
 
 /// The thread held the button of whoever is on move, so it is replaced at once.
-pub async fn thread_deleted(bot: &Bot, thread: ChannelId) -> Result<()> {
-    let Some(game) = game_in_thread(&bot.referee, &thread.to_string()).await? else {
+pub async fn thread_deleted(bot: &Bot, thread: &str) -> Result<()> {
+    let Some(game) = game_in_thread(&bot.referee, thread).await? else {
         return Ok(());
     };
     if PostedGame::read(&bot.referee, &game).await?.state.is_over() {

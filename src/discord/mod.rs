@@ -1,6 +1,7 @@
 //! The Discord channel: interactions become requests, and letters become posts.
 
 mod answers;
+mod api;
 mod bot;
 mod builder;
 mod call;
@@ -9,16 +10,19 @@ mod commands;
 mod controls;
 mod courier;
 mod gateway;
+mod listener;
 mod login;
 mod markdown;
 mod moderate;
 mod orders;
 mod post;
+mod rate_limits;
 mod shards;
 mod suggest;
+mod threads;
 mod venue;
 mod views;
 
-pub use gateway::serve;
+pub use listener::serve;
 pub use login::{Login, Settings};
 pub use shards::check_shards;

@@ -15,7 +15,7 @@ fn moderator(bot: &Bot, call: &Call) -> Option<Moderator> {
     let (member, account) = (&call.member, &call.visitor.account);
     bot.referee.club.moderator(account).cloned().or_else(|| {
         member.roles.contains(&bot.moderator_role?).then(|| Moderator {
-            name: format!("the moderator {}", member.display_name()),
+            name: format!("the moderator {}", member.name),
             accounts: vec![account.clone()],
         })
     })

@@ -1,11 +1,14 @@
 //! One message within Discord's limits. A letter is never more than one, so it arrives whole or not at all.
 
+use super::api::Request;
+use super::call::Ticket;
 use super::markdown::{clip, dress, escape, length};
 use crate::outbox::{Attachment, Map};
 use crate::report::{Block, Letter, plain};
+use reqwest::Method;
 use serenity::all::{
-    CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton, CreateEmbed,
-    CreateInteractionResponse, CreateInteractionResponseMessage, CreateMessage, EditAttachments,
+    ChannelId, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton, CreateEmbed,
+    CreateInteractionResponse, CreateInteractionResponseMessage, CreateMessage,
     EditInteractionResponse, Nonce, RoleId, UserId,
 };
 
@@ -17,7 +20,7 @@ const LONGEST_ALT: usize = 1_024;
 const LARGEST_FILE: usize = 10 << 20;
 const PARCHMENT: u32 = 0xC8_B0_80;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Post {
     /// Markup, above the picture. It is what a phone's notification shows.
     pub lead: String,
@@ -29,6 +32,8 @@ pub struct Post {
     pub rows: Vec<CreateActionRow>,
     /// An edit leaves the message's picture as it is.
     pub keeps_picture: bool,
+    /// Discord has refused its files, so nothing can be attached.
+    bare: bool,
 }
 
 impl Post {
@@ -77,6 +82,12 @@ impl Post {
         self
     }
 
+    /// `note` tells the reader so.
+    pub fn without_files(self, note: &str) -> Self {
+        let lead = clip(&self.lead, LONGEST_CONTENT.saturating_sub(length(note) + 1));
+        Self { lead: format!("{lead}\n{note}"), bare: true, ..self }
+    }
+
     /// Fills embeds with the lines. If they do not fit, shows the first ones and the last, and attaches all.
     fn fit(&mut self) -> Vec<CreateEmbed> {
         if length(&self.lead) > LONGEST_CONTENT {
@@ -98,9 +109,16 @@ impl Post {
             // A report's last line is its seal.
             let last = self.lines.pop().filter(|last| size(last) <= LONGEST_BODY / 2);
             self.lines.truncate(shown);
-            self.lines.push("**… The whole text is in the attached file.**".to_owned());
+            let rest = match self.bare {
+                true => "**… The rest is too long for one message.**",
+                false => "**… The whole text is in the attached file.**",
+            };
+            self.lines.push(rest.to_owned());
             self.lines.extend(last);
             self.files.push(CreateAttachment::bytes(self.whole.as_str(), "whole-text.txt"));
+        }
+        if self.bare {
+            self.files.clear();
         }
         let mut pages: Vec<String> = Vec::new();
         for line in &self.lines {
@@ -120,30 +138,34 @@ impl Post {
     /// Only `pinged` and `role` are notified, whatever the text holds. Discord posts the same `nonce` once.
     pub fn into_message(
         mut self,
+        place: ChannelId,
         pinged: &[UserId],
         role: Option<RoleId>,
         nonce: &str,
-    ) -> CreateMessage {
-        CreateMessage::new()
+    ) -> Request {
+        let message = CreateMessage::new()
             .embeds(self.fit())
             .content(self.lead)
-            .add_files(self.files)
             .components(self.rows)
             .allowed_mentions(CreateAllowedMentions::new().users(pinged).roles(role))
             .nonce(Nonce::String(nonce.to_owned()))
-            .enforce_nonce(true)
+            .enforce_nonce(true);
+        let path = format!("/channels/{place}/messages");
+        Request::new(Method::POST, path, message).with_files(self.files)
     }
 
-    pub fn into_edit(mut self) -> EditInteractionResponse {
+    pub fn into_edit(mut self, Ticket { application, token, .. }: &Ticket) -> Request {
         let edit = EditInteractionResponse::new()
             .embeds(self.fit())
             .content(self.lead)
             .components(self.rows)
             .allowed_mentions(CreateAllowedMentions::new());
+        let path = format!("/webhooks/{application}/{token}/messages/@original");
+        let edit = Request::new(Method::PATCH, path, edit);
         if self.keeps_picture && self.files.is_empty() {
             return edit;
         }
-        edit.attachments(self.files.into_iter().fold(EditAttachments::new(), EditAttachments::add))
+        edit.with_files(self.files)
     }
 
     /// The lead alone, as a private first response.

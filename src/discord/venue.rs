@@ -15,7 +15,8 @@ pub struct PostedGame {
     pub id: String,
     pub state: GameState,
     pub venue: Venue,
-    scope: String,
+    /// Its server, or empty for a game by mail.
+    pub scope: String,
 }
 
 /// A member of a server, and where they speak from.

@@ -18,6 +18,8 @@ pub enum Mark<'a> {
     /// How many shards Discord is parted into, and when each was last run.
     Shards,
     Shard(u32),
+    /// How far this shard, of so many, is known to have heard its players.
+    ShardHeard(u32, u32),
     /// Set while the database's `serve` sends by SMTP.
     SendsBySmtp,
     LastMailFailure,
@@ -35,6 +37,7 @@ impl Mark<'_> {
             Self::Serving => "serving".into(),
             Self::Shards => "shards".into(),
             Self::Shard(shard) => format!("shard {shard}"),
+            Self::ShardHeard(shard, shards) => format!("heard shard {shard} of {shards}"),
             Self::SendsBySmtp => "mail smtp".into(),
             Self::LastMailFailure => "mail last failure".into(),
             Self::MailboxPlace(mailbox) => format!("mail place in {mailbox}"),

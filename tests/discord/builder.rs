@@ -79,6 +79,19 @@ async fn an_old_or_foreign_control_changes_nothing_and_says_why() {
 }
 
 #[tokio::test]
+async fn no_form_or_field_has_the_id_of_an_earlier_one() {
+    let club = Club::open("").await;
+    let Game { id, players: [anna, _], .. } = club.valley().await;
+    let (report, mut ids) = (club.report(&id).await, std::collections::HashSet::new());
+    for _ in 0..2 {
+        for form in [anna.ask("orders").await, anna.press(&report, "Type orders").await] {
+            assert!(ids.insert(form.body["custom_id"].clone()));
+            assert!(ids.insert(form.controls().next().unwrap()["custom_id"].clone()));
+        }
+    }
+}
+
+#[tokio::test]
 async fn refused_or_overtaken_text_comes_back_in_the_form_and_a_preview_can_be_confirmed() {
     let club = Club::open("").await;
     let Game { id, players: [anna, bruno], .. } = club.valley().await;

@@ -4,7 +4,7 @@ use crate::member::Member;
 use crate::stand_in::{Channel, Message, StandIn, TOKEN};
 use crate::support::{self, Home, Ran, Serving};
 use serde_json::Value;
-use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
+use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor, PgConnection};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -73,6 +73,25 @@ impl Club {
 
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.path("log")).unwrap_or_default()
+    }
+
+    /// Waits for these words in the log.
+    pub async fn logs(&self, words: &str) {
+        let (log, words) = (self.path("log"), words.to_owned());
+        let holds = move || {
+            support::eventually(&words, || std::fs::read_to_string(&log).ok()?.find(&words))
+        };
+        tokio::task::spawn_blocking(holds).await.unwrap();
+    }
+
+    pub async fn database(&self) -> AnyConnection {
+        let settings: toml::Table = self.home.read("settings.toml").parse().unwrap();
+        let url = match settings["database"].as_str().unwrap() {
+            "games.db" => format!("sqlite://{}", self.path("games.db").display()),
+            url => url.to_owned(),
+        };
+        sqlx::any::install_default_drivers();
+        AnyConnection::connect(&url).await.unwrap()
     }
 
     pub fn member(&self, id: u64) -> Member {
@@ -157,7 +176,9 @@ impl Drop for Club {
             eprintln!("last post: {:?}", world.posts.last().map(Message::text));
         } else {
             assert!(world.breaches.is_empty(), "Discord would refuse: {:#?}", world.breaches);
-            assert!(!self.log().contains(TOKEN) && !self.log().contains("ERROR"), "{}", self.log());
+            // The stand-in's tokens for interactions all begin alike.
+            let log = self.log();
+            assert!(![TOKEN, "token115", "ERROR"].iter().any(|it| log.contains(it)), "{log}");
         }
     }
 }

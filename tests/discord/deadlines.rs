@@ -3,18 +3,12 @@
 use crate::club::{ANNA, Club, Game};
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
-use sqlx::{AnyConnection, Connection};
+use sqlx::Connection;
 
 /// Moves the only game's deadline, since a test cannot move the clock of a running bot.
 async fn due_in(club: &mut Club, hours: i64) {
     club.kill();
-    let settings: toml::Table = club.home.read("settings.toml").parse().unwrap();
-    let url = match settings["database"].as_str().unwrap() {
-        "games.db" => format!("sqlite://{}", club.path("games.db").display()),
-        url => url.to_owned(),
-    };
-    sqlx::any::install_default_drivers();
-    let mut sql = AnyConnection::connect(&url).await.unwrap();
+    let mut sql = club.database().await;
     let conduct: String =
         sqlx::query_scalar("SELECT conduct FROM games").fetch_one(&mut sql).await.unwrap();
     let due = format!(r#""due":"{}""#, Timestamp::now() + SignedDuration::from_hours(hours));

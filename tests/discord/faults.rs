@@ -44,10 +44,10 @@ async fn an_interaction_delivered_twice_acts_once_even_across_a_restart() {
 async fn reports_outlast_a_429_and_a_5xx_and_arrive_once_and_in_order() {
     let club = Club::open("").await;
     let Game { id, players: [anna, bruno], thread } = club.valley().await;
-    fail(&club, "/channels", 429, false);
+    club.discord.world().pace.bar("/channels", 1);
     fail(&club, "/channels", 502, true);
     fail(&club, "/callback", 500, true);
-    fail(&club, "/webhooks", 429, false);
+    club.discord.world().pace.bar("/webhooks", 1);
     fail(&club, "/webhooks", 503, false);
     anna.order("done").await.says("carried out");
     bruno.order("done").await.says("carried out");
@@ -89,15 +89,40 @@ async fn orders_stand_and_are_reported_when_their_token_has_expired() {
 }
 
 #[tokio::test]
-async fn a_dropped_gateway_is_resumed_with_what_it_missed() {
+async fn a_thread_whose_making_seemed_to_fail_is_not_made_again() {
     let club = Club::open("").await;
-    let Game { players: [anna, bruno], .. } = club.valley().await;
-    club.discord.world().drop_gateway();
-    anna.order("done").await.says("carried out");
-    club.discord.world().close_gateway(4000);
-    bruno.order("done").await.says("carried out");
+    fail(&club, "/channels/101/threads", 502, true);
+    let Game { thread, .. } = club.valley().await;
     let world = club.discord.world();
-    assert_eq!((world.identified.len(), world.resumed), (1, 2));
+    let threads = world.channels.iter().filter(|(_, channel)| channel.parent.is_some());
+    assert_eq!(threads.map(|(id, _)| *id).collect::<Vec<_>>(), [thread]);
+    assert!(world.faults.is_empty());
+}
+
+#[tokio::test]
+async fn a_members_thread_of_the_same_name_is_not_taken_for_the_games() {
+    let club = Club::open("").await;
+    let Game { id, players: [anna, _], thread } = club.valley().await;
+    let own = club.discord.world().channels.remove(&thread).unwrap();
+    club.discord.world().channels.insert(555, Channel { owner: Some(3), ..own });
+    anna.at(CHANNEL).order("done").await;
+    assert!(club.report(&id).await.channel > thread);
+}
+
+#[tokio::test]
+async fn answers_and_reports_go_without_their_files_where_uploads_are_limited() {
+    let club = Club::open("").await;
+    let Game { id, players: [anna, bruno], .. } = club.valley().await;
+    let desk = anna.ask("turn").await;
+    desk.file("map.png");
+    club.discord.world().uploads_limited = true;
+    // The old picture would show another draft.
+    let desk = anna.pick(&desk, "End the turn").await;
+    assert!(desk.says("would not take this message's picture").files.is_empty());
+    anna.press(&desk, "Confirm").await.says("carried out");
+    let report = club.report(&id).await;
+    assert_eq!(report.says("would not take").pinged(), [bruno.id]);
+    assert!(club.log().contains("uploads has been limited"));
 }
 
 #[tokio::test]

@@ -1,4 +1,4 @@
-//! The real `risorgimento serve`, with real serenity, against a stand-in for Discord on loopback.
+//! The real `risorgimento serve`, against a stand-in for Discord on loopback.
 
 #[cfg(unix)]
 #[expect(dead_code, reason = "the mail tests use the rest")]
@@ -24,6 +24,9 @@ mod crashes;
 mod deadlines;
 mod faults;
 mod games;
+mod gateway;
+mod payloads;
+mod rate_limits;
 mod released;
 mod set_up;
 mod starting;

@@ -47,6 +47,14 @@ async fn a_process_asks_for_the_shard_that_its_settings_give_it() {
 }
 
 #[tokio::test]
+async fn every_command_is_installed_by_a_server_and_used_there() {
+    let club = Club::open("").await;
+    for command in club.discord.world().commands.as_array().unwrap() {
+        assert_eq!([&command["integration_types"], &command["contexts"]], [&json!([0]); 2]);
+    }
+}
+
+#[tokio::test]
 async fn the_host_must_say_where_a_game_with_a_member_is_posted() {
     let club = Club::unserved("").await;
     let new = club.home.command(&["new", "milazzo", "--player", "bourbon=discord:1"]);

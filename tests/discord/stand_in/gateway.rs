@@ -3,6 +3,7 @@
 use super::{APPLICATION, StandIn, TOKEN, World, user};
 use axum::extract::State;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
+use axum::http::Uri;
 use axum::response::Response;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -10,7 +11,17 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 /// Members, presences and message content.
 const PRIVILEGED: u64 = 1 << 1 | 1 << 8 | 1 << 15;
 
-pub async fn connect(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade) -> Response {
+pub async fn connect(
+    State(stand_in): State<StandIn>,
+    uri: Uri,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    stand_in.change(|world| {
+        world.connections.push(uri.path().to_owned());
+        if uri.query() != Some("v=10&encoding=json") {
+            world.breaches.push(format!("no version of the gateway in {uri}"));
+        }
+    });
     upgrade.on_upgrade(move |socket| async move {
         converse(stand_in, socket).await;
     })
@@ -18,7 +29,8 @@ pub async fn connect(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade)
 
 async fn converse(stand_in: StandIn, mut socket: WebSocket) -> Option<()> {
     let (sender, mut outgoing) = unbounded_channel();
-    sender.send(json!({ "op": 10, "d": { "heartbeat_interval": 41_250 } })).ok()?;
+    let interval = stand_in.world().heartbeat_interval.unwrap_or(41_250);
+    sender.send(json!({ "op": 10, "d": { "heartbeat_interval": interval } })).ok()?;
     // The world takes the sender, and ends the connection by dropping it.
     let mut sender = Some(sender);
     loop {
@@ -29,6 +41,10 @@ async fn converse(stand_in: StandIn, mut socket: WebSocket) -> Option<()> {
                 if heard["op"] != 1 {
                     let sender = sender.take()?;
                     stand_in.change(|world| admit(world, &heard, sender));
+                    continue;
+                }
+                stand_in.change(|world| world.heartbeats += 1);
+                if stand_in.world().ignores_heartbeats {
                     continue;
                 }
                 json!({ "op": 11 })
@@ -48,6 +64,10 @@ fn admit(world: &mut World, heard: &Value, socket: UnboundedSender<Value>) {
     let resumed = said["session_id"].as_str().and_then(|id| id.parse().ok());
     let number = resumed.or(said["shard"][0].as_u64()).unwrap_or(0);
     let shard = world.shards.entry(number).or_default();
+    if let Some(code) = world.gateway_refuses {
+        shard.socket = Some(socket);
+        return shard.close(code);
+    }
     if heard["op"] == 6 {
         let missed = shard.events.iter().skip(said["seq"].as_u64().unwrap_or(0) as usize);
         missed.for_each(|event| drop(socket.send(event.clone())));
@@ -65,9 +85,10 @@ fn admit(world: &mut World, heard: &Value, socket: UnboundedSender<Value>) {
     world.identified.push(said.clone());
     shard.sessions += 1;
     shard.events.clear();
+    let resume_url = world.resume_url.clone().unwrap_or(format!("ws://{}/resume", world.address));
     let ready = json!({
         "v": 10, "user": user(APPLICATION), "guilds": [], "session_id": number.to_string(),
-        "resume_gateway_url": format!("ws://{}/socket", world.address), "shard": said["shard"],
+        "resume_gateway_url": resume_url, "shard": said["shard"],
         "application": { "id": APPLICATION.to_string(), "flags": 0 },
     });
     shard.dispatch("READY", ready);

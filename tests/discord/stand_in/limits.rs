@@ -37,6 +37,8 @@ pub fn message(message: &Message) -> Checked {
     within("embeds", embeds.len(), 0..=10)?;
     embeds.iter().try_for_each(|embed| text(embed, "description", 1..=4_096))?;
     within("all embeds", embeds.iter().map(|it| length(&it["description"])).sum(), 0..=6_000)?;
+    let listed = list(&body["attachments"]).iter().map(|file| file["id"].as_u64());
+    ensure(listed.eq((0..message.files.len() as u64).map(Some)), "attachments unlike the files")?;
     within("files", message.files.len(), 0..=10)?;
     message.files.iter().try_for_each(|(name, bytes)| within(name, bytes.len(), 1..=10 << 20))?;
     list(&body["attachments"]).iter().try_for_each(|file| text(file, "description", 0..=1_024))?;

@@ -2,7 +2,10 @@
 
 mod gateway;
 mod limits;
+mod pace;
 mod rest;
+
+pub use pace::Pace;
 
 use axum::Router;
 use axum::routing::get;
@@ -32,6 +35,9 @@ pub struct Channel {
     pub locked: bool,
     /// The bot may not post in it, nor in its threads.
     pub forbidden: bool,
+    pub name: String,
+    /// The member who opened a thread, unless the bot did.
+    pub owner: Option<u64>,
 }
 
 /// An interaction, and what the bot has made of it.
@@ -100,6 +106,19 @@ pub struct World {
     /// Every post fails with 503.
     pub outage: bool,
     pub closed_dms: bool,
+    pub uploads_limited: bool,
+    /// What Discord sends in place of its answer to a post or a new thread.
+    pub odd_answer: Option<Value>,
+    pub pace: Pace,
+    /// The path of every connection to the gateway.
+    pub connections: Vec<String>,
+    /// The gateway closes each connection with this code, once the bot has spoken.
+    pub gateway_refuses: Option<u16>,
+    pub resume_url: Option<String>,
+    /// In milliseconds.
+    pub heartbeat_interval: Option<u64>,
+    pub heartbeats: usize,
+    pub ignores_heartbeats: bool,
     pub breaches: Vec<String>,
     pub identified: Vec<Value>,
     pub resumed: usize,
@@ -110,8 +129,6 @@ pub struct World {
     address: String,
     last_id: u64,
     shards: HashMap<u64, Shard>,
-    barred: HashMap<String, Instant>,
-    recent: Vec<Instant>,
 }
 
 #[derive(Clone)]
@@ -142,6 +159,13 @@ impl World {
         self.shards.entry(shard).or_default().dispatch(name, data);
     }
 
+    /// Sends anything at all, outside the session's events.
+    pub fn send_raw(&mut self, payload: Value) {
+        for socket in self.shards.values().filter_map(|shard| shard.socket.as_ref()) {
+            socket.send(payload.clone()).ok();
+        }
+    }
+
     /// Cuts the connection without a word.
     pub fn drop_gateway(&mut self) {
         self.shards.values_mut().for_each(|shard| shard.socket = None);
@@ -159,7 +183,8 @@ impl StandIn {
         let world = World { address, last_id: 1 << 60, ..World::default() };
         let stand_in =
             Self { world: Arc::new(Mutex::new(world)), changes: watch::Sender::default() };
-        let routes = Router::new().route("/socket", get(gateway::connect)).fallback(rest::answer);
+        let routes = Router::new().route("/socket", get(gateway::connect));
+        let routes = routes.route("/resume", get(gateway::connect)).fallback(rest::answer);
         let routes = routes.layer(axum::extract::DefaultBodyLimit::disable());
         let listener =
             axum::serve::ListenerExt::tap_io(listener, |it| it.set_nodelay(true).unwrap());
@@ -175,7 +200,7 @@ impl StandIn {
         self.world.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut World) -> T) -> T {
+    pub fn change<T>(&self, change: impl FnOnce(&mut World) -> T) -> T {
         let result = change(&mut self.world());
         self.changes.send_replace(());
         result
@@ -200,7 +225,11 @@ impl StandIn {
 }
 
 pub fn user(id: u64) -> Value {
-    json!({ "id": id.to_string(), "username": format!("member{id}"), "discriminator": "0" })
+    json!({
+        "id": id.to_string(), "username": format!("member{id}"), "discriminator": "0",
+        // Discord's description allows the null, and serenity's models do not.
+        "avatar_decoration_data": { "asset": "a_0123456789abcdef0123456789abcdef", "sku_id": null },
+    })
 }
 
 impl Message {

@@ -1,13 +1,13 @@
 //! The HTTP API.
 
-use super::{APPLICATION, Channel, Message, StandIn, TOKEN, World, limits, list, user};
+use super::{APPLICATION, Channel, Message, StandIn, TOKEN, World, limits, user};
 use axum::Json;
 use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A status, Discord's own code, and words.
 type Refusal = (u16, u32, String);
@@ -29,24 +29,37 @@ pub async fn answer(State(stand_in): State<StandIn>, request: Request) -> Respon
     let path = request.uri().path().trim_start_matches("/api/v10").to_owned();
     let known =
         request.headers().get("authorization").is_some_and(|it| *it == format!("Bot {TOKEN}"));
+    let agent = request.headers().get("user-agent");
+    let named = agent.is_some_and(|it| it.as_bytes().starts_with(b"DiscordBot (http"));
     let Some(sent) = read(request).await else { return StatusCode::BAD_REQUEST.into_response() };
     keep(&method, &path, &sent.body);
+    stand_in.change(|world| world.pace.asked.push(path.clone()));
+    let mut changes = stand_in.changes.subscribe();
+    while stand_in.world().pace.stalled.contains(&path) {
+        changes.changed().await.ok();
+    }
+    let headers = match stand_in.change(|world| world.pace.admit(&path, &mut world.breaches)) {
+        Ok(headers) => headers,
+        Err(refusal) => return *refusal,
+    };
     let answer = stand_in.change(|world| {
         let answer = match known || path == "/gateway" {
+            _ if !named => Err(invalid("no valid User-Agent".to_owned())),
             true => world.with_faults(&method, &path, sent),
             false => refuse(401, 0, "401: Unauthorized"),
         };
         if let Err((_, INVALID_BODY, breach)) = &answer {
             world.breaches.push(format!("{method} {path}: {breach}"));
         }
-        answer
+        let odd = world.odd_answer.clone().filter(|_| path.starts_with("/channels"));
+        answer.map(|answer| odd.unwrap_or(answer))
     });
     match answer {
         Ok(Value::Null) => StatusCode::NO_CONTENT.into_response(),
-        Ok(value) => Json(value).into_response(),
+        Ok(value) => (headers, Json(value)).into_response(),
         Err((status, code, message)) => {
-            let body = json!({ "code": code, "message": message, "retry_after": 1.0 });
-            (StatusCode::from_u16(status).unwrap(), Json(body)).into_response()
+            let body = json!({ "code": code, "message": message });
+            (StatusCode::from_u16(status).unwrap(), headers, Json(body)).into_response()
         }
     }
 }
@@ -80,24 +93,25 @@ fn keep(method: &str, path: &str, body: &Value) {
     }
 }
 
+impl Channel {
+    fn to_json(&self, id: u64) -> Value {
+        json!({
+            "id": id.to_string(), "type": 11, "name": self.name, "guild_id": self.server.to_string(),
+            "parent_id": self.parent.map(|id| id.to_string()),
+            "owner_id": self.owner.unwrap_or(APPLICATION).to_string(),
+            "thread_metadata": { "archived": self.archived, "locked": self.locked },
+        })
+    }
+}
+
 impl World {
     fn with_faults(&mut self, method: &str, path: &str, sent: Message) -> Answer {
-        if self.barred.get(path).is_some_and(|since| since.elapsed() < SECOND)
-            && path.contains("channels")
-        {
-            return Err(invalid("tried again before retry_after".to_owned()));
+        if self.outage && path.starts_with("/channels") {
+            self.turned_away += 1;
+            return refuse(503, 0, "Service Unavailable");
         }
-        // Answers to interactions are outside the global limit.
-        if path.starts_with("/channels") {
-            self.recent.retain(|at| at.elapsed() < SECOND);
-            if self.recent.len() >= 50 {
-                return refuse(429, 0, "You are being rate limited.");
-            }
-            self.recent.push(Instant::now());
-            if self.outage {
-                self.turned_away += 1;
-                return refuse(503, 0, "Service Unavailable");
-            }
+        if self.uploads_limited && !sent.files.is_empty() {
+            return refuse(403, 400_001, "Access to file uploads has been limited for this guild");
         }
         let Some(index) = self.faults.iter().position(|fault| path.contains(fault.path)) else {
             return self.route(method, path, sent);
@@ -105,9 +119,6 @@ impl World {
         let fault = self.faults.remove(index);
         if fault.after_acting {
             self.route(method, path, sent)?;
-        }
-        if fault.status == 429 {
-            self.barred.insert(path.to_owned(), Instant::now());
         }
         refuse(fault.status, 0, "An injected fault")
     }
@@ -120,6 +131,8 @@ impl World {
                 "id": APPLICATION.to_string(), "name": "Referee", "description": "",
                 "bot_public": false, "bot_require_code_grant": false, "verify_key": "",
             })),
+            ("GET", ["users", "@me"]) => Ok(user(APPLICATION)),
+            ("GET", ["guilds", id, "threads", "active"]) => Ok(self.active_threads(number(id))),
             ("PUT", ["applications", id, "commands"]) if number(id) == APPLICATION => {
                 limits::commands(&sent.body, 100).map_err(invalid)?;
                 self.commands = sent.body;
@@ -197,17 +210,22 @@ impl World {
             return refuse(400, 50024, "Cannot execute action on this channel type");
         };
         let id = self.new_id();
-        self.channels.insert(id, Channel { server, parent: Some(parent), ..Channel::default() });
-        Ok(
-            json!({ "id": id.to_string(), "type": 11, "name": thread["name"], "guild_id": server.to_string() }),
-        )
+        let name = thread["name"].as_str().unwrap_or_default().to_owned();
+        let thread = Channel { server, parent: Some(parent), name, ..Channel::default() };
+        let answer = thread.to_json(id);
+        self.channels.insert(id, thread);
+        Ok(answer)
+    }
+
+    fn active_threads(&self, server: u64) -> Value {
+        let active = |it: &Channel| it.server == server && it.parent.is_some() && !it.archived;
+        let threads = self.channels.iter().filter(|(_, channel)| active(channel));
+        let threads: Value = threads.map(|(id, thread)| thread.to_json(*id)).collect();
+        json!({ "threads": threads, "members": [], "has_more": false })
     }
 
     fn post(&mut self, post: Message) -> Answer {
         limits::message(&post).map_err(invalid)?;
-        if list(&post.body["attachments"]).len() != post.files.len() {
-            return Err(invalid("attachments that are not among the files".to_owned()));
-        }
         let channel = self.reachable(post.channel)?;
         if channel.locked {
             return refuse(403, 160005, "Thread is locked");
