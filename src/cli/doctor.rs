@@ -5,6 +5,7 @@ use super::settings::Settings;
 use crate::app::App;
 use crate::mail::PostOffice;
 use crate::store::games::{Filter, Stage};
+use crate::store::service::Mark;
 use crate::store::sqlite_path;
 use jiff::SignedDuration;
 use serde_json::json;
@@ -23,7 +24,7 @@ pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
         }
         Err(error) => findings.push((
             "database",
-            Err(format!("{error:#}. Check `database` and `templates` in the settings, and who may read them.")),
+            Err(format!("{error:#}. Check `database` and `templates` in the settings, and who may read and write them.")),
         )),
     }
     match settings.discord.login() {
@@ -103,11 +104,24 @@ async fn running(app: &App) -> anyhow::Result<Vec<Finding>> {
         )),
     };
     let never = || Ok("it has never run here; deadlines run only while it does".to_owned());
+    let database = match write_to(app).await {
+        Ok(()) => Ok(format!("{} games, {open} of them open", games.len())),
+        Err(error) => Err(format!(
+            "it can be read but not written ({}). Check that this user may write to it and to its folder, and that the disk is not full.",
+            error.root_cause()
+        )),
+    };
     Ok(vec![
-        ("database", Ok(format!("{} games, {open} of them open", games.len()))),
+        ("database", database),
         ("outbox", outbox),
         ("serve", serving(app).await?.unwrap_or_else(never)),
     ])
+}
+
+async fn write_to(app: &App) -> anyhow::Result<()> {
+    let mut tx = app.referee.store.begin().await?;
+    Mark::Examined.set(&mut tx, &app.referee.now().to_string()).await?;
+    tx.commit().await
 }
 
 async fn serving(app: &App) -> anyhow::Result<Option<Result<String, String>>> {

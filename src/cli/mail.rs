@@ -5,11 +5,12 @@ use super::output::Output;
 use super::settings::{Places, Settings};
 use crate::app::App;
 use crate::channel::{Account, Channel};
-use crate::mail::{Dispatch, Incoming, MOST_BYTES, Parsed, PostOffice};
+use crate::mail::{Deferred, Dispatch, Incoming, MOST_BYTES, Parsed, PostOffice};
 use crate::referee::Code;
 use crate::store::members;
 use anyhow::Context;
 use serde_json::json;
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -41,13 +42,16 @@ pub async fn mail(command: Command, places: &Places) -> anyhow::Result<Output> {
     match command {
         Command::Read { code, file } => read(&code, &message(file)?),
         Command::Deliver { file } => {
-            let raw = message(file)?;
+            let raw = match file {
+                Some(_) => Ok(message(file)?),
+                None => message(None),
+            };
             // Whatever is wrong, even the settings, the host can mend it; a bounce would lose the orders.
-            let delivered =
-                with_app(places, async |app, settings| deliver(app, settings, &raw).await).await;
-            Ok(delivered.unwrap_or_else(|error| {
-                eprintln!("error: {error:#}");
-                Output::new("", json!({ "error": format!("{error:#}") })).with_status(TRY_AGAIN)
+            Ok(async { deliver(places, &raw?).await }.await.unwrap_or_else(|error| {
+                let error = crate::store::explain(&error);
+                // This may be a file on the disk that has failed.
+                writeln!(std::io::stderr(), "error: {error}").ok();
+                Output::new("", json!({ "error": error })).with_status(TRY_AGAIN)
             }))
         }
         Command::Send => {
@@ -90,10 +94,23 @@ async fn with_app(
 }
 
 /// Refused orders are answered by mail, and so are a success here: a failure would be bounced as well.
-async fn deliver(app: &Arc<App>, settings: &Settings, raw: &[u8]) -> anyhow::Result<Output> {
-    let outcome = PostOffice::new(app, settings.mail.clone()).receive(raw).await?.to_string();
-    app.referee.play_computers().await;
-    send_queued(app, settings).await;
+async fn deliver(places: &Places, raw: &[u8]) -> anyhow::Result<Output> {
+    // Once this signal is caught, a write past a file size limit is an error like any other.
+    #[cfg(unix)]
+    let _caught = tokio::signal::unix::signal(libc::SIGXFSZ.into())?;
+    let settings = places.settings()?;
+    let deferred = Deferred::new(&settings.mail);
+    let app = settings.open().await.inspect_err(|_| deferred.add(raw))?;
+    let outcome = PostOffice::new(&app, settings.mail.clone()).receive(raw).await;
+    if outcome.is_ok() {
+        deferred.remove(raw);
+        app.referee.play_computers().await;
+        send_queued(&app, &settings).await;
+    } else {
+        deferred.add(raw);
+    }
+    app.close().await;
+    let outcome = outcome?.to_string();
     Ok(Output::new(format!("Message taken: {outcome}"), json!({ "outcome": outcome })))
 }
 

@@ -16,6 +16,7 @@ pub use parse::incoming::{Incoming, MOST_BYTES};
 pub use parse::parsed::Parsed;
 pub use received::Received;
 pub use settings::{MailFile, MailSettings};
+pub use transport::deferred::Deferred;
 
 #[cfg(test)]
 mod tests;

@@ -5,17 +5,22 @@ use super::desk::sorting::{Desk, Outcome};
 use super::settings::MailSettings;
 use super::transport::login::Logins;
 use super::transport::smtp::Smtp;
-use super::transport::{checkup, folder, imap};
+use super::transport::{checkup, folder, imap, pipe};
 use crate::app::App;
 use crate::channel::Channel;
 use crate::outbox::{Courier, Parcel, Undelivered};
+use crate::service::work;
 use crate::store::service::Mark;
 use anyhow::Result;
 use futures_util::future::BoxFuture;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 use tokio_util::sync::CancellationToken;
+
+/// How often a bot with no mail server asks whether a penalty waits.
+const GLANCE: Duration = Duration::from_secs(1);
 
 pub struct PostOffice {
     app: Arc<App>,
@@ -28,6 +33,11 @@ pub struct PostOffice {
 impl Courier for PostOffice {
     fn channel(&self) -> Channel {
         Channel::Mail
+    }
+
+    /// One more than `Smtp` has connections, so that a letter is made ready while others go.
+    fn at_once(&self) -> usize {
+        3
     }
 
     fn deliver<'a>(&'a self, parcel: &'a Parcel) -> BoxFuture<'a, Result<(), Undelivered>> {
@@ -69,6 +79,11 @@ impl Courier for Round<'_> {
         Channel::Mail
     }
 
+    /// `serve` may hold all the other connections that a server allows.
+    fn at_once(&self) -> usize {
+        if self.office.settings.smtp.is_some() { 1 } else { self.office.at_once() }
+    }
+
     fn deliver<'a>(&'a self, parcel: &'a Parcel) -> BoxFuture<'a, Result<(), Undelivered>> {
         Box::pin(async move {
             if let Some(why) = self.down.get() {
@@ -103,7 +118,7 @@ impl PostOffice {
 
     /// For `doctor`: what was tried, and either what was found or what is wrong and its fix.
     pub async fn check_up(&self) -> Result<Vec<(&'static str, Result<String, String>)>> {
-        checkup::check_up(&self.logins).await
+        checkup::check_up(&self.app.referee, &self.logins).await
     }
 
     /// Reads the mailbox and works the outbox until told to stop.
@@ -137,12 +152,35 @@ impl PostOffice {
         Ok(())
     }
 
+    /// Takes in the mail, or sees that it comes, and tells the clocks how far it has been read.
     async fn keep_reading(self: Arc<Self>, stop: CancellationToken) {
-        // A process that cannot read the mailbox must not keep it from one that can.
-        let Some(server) = &self.settings.imap else { return };
-        let read =
-            |stop| imap::keep_reading(&self.desk, &self.logins, &self.app.health, server, stop);
-        self.app.leases.while_holding("mailbox", &stop, read).await;
+        let Self { app, settings, desk, logins, smtp } = &*self;
+        // The leases differ, so that a process that cannot read the mailbox keeps it from none that can.
+        match (&settings.imap, &settings.smtp) {
+            (Some(server), _) => {
+                let read = |stop| imap::keep_reading(desk, logins, &app.health, server, stop);
+                app.leases.while_holding("mailbox", &stop, read).await;
+            }
+            (None, Some(server)) => {
+                let probe = |stop| pipe::keep_probing(app, logins, smtp, server, stop);
+                app.leases.while_holding("pipe", &stop, probe).await;
+            }
+            (None, None) => {
+                work("let the deadlines run", GLANCE, None, &stop, || self.vouch()).await;
+            }
+        }
+    }
+
+    /// With no server, there is nowhere for mail to wait unread.
+    async fn vouch(&self) -> Result<bool> {
+        let App { referee, health, .. } = &*self.app;
+        // Another process on this database may have one.
+        if health.evidence_wanted(Channel::Mail).await?.is_some()
+            && Mark::SendsBySmtp.get(&mut referee.store.read().await?).await?.is_none()
+        {
+            health.read_through(Channel::Mail, referee.now()).await?;
+        }
+        Ok(false)
     }
 
     /// Tries each letter that is due, once.

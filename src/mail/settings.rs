@@ -84,6 +84,8 @@ pub struct MailSettings {
     pub(super) folder_is_named: bool,
     /// Where messages that cannot be handled are kept.
     pub set_aside: PathBuf,
+    /// Where `mail deliver` notes the messages that it has left with the mail server.
+    pub(super) deferred: PathBuf,
     /// Addresses, `@domain`s, or `anyone`.
     pub(super) may_start: Vec<String>,
 }
@@ -137,6 +139,7 @@ impl MailFile {
             folder_is_named: folder.is_some(),
             folder: folder.unwrap_or_else(|| data_folder.join("outbox")),
             set_aside: data_folder.join("set-aside"),
+            deferred: data_folder.join("deferred"),
             may_start: self.may_start.iter().map(starter).collect::<Result<_, _>>()?,
             address,
         })

@@ -16,4 +16,4 @@ mod sql;
 pub mod venues;
 
 pub use connect::{Store, sqlite_path, sqlite_url};
-pub use sql::{Tx, explain};
+pub use sql::{Tx, explain, is_outage};

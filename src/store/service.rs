@@ -21,6 +21,10 @@ pub enum Mark<'a> {
     /// Set while the database's `serve` sends by SMTP.
     SendsBySmtp,
     LastMailFailure,
+    /// The probes sent through a mail server's pipe, and what they have shown.
+    PipeProbes,
+    /// When `doctor` last found that it could write.
+    Examined,
     /// How far this mailbox has been read.
     MailboxPlace(&'a str),
 }
@@ -37,6 +41,8 @@ impl Mark<'_> {
             Self::Shard(shard) => format!("shard {shard}"),
             Self::SendsBySmtp => "mail smtp".into(),
             Self::LastMailFailure => "mail last failure".into(),
+            Self::PipeProbes => "mail probes".into(),
+            Self::Examined => "examined".into(),
             Self::MailboxPlace(mailbox) => format!("mail place in {mailbox}"),
         }
     }

@@ -112,3 +112,20 @@ pub fn explain(error: &anyhow::Error) -> String {
     }
     told
 }
+
+/// Whether the database or its disk has failed, and not what was asked of it.
+pub fn is_outage(error: &anyhow::Error) -> bool {
+    error.chain().filter_map(|cause| cause.downcast_ref()).any(|cause| match cause {
+        sqlx::Error::Database(refusal) => {
+            let code = refusal.code().unwrap_or_default();
+            // A value that is malformed, breaks a constraint or is too large, by PostgreSQL's
+            // five-character codes and then by SQLite's numbers.
+            match code.len() {
+                5 => !["22", "23", "54"].iter().any(|class| code.starts_with(class)),
+                _ => !code.parse::<u32>().is_ok_and(|code| (18..=20).contains(&(code & 0xff))),
+            }
+        }
+        sqlx::Error::Decode(_) | sqlx::Error::ColumnDecode { .. } | sqlx::Error::Encode(_) => false,
+        _ => true,
+    })
+}

@@ -53,6 +53,63 @@ fn the_mail_server_is_told_to_try_again_when_the_fault_is_ours() {
     assert_eq!(bot.run("mail deliver", &message).status, 75);
 }
 
+#[cfg(unix)]
+#[test]
+fn under_any_file_size_limit_orders_are_either_carried_out_or_offered_again() {
+    let (bot, game, invitation) = invited();
+    let (join, before) = (invitation.answer("join wet cats"), bot.record(&game));
+    // This keeps the database's log open, as on a running bot, so that small writes still fit.
+    let _serving = bot.home.serve();
+    bot.await_mark("heartbeat");
+    let mut deferrals = 0;
+    for blocks in (0..4_000).step_by(8) {
+        let mut limited = bot.home.program("/bin/sh");
+        limited.args(["-c", &format!("ulimit -f {blocks}; exec \"$0\" mail deliver")]);
+        limited.arg(env!("CARGO_BIN_EXE_risorgimento"));
+        let ran = crate::support::finish(limited, join.as_bytes());
+        assert!(!bot.path("set-aside").exists(), "{blocks}: {}", ran.out);
+        if ran.status == 0 {
+            break;
+        }
+        ran.expect(75, "");
+        assert_eq!(bot.path("deferred").read_dir().unwrap().count(), 1);
+        deferrals += 1;
+    }
+    assert!(deferrals > 1 && bot.record(&game) != before);
+    assert_eq!(bot.path("deferred").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_database_that_fails_only_for_the_orders_sets_nothing_aside() {
+    let (bot, _, invitation) = invited();
+    let join = invitation.answer("join");
+    bot.sql("ALTER TABLE outbox RENAME TO mislaid");
+    bot.run("mail deliver", &join).expect(75, "outbox");
+    assert!(!bot.path("set-aside").exists());
+    bot.sql("ALTER TABLE mislaid RENAME TO outbox");
+    bot.run("mail deliver", &join).expect(0, "accepted");
+}
+
+#[test]
+fn doctor_fails_on_a_database_that_cannot_be_written() {
+    let (bot, _, invitation) = invited();
+    bot.run("doctor", "").ok();
+    // Permissions do not stop root. SQLite only reads a file whose "write version" is above 2.
+    let mut file = std::fs::read(bot.path("games.db")).unwrap();
+    file[18] = 3;
+    std::fs::write(bot.path("games.db"), file).unwrap();
+    bot.run("doctor", "").expect(2, "FAILED database: it can be read but not written");
+    bot.run("mail deliver", invitation.answer("join")).expect(75, "");
+}
+
+#[test]
+fn with_no_server_the_clocks_get_their_evidence_for_the_asking() {
+    let bot = Bot::new();
+    let _serving = bot.home.serve();
+    let asked = bot.want_evidence();
+    bot.await_evidence(asked);
+}
+
 #[test]
 fn what_is_no_mail_or_too_large_is_not_offered_again_and_changes_nothing() {
     let (bot, game, invitation) = invited();

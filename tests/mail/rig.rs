@@ -112,7 +112,7 @@ impl Rig {
     }
 
     pub fn log(&self) -> String {
-        std::fs::read_to_string(self.bot.path("log")).unwrap_or_default()
+        self.bot.log()
     }
 
     #[track_caller]

@@ -1,4 +1,4 @@
-//! Games through real IMAP and SMTP servers. Run with `.ci/with-mail cargo test --test mail -- --ignored`.
+//! Games through real IMAP and SMTP servers. Run with `.ci/with-mail cargo test --test mail -- --ignored servers::`.
 
 use crate::bot::{Letter, mail};
 use crate::rig::{Inbox, Rig, port};

@@ -9,9 +9,10 @@ use crate::mail::parse::block::BlockError;
 use crate::mail::parse::incoming::Incoming;
 use crate::mail::parse::parsed::{Codeless, Parsed};
 use crate::mail::settings::MailSettings;
-use crate::mail::transport::folder;
+use crate::mail::transport::{folder, probes};
 use crate::orders::{Line, key};
 use crate::referee::{Denied, Issued, Purpose, Referee, Request, Sender, Verdict, codes};
+use crate::store::is_outage;
 use crate::store::service::Mark;
 use anyhow::{Context, Result, anyhow};
 use futures_util::FutureExt;
@@ -76,6 +77,7 @@ impl Desk {
                     tracing::info!("a message came in: {outcome}");
                     return Ok(outcome);
                 }
+                Err(error) if is_outage(&error) => return Err(error),
                 Err(error) => why = format!("{error:#}"),
             }
             // A database that cannot be written is no fault of this message.
@@ -91,11 +93,16 @@ impl Desk {
 
     /// Tells the host of a message that the mailbox will not give.
     pub async fn report_withheld(&self, place: &str) -> Result<()> {
-        bounces::report_set_aside(&self.referee, place, None, "the server would not give it").await
+        let why = "the server would not give it. Until it does, or you move the message out of \
+                   that mailbox, no player by mail is made to pass or to forfeit";
+        bounces::report_set_aside(&self.referee, place, None, why).await
     }
 
     async fn sort(&self, incoming: &Incoming, old: bool) -> Result<Outcome> {
         let referee = &*self.referee;
+        if probes::came_back(referee, &incoming.subject).await? {
+            return Ok(Outcome::Ignored("it is the bot's own probe"));
+        }
         if let Some(why) = incoming.automatic {
             if let Some((postmark, reason)) = incoming.bounce.as_ref().filter(|_| !old) {
                 bounces::bounced(referee, &incoming.id, postmark, reason).await?;

@@ -3,59 +3,32 @@
 //! Our place in it is a UID, and never the "seen" flag, which a host who looks at the mailbox would
 //! set. The place may lag or be lost, since a message that is read twice acts once.
 
-use super::login::{Logins, PATIENCE};
+use super::login::Logins;
+use super::mailbox::{Fetched, Mailbox, Refused};
 use crate::channel::Channel;
 use crate::mail::desk::sorting::Desk;
 use crate::mail::parse::incoming::MOST_BYTES;
-use crate::mail::settings::{Login, Security, Server};
+use crate::mail::settings::Server;
 use crate::service::Health;
 use crate::store::service::Mark;
-use anyhow::{Context, anyhow, bail};
-use async_imap::types::{Flag, UnsolicitedResponse};
-use async_imap::{Authenticator, Client};
-use futures_util::TryStreamExt;
-use std::sync::Arc;
+use anyhow::Result;
 use std::time::{Duration, Instant};
-use tokio::net::TcpStream;
-use tokio_rustls::TlsConnector;
-use tokio_rustls::client::TlsStream;
-use tokio_rustls::rustls::{self, ClientConfig, RootCertStore};
-use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
-
-type Stream = Either<TlsStream<TcpStream>, TcpStream>;
-pub(super) type Session = async_imap::Session<Stream>;
 
 const LINK: &str = "imap";
 /// Short enough to notice a connection that a router has forgotten.
 const IDLE: Duration = Duration::from_secs(4 * 60);
 /// For a server with no IDLE.
 const POLL: Duration = Duration::from_secs(30);
+/// How often to ask whether a penalty waits for the mailbox to be read.
+const GLANCE: Duration = Duration::from_secs(3);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(2 * 60);
-const COMMAND: Duration = Duration::from_secs(180);
 /// A session that lasts longer than any one command may take has been working.
 const SETTLED: Duration = Duration::from_secs(240);
 const BATCH: usize = 50;
 const LEAST_FETCHES: u32 = 3;
-/// Long enough for a server's bad moment to pass. No deadline runs meanwhile.
+/// How long later mail waits behind a message: long enough for a server's bad moment to pass.
 const LONGEST_WITHHELD: Duration = Duration::from_secs(10 * 60);
-
-pub(super) async fn in_time<T>(
-    command: impl Future<Output = async_imap::error::Result<T>>,
-) -> anyhow::Result<T> {
-    Ok(tokio::time::timeout(COMMAND, command).await.context("the server stopped answering")??)
-}
-
-struct Bearer(String);
-
-impl Authenticator for Bearer {
-    type Response = String;
-
-    /// A second challenge is the server's reason for refusing, and wants an empty answer.
-    fn process(&mut self, _challenge: &[u8]) -> String {
-        std::mem::take(&mut self.0)
-    }
-}
 
 struct Reader<'a> {
     desk: &'a Desk,
@@ -111,187 +84,127 @@ pub async fn keep_reading(
     health.set_incoming(Channel::Mail, LINK, Ok(()));
 }
 
-/// Logs in and selects the mailbox, whose UIDVALIDITY is returned.
-pub(super) async fn open_imap(logins: &Logins, server: &Server) -> anyhow::Result<(Session, u32)> {
-    let tls = tls_connector(logins)?;
-    let client = tokio::time::timeout(PATIENCE, connect(server, tls)).await;
-    let client = client.unwrap_or_else(|_| Err(anyhow!("no answer")));
-    let client = client.map_err(|error| server.unreachable(format!("{error:#}")))?;
-    let session = match &server.login {
-        Login::Anonymous => bail!(
-            "there is no password for {server}. Set `password` under [mail], or RISORGIMENTO_MAIL_PASSWORD"
-        ),
-        Login::Password(password) => {
-            in_time(async { client.login(&server.user, password).await.map_err(|(why, _)| why) })
-                .await
-        }
-        Login::OAuth(oauth) => {
-            let token = logins.access_token(oauth).await?;
-            let bearer = Bearer(format!("user={}\x01auth=Bearer {token}\x01\x01", server.user));
-            in_time(async { client.authenticate("XOAUTH2", bearer).await.map_err(|(why, _)| why) })
-                .await
-        }
-    };
-    if session.is_err() {
-        logins.forget_token().await;
-    }
-    let mut session = session.map_err(|error| server.turned_away(error))?;
-    let mailbox = in_time(session.select(&server.mailbox)).await.map_err(|error| {
-        anyhow!("cannot open \"{}\" on {server} ({error}). Check `mailbox`", server.mailbox)
-    })?;
-    Ok((session, mailbox.uid_validity.context("the server gave no UIDVALIDITY")?))
-}
-
-fn tls_connector(logins: &Logins) -> anyhow::Result<TlsConnector> {
-    let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
-    for root in logins.private_roots()? {
-        roots.add(root)?;
-    }
-    #[expect(deprecated, reason = "ring is the one provider that every dependency shares")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let config = ClientConfig::builder_with_provider(provider);
-    let config = config.with_safe_default_protocol_versions()?.with_root_certificates(roots);
-    Ok(Arc::new(config.with_no_client_auth()).into())
-}
-
-async fn connect(server: &Server, tls: TlsConnector) -> anyhow::Result<Client<Stream>> {
-    let mut socket = TcpStream::connect((server.host.as_str(), server.port)).await?;
-    socket.set_nodelay(true)?;
-    if server.security == Security::StartTls {
-        let mut plain = Client::new(socket);
-        plain.read_response().await?.context("no answer")?;
-        plain.run_command_and_check_ok("STARTTLS", None).await.context("STARTTLS was refused")?;
-        socket = plain.into_inner();
-    }
-    let mut client = Client::new(match server.security {
-        Security::None => Either::Right(socket),
-        _ => Either::Left(tls.connect(server.host.clone().try_into()?, socket).await?),
-    });
-    if server.security != Security::StartTls {
-        client.read_response().await?.context("no answer")?;
-    }
-    Ok(client)
-}
-
 impl Reader<'_> {
     /// One connection's life. It ends well only when told to stop.
-    async fn session(&mut self) -> anyhow::Result<()> {
-        let Some(opened) = self.stop.run_until_cancelled(open_imap(self.logins, self.server)).await
-        else {
-            return Ok(());
-        };
-        let (mut session, validity) = opened?;
-        let can_idle = in_time(session.capabilities()).await?.has_str("IDLE");
-        let news = session.unsolicited_responses.clone();
-        let has_news = || {
-            let heard = std::iter::from_fn(|| news.try_recv().ok());
-            heard.filter(|heard| matches!(heard, UnsolicitedResponse::Exists(_))).count() > 0
-        };
+    async fn session(&mut self) -> Result<()> {
+        let opening = Mailbox::open(self.logins, self.server);
+        let Some(opened) = self.stop.run_until_cancelled(opening).await else { return Ok(()) };
+        let mut mailbox = opened?;
         tracing::info!("reading {} on {}", self.server.mailbox, self.server);
-        while !self.stop.is_cancelled() {
-            has_news();
-            if self.catch_up(&mut session, validity).await? {
-                continue;
+        loop {
+            let began = self.desk.referee.now();
+            let passed_over = self.catch_up(&mut mailbox).await?;
+            if self.stop.is_cancelled() {
+                return Ok(());
             }
-            self.health.set_incoming(Channel::Mail, LINK, Ok(()));
-            if can_idle {
-                let mut idle = session.idle();
-                in_time(idle.init()).await?;
-                // Mail that came during the search has been announced already.
-                if !has_news() {
-                    let (wait, _uninterrupted) = idle.wait();
-                    match self.stop.run_until_cancelled(tokio::time::timeout(IDLE, wait)).await {
-                        None => return Ok(()),
-                        Some(Ok(Err(error))) => return Err(error.into()),
-                        Some(_) => {}
-                    }
-                }
-                let done = tokio::time::timeout(PATIENCE, idle.done()).await;
-                session = done.context("the server stopped answering")??;
-            } else {
-                self.stop.run_until_cancelled(tokio::time::sleep(POLL)).await;
-                in_time(session.noop()).await?;
-            }
+            let state = match passed_over.first() {
+                None => Ok(self.health.read_through(Channel::Mail, began).await?),
+                Some(&uid) => Err(format!(
+                    "the server will not give a message in {}. Read it yourself, and move it out of that mailbox",
+                    self.place_of(uid)
+                )),
+            };
+            let waiting = self.wait(&mut mailbox, state);
+            let Some(waited) = self.stop.run_until_cancelled(waiting).await else { return Ok(()) };
+            waited?;
         }
-        Ok(())
     }
 
-    /// Handles the messages past our place, and says whether there were any.
-    async fn catch_up(&mut self, session: &mut Session, validity: u32) -> anyhow::Result<bool> {
-        let Server { host, user, mailbox, .. } = self.server;
-        let referee = &self.desk.referee;
-        let name = format!("{mailbox} of {user} at {host}");
-        let mark = Mark::MailboxPlace(&name);
-        let place = mark
-            .get(&mut referee.store.read().await?)
-            .await?
-            .and_then(|place| serde_json::from_str(&place).ok());
-        let mut place =
-            place.filter(|place: &Place| place.validity == validity).unwrap_or_default();
-        if place.validity != validity {
-            let found = in_time(session.uid_search("UID *")).await?;
-            place = Place {
-                validity,
-                found_through: found.into_iter().max().unwrap_or(0),
-                read_through: 0,
-            };
-        }
+    /// Tells how the link stands, and waits for a reason to read the mailbox again.
+    async fn wait(&self, mailbox: &mut Mailbox, state: Result<(), String>) -> Result<()> {
+        let (longest, is_whole) = (if mailbox.can_idle { IDLE } else { POLL }, state.is_ok());
+        let idle = if mailbox.can_idle { Some(mailbox.idle().await?) } else { None };
+        self.health.set_incoming(Channel::Mail, LINK, state);
+        let rest = async {
+            for _ in 0..longest.as_secs() / GLANCE.as_secs() {
+                tokio::time::sleep(GLANCE).await;
+                if is_whole && self.health.evidence_wanted(Channel::Mail).await?.is_some() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        let Some(mut idle) = idle else { return rest.await };
+        tokio::select! { rested = rest => rested, news = idle.news() => news }?;
+        idle.end().await
+    }
+
+    /// Handles every message that is in the mailbox now, unless told to stop. Returns the UIDs of
+    /// those that the server still will not give.
+    async fn catch_up(&mut self, mailbox: &mut Mailbox) -> Result<Vec<u32>> {
+        mailbox.refresh().await?;
+        let mut place = self.find_place(mailbox).await?;
         // Of what was there before us, mail that is both old and read is nobody's orders.
-        let mut search = format!("UID {}:*", place.read_through.saturating_add(1));
+        let mut conditions = String::new();
         if place.read_through < place.found_through {
-            let month_ago = referee.now() - jiff::SignedDuration::from_hours(30 * 24);
-            search += &format!(" OR UNSEEN SINCE {}", month_ago.strftime("%d-%b-%Y"));
+            let month_ago = self.desk.referee.now() - jiff::SignedDuration::from_hours(30 * 24);
+            conditions = format!(" OR UNSEEN SINCE {}", month_ago.strftime("%d-%b-%Y"));
         }
-        // `n:*` finds the last message even if its UID is below n.
-        let found = in_time(session.uid_search(search)).await?.into_iter();
-        let mut uids: Vec<u32> = found.filter(|uid| *uid > place.read_through).collect();
-        uids.sort_unstable();
-        for batch in uids.chunks(BATCH) {
+        let earlier = place.passed_over.clone();
+        for batch in mailbox.uids_after(place.read_through, &conditions).await?.chunks(BATCH) {
             let mut handled = Vec::new();
             for &uid in batch.iter().take_while(|_| !self.stop.is_cancelled()) {
-                if self.take(session, uid, uid <= place.found_through).await? {
-                    handled.push(uid.to_string());
+                if self.withheld.as_ref().is_some_and(|it| it.is_lost(uid, Instant::now())) {
+                    self.desk.report_withheld(&self.place_of(uid)).await?;
+                    place.passed_over.push(uid);
+                } else {
+                    let fetched = mailbox.fetch(uid, MOST_BYTES + 1).await.inspect_err(|_| {
+                        self.withheld =
+                            Some(Withheld::again(self.withheld.take(), uid, Instant::now()));
+                    });
+                    self.take(&place, uid, fetched?).await?;
+                    handled.push(uid);
                 }
                 place.read_through = uid;
             }
-            let mut tx = referee.store.begin().await?;
-            mark.set(&mut tx, &serde_json::to_string(&place)?).await?;
-            tx.commit().await?;
-            if !handled.is_empty() {
-                let mark = format!("UID STORE {} +FLAGS.SILENT (\\Seen)", handled.join(","));
-                in_time(session.run_command_and_check_ok(mark)).await?;
-            }
+            self.save(&place).await?;
+            mailbox.mark_seen(&handled).await?;
         }
-        Ok(!uids.is_empty())
+        // These come last, since a server may answer for one by hanging up.
+        for uid in earlier {
+            let is_there = mailbox.search(&format!("UID {uid}")).await?.contains(&uid);
+            if is_there {
+                match mailbox.fetch(uid, MOST_BYTES + 1).await {
+                    Err(error) if error.is::<Refused>() => continue,
+                    fetched => self.take(&place, uid, fetched?).await?,
+                }
+            }
+            place.passed_over.retain(|other| *other != uid);
+            self.save(&place).await?;
+            mailbox.mark_seen(is_there.then_some(uid).as_slice()).await?;
+        }
+        Ok(place.passed_over)
     }
 
-    /// Says whether the message was handled. One that the server will not give is in the end left unread.
-    async fn take(
-        &mut self,
-        session: &mut Session,
-        uid: u32,
-        found_there: bool,
-    ) -> anyhow::Result<bool> {
-        if self.withheld.as_ref().is_some_and(|it| it.is_lost(uid, Instant::now())) {
-            let place = format!("{} on {}, as UID {uid}", self.server.mailbox, self.server);
-            self.desk.report_withheld(&place).await?;
-            return Ok(false);
+    async fn take(&self, place: &Place, uid: u32, message: Fetched) -> Result<()> {
+        let old = uid <= place.found_through && message.seen;
+        self.desk.receive(&message.raw, old).await.map(drop)
+    }
+
+    fn place_of(&self, uid: u32) -> String {
+        format!("{} on {}, as UID {uid}", self.server.mailbox, self.server)
+    }
+
+    fn name(&self) -> String {
+        let Server { host, user, mailbox, .. } = self.server;
+        format!("{mailbox} of {user} at {host}")
+    }
+
+    async fn find_place(&self, mailbox: &mut Mailbox) -> Result<Place> {
+        let (store, validity) = (&self.desk.referee.store, mailbox.validity);
+        let kept = Mark::MailboxPlace(&self.name()).get(&mut store.read().await?).await?;
+        match kept.and_then(|place| serde_json::from_str::<Place>(&place).ok()) {
+            Some(place) if place.validity == validity => Ok(place),
+            _ => {
+                Ok(Place { validity, found_through: mailbox.last_uid().await?, ..Place::default() })
+            }
         }
-        let wanted = format!("(FLAGS BODY.PEEK[]<0.{}>)", MOST_BYTES + 1);
-        let fetch = async {
-            session.uid_fetch(uid.to_string(), wanted).await?.try_collect::<Vec<_>>().await
-        };
-        let fetched = in_time(fetch).await;
-        let message = fetched.iter().flatten().find_map(|message| Some((message, message.body()?)));
-        let Some((message, raw)) = message else {
-            self.withheld = Some(Withheld::again(self.withheld.take(), uid, Instant::now()));
-            return Err(fetched
-                .err()
-                .unwrap_or_else(|| anyhow!("the server did not give message {uid}")));
-        };
-        let old = found_there && message.flags().any(|flag| flag == Flag::Seen);
-        self.desk.receive(raw, old).await?;
-        Ok(true)
+    }
+
+    async fn save(&self, place: &Place) -> Result<()> {
+        let mut tx = self.desk.referee.store.begin().await?;
+        Mark::MailboxPlace(&self.name()).set(&mut tx, &serde_json::to_string(place)?).await?;
+        tx.commit().await
     }
 }
 
@@ -301,6 +214,9 @@ struct Place {
     /// The last UID that the mailbox held when we first saw it with this validity.
     found_through: u32,
     read_through: u32,
+    /// Messages up to there that the server would not give. Any of them may be a player's orders.
+    #[serde(default)]
+    passed_over: Vec<u32>,
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
-//! Sending by SMTP. The step at which a server refuses tells whether the fault is ours or the reader's.
+//! Sending by SMTP.
 
 use super::login::{Logins, PATIENCE};
+use super::refusal::{Step, judge};
 use crate::mail::settings::{Login, Security, Server};
 use crate::outbox::Undelivered;
 use crate::report::one_line;
@@ -8,20 +9,28 @@ use lettre::Message;
 use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::{Credentials, Mechanism};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, Certificate, TlsParameters};
-use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
-use lettre::transport::smtp::extension::{ClientId, MailParameter};
+use lettre::transport::smtp::commands::{Data, Mail, Rcpt, Rset};
+use lettre::transport::smtp::extension::{ClientId, Extension, MailParameter};
 use std::time::Duration;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, Semaphore};
 use tokio::time::timeout;
 
 /// How long a server has to take one message.
 const TRANSFER: Duration = Duration::from_secs(180);
 const BRIEFLY: Duration = Duration::from_secs(3);
+/// Exchange allows a mailbox three. `serve` leaves one of them for a command that runs beside it.
+const CONNECTIONS: usize = 2;
 
 /// Connections kept between letters, since providers limit how often one may log in.
-#[derive(Default)]
 pub struct Smtp {
     idle: Mutex<Vec<AsyncSmtpConnection>>,
+    turns: Semaphore,
+}
+
+impl Default for Smtp {
+    fn default() -> Self {
+        Self { idle: Mutex::default(), turns: Semaphore::new(CONNECTIONS) }
+    }
 }
 
 impl Smtp {
@@ -42,6 +51,7 @@ impl Smtp {
         server: &Server,
         message: &Message,
     ) -> Result<(), Undelivered> {
+        let _turn = self.turns.acquire().await;
         let mut connection = match self.take().await {
             Some(connection) => connection,
             None => connect(logins, server)
@@ -49,9 +59,20 @@ impl Smtp {
                 .map_err(|why| Undelivered::Down(format!("{why:#}")))?,
         };
         let stalled = |_| Undelivered::Down(format!("{server} stopped answering"));
-        timeout(TRANSFER, transfer(server, &mut connection, message)).await.map_err(stalled)??;
-        self.idle.lock().await.push(connection);
-        Ok(())
+        let sent = timeout(TRANSFER, transfer(server, &mut connection, message)).await;
+        let sent = sent.map_err(stalled)?;
+        let is_fit = match sent {
+            Ok(()) => true,
+            // A new login may be what it takes.
+            Err(Undelivered::Down(_) | Undelivered::Held(_)) => false,
+            Err(_) => matches!(timeout(BRIEFLY, connection.command(Rset)).await, Ok(Ok(_))),
+        };
+        if is_fit {
+            self.idle.lock().await.push(connection);
+        } else {
+            timeout(BRIEFLY, connection.abort()).await.ok();
+        }
+        sent
     }
 }
 
@@ -95,63 +116,27 @@ async fn transfer(
     message: &Message,
 ) -> Result<(), Undelivered> {
     let (envelope, bytes) = (message.envelope(), message.formatted());
-    let judge = |error| judge(server, &error);
-    let wide = Vec::from_iter((!bytes.is_ascii()).then_some(MailParameter::SmtpUtfEight));
-    let usual = wide.is_empty();
-    connection.command(Mail::new(envelope.from().cloned(), wide)).await.map_err(|error| {
-        if !usual || error.is_transient() {
-            return judge(error);
+    let refused = |step| {
+        move |error: Error| {
+            let why = one_line(&format!("{server} answered: {error}"));
+            judge(step, error.status().map(u16::from), why)
         }
-        let why = one_line(&error.to_string());
-        Undelivered::Down(format!(
-            "{server} takes no mail from the bot ({why}). Check `address` and the login"
-        ))
+    };
+    let is_wide = envelope.to().iter().any(|to| !AsRef::<str>::as_ref(to).is_ascii());
+    if is_wide && !connection.server_info().supports_feature(Extension::SmtpUtfEight) {
+        return Err(Undelivered::Never(format!("{server} takes only addresses in plain ASCII")));
+    }
+    let wide = Vec::from_iter((!bytes.is_ascii()).then_some(MailParameter::SmtpUtfEight));
+    let begun = connection.command(Mail::new(envelope.from().cloned(), wide)).await;
+    begun.map_err(|error| match refused(Step::Sender)(error) {
+        // What is said of an unusual letter need not hold for the others.
+        Undelivered::Down(why) if is_wide => Undelivered::Held(why),
+        refusal => refusal,
     })?;
     for to in envelope.to() {
-        connection.command(Rcpt::new(to.clone(), Vec::new())).await.map_err(judge)?;
+        let named = connection.command(Rcpt::new(to.clone(), Vec::new())).await;
+        named.map_err(refused(Step::Recipient))?;
     }
-    connection.command(Data).await.map_err(judge)?;
-    connection.message(&bytes).await.map(drop).map_err(judge)
-}
-
-/// Refusals of the bot's own account that come late: no login, a day's quota, a wrong sender.
-fn is_our_fault(why: &str) -> bool {
-    let signs = [
-        "(530)",
-        " 5.4.5 ",
-        " 5.2.252 ",
-        " 5.7.60 ",
-        "sender address rejected",
-        "client host rejected",
-        "relay access denied",
-        "relaying denied",
-        "relay not permitted",
-        "unable to relay",
-        "authentication required",
-    ];
-    signs.iter().any(|sign| why.to_lowercase().contains(sign))
-}
-
-fn judge(server: &Server, error: &Error) -> Undelivered {
-    let why = one_line(&format!("{server} answered: {error}"));
-    match error.status().map(u16::from) {
-        None | Some(421) => Undelivered::Down(why),
-        _ if is_our_fault(&why) => Undelivered::Down(why),
-        Some(500..) => Undelivered::Never(why),
-        Some(_) => Undelivered::Later(why, None),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_our_fault;
-
-    #[test]
-    fn a_server_that_wants_a_login_is_no_fault_of_the_reader() {
-        assert!(is_our_fault("permanent error (554): 5.7.1 <a@b.test>: Relay access denied"));
-        assert!(is_our_fault("permanent error (550): relay not permitted"));
-        assert!(!is_our_fault(
-            "permanent error (550): 5.1.1 Recipient address rejected: User unknown"
-        ));
-    }
+    connection.command(Data).await.map_err(refused(Step::Message))?;
+    connection.message(&bytes).await.map(drop).map_err(refused(Step::Message))
 }
