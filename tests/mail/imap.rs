@@ -40,7 +40,7 @@ fn a_failed_command_is_a_link_that_is_down_and_no_evidence_until_it_is_mended() 
             ("UID SEARCH", "* NO Index is missing\r\nTAG OK done"),
             ("UID FETCH", "TAG OK done"),
             ("UID FETCH", "* 1 FETCH (UID 1 BODY[] \"Half\")\r\nTAG NO Read error"),
-            ("UID FETCH", "* 1 FETCH (ORDERS K7F3-9QXM"),
+            ("UID FETCH", "ORDERS K7F3-9QXM\r\nTAG OK done"),
         ] {
             tests.spawn(move || fails(command, answer));
         }

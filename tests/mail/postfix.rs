@@ -15,7 +15,9 @@ fn given(name: &str) -> String {
 
 fn postqueue(option: &str) -> String {
     let ran = Command::new("postqueue").args(["-c", &(given("HOME") + "/etc"), option]).output();
-    String::from_utf8(ran.unwrap().stdout).unwrap()
+    let ran = ran.unwrap();
+    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    String::from_utf8(ran.stdout).unwrap()
 }
 
 struct Club {

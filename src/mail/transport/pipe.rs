@@ -73,8 +73,7 @@ impl Watch<'_> {
             let evidence = if state.is_ok() { probes.take_evidence(now) } else { None };
             let tell_host = state.is_err() && !probes.host_is_told;
             probes.host_is_told = state.is_err() || (probes.host_is_told && evidence.is_none());
-            let retry = self.just_started && matches!(probes.pipe, Pipe::Broken(_));
-            let is_due = retry || probes.is_due(wanted && state.is_ok(), now);
+            let is_due = self.just_started || probes.is_due(wanted && state.is_ok(), now);
             (state, evidence, tell_host, is_due && self.unsent.is_none())
         };
         // Mostly nothing has happened, and there is no need to write.

@@ -77,7 +77,7 @@ pub struct Probes {
     proof: Option<Proof>,
 }
 
-/// A probe that came back in time, and overtook nothing.
+/// A probe that came back in time, through a pipe that was sound.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Proof {
     sent: Timestamp,
@@ -174,7 +174,9 @@ impl Probes {
 
     /// A time before which all mail has been handled, once for each probe that shows it.
     pub fn take_evidence(&mut self, now: Timestamp) -> Option<Timestamp> {
-        let proof = self.proof.take_if(|proof| apart(proof.back, now) >= IN_HAND)?;
+        let overtook = |proof: &Proof| self.awaited.iter().any(|(_, sent)| *sent < proof.sent);
+        let proof =
+            self.proof.take_if(|proof| apart(proof.back, now) >= IN_HAND && !overtook(proof))?;
         Some(proof.sent).filter(|sent| *sent <= now)
     }
 }
@@ -248,6 +250,15 @@ mod tests {
         assert_eq!(round_trip(&mut probes, 660), None);
         assert_eq!(round_trip(&mut probes, 690), None);
         assert_eq!(round_trip(&mut probes, 736), Some(at(736, 0)));
+    }
+
+    #[test]
+    fn a_probe_that_overtakes_another_proves_nothing() {
+        let mut probes = Probes::default();
+        send(&mut probes, 0);
+        assert_eq!(round_trip(&mut probes, 1), None);
+        probes.give_up_after(OVERDUE, at(3, 0));
+        assert_eq!(probes.take_evidence(at(3, 0)), None);
     }
 
     #[test]
