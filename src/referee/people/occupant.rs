@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use crate::channel::Player;
+use crate::referee::time::dates::stored_zone;
 use crate::store::members::Member;
 use jiff::tz::{Offset, TimeZone};
 use serde::{Deserialize, Serialize};
@@ -24,7 +25,10 @@ pub struct SeatDetails {
     pub zone: Option<String>,
     /// The offset from UTC of their last message, in seconds.
     pub offset: Option<i32>,
-    /// Letters to this seat are coming back.
+    /// What the opponent has said before this player joined.
+    pub kept_talk: Vec<String>,
+    /// How 0.1.0 noted a bounce, which the clock now keeps.
+    #[serde(skip_serializing)]
     pub bouncing: bool,
 }
 
@@ -37,7 +41,7 @@ impl Occupant {
         let named = self.details.zone.as_ref().or_else(|| self.member.as_ref()?.zone.as_ref());
         let offset = || Offset::from_seconds(self.details.offset?).ok().map(TimeZone::fixed);
         let local = || (self.player == Player::Local).then(TimeZone::system);
-        named.and_then(|name| TimeZone::get(name).ok()).or_else(offset).or_else(local)
+        named.and_then(|name| stored_zone(name)).or_else(offset).or_else(local)
     }
 
     pub fn set_zone(&mut self, zone: String) {
