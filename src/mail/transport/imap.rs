@@ -81,7 +81,9 @@ pub async fn keep_reading(
         stop.run_until_cancelled(tokio::time::sleep(back_off)).await;
     }
     // Another process may be taking over the mailbox, and will speak for it.
-    health.set_incoming(Channel::Mail, LINK, Ok(()));
+    if desk.referee.store.is_shared() {
+        health.set_incoming(Channel::Mail, LINK, Ok(()));
+    }
 }
 
 impl Reader<'_> {

@@ -57,7 +57,9 @@ pub async fn keep_probing(
     };
     work("probe the mail pipe", GLANCE, None, &stop, step).await;
     // Another process may be taking over, and will speak for the pipe.
-    app.health.set_incoming(Channel::Mail, LINK, Ok(()));
+    if app.referee.store.is_shared() {
+        app.health.set_incoming(Channel::Mail, LINK, Ok(()));
+    }
 }
 
 impl Watch<'_> {
