@@ -20,4 +20,4 @@ pub mod venues;
 
 pub use connect::{Store, sqlite_path, sqlite_url};
 pub use prune::prune;
-pub use sql::{Tx, explain};
+pub use sql::{Tx, explain, is_outage};
