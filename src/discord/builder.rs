@@ -95,7 +95,7 @@ pub async fn typed(
     step: Option<u32>,
     check: bool,
 ) -> Result<Post> {
-    let post = if step.is_some_and(|step| step != game.step()) && game.is_played_by(&call.visitor) {
+    let post = if step.is_some_and(|step| game.state.has_moved_since(step)) && game.is_played_by(&call.visitor) {
         bot.remark("overtaken", json!({}))?
     } else {
         let request =

@@ -107,6 +107,23 @@ async fn a_letter_that_can_never_go_is_reported_once_and_blocks_nobody() {
 }
 
 #[tokio::test]
+async fn a_letter_is_given_up_after_days_and_not_for_being_hastened() {
+    let (room, game) = begun().await;
+    room.accepted(&game, A, "say hello").await;
+    let busy = |parcel: &Parcel| {
+        (parcel.to == players()[B]).then(|| Undelivered::Later("busy".into(), None))
+    };
+    for _ in 0..260 {
+        room.app.outbox.retry_now(Channel::Mail).await.unwrap();
+        assert!(!Postman::failing(busy).round(&room).await.is_empty());
+    }
+    assert_eq!(room.app.outbox.waiting().await.unwrap().len(), 1);
+    room.skip(SignedDuration::from_hours(5 * 24));
+    Postman::failing(busy).round(&room).await;
+    assert!(room.app.outbox.waiting().await.unwrap().is_empty());
+}
+
+#[tokio::test]
 async fn a_report_goes_with_its_map_and_the_record_as_it_then_stood() {
     let (room, game) = begun().await;
     let receipt = room.send(&game, A, MARCH).await.letter;

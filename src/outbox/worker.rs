@@ -21,8 +21,9 @@ const HOLD: Duration = Duration::from_secs(15);
 /// How often to look for letters that another process has queued, or whose back-off is over.
 const POLL: Duration = Duration::from_secs(1);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(30 * 60);
-/// About five days of attempts.
+/// A letter is given up only when past both: retries can be hastened, and the system clock can jump.
 const MOST_ATTEMPTS: i64 = 250;
+const LONGEST_WAIT: Duration = Duration::from_secs(5 * 24 * 3600);
 
 #[derive(Debug)]
 pub enum Undelivered {
@@ -175,6 +176,8 @@ impl Outbox {
         let (Queued { id, to, game, attempts, .. }, now) = (queued, self.after(Duration::ZERO));
         let back_off = (Duration::from_secs(2) * 2u32.pow((*attempts).clamp(0, 16) as u32))
             .min(LONGEST_BACK_OFF);
+        let hopeless =
+            *attempts >= MOST_ATTEMPTS && now - queued.queued_at >= LONGEST_WAIT.as_millis() as i64;
         let mut tx = self.referee.store.begin().await?;
         let (why, wait) = match outcome {
             Ok(step) => {
@@ -185,7 +188,7 @@ impl Outbox {
                 return tx.commit().await;
             }
             Err(Undelivered::Down(why) | Undelivered::Held(why)) => (why, back_off),
-            Err(Undelivered::Later(why, wait)) if *attempts < MOST_ATTEMPTS => {
+            Err(Undelivered::Later(why, wait)) if !hopeless => {
                 (why, wait.unwrap_or(back_off))
             }
             Err(Undelivered::Later(why, _) | Undelivered::Never(why)) => {

@@ -226,6 +226,12 @@ async fn a_member_whose_game_has_no_thread_yet_loses_no_time() {
 #[tokio::test]
 async fn no_deadline_runs_while_a_member_is_awaited_and_a_shard_has_no_process() {
     let (room, game) = against_a_member().await;
+    let tx = room.referee.store.begin().await.unwrap();
+    let mut open = OpenGame::lock(&room.referee, tx, &game).await.unwrap();
+    open.state.add_watcher(Account::discord("100"));
+    crate::referee::send_report_again(&mut open.state, A);
+    open.commit().await.unwrap();
+    room.letters().await;
     let other = colleague(&room);
     let ten_minutes = async |shards: [Option<(u32, u32)>; 2]| {
         for _ in 0..10 {
