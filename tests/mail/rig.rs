@@ -112,7 +112,7 @@ impl Rig {
     }
 
     pub fn log(&self) -> String {
-        self.bot.log()
+        std::fs::read_to_string(self.bot.path("log")).unwrap_or_default()
     }
 
     #[track_caller]
