@@ -1,5 +1,8 @@
 //! A referee for wargames played by mail and chat, with dice that anyone can check.
 
+// Users' text is made harmless in `cli::output`, so nothing else may print.
+#![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
+
 mod app;
 mod backup;
 mod channel;

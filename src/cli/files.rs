@@ -7,6 +7,7 @@ use crate::render::Picture;
 use crate::report::Templates;
 use crate::rules::source::{self, Source};
 use anyhow::{Context, ensure};
+use encoding_rs::{Encoding, UTF_8};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -27,9 +28,13 @@ pub fn bytes(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
 pub fn text(path: &Path, limit: usize) -> anyhow::Result<String> {
     let bytes = bytes(path, limit)?;
     ensure!(bytes.len() <= limit, "{} is past the limit of {} MB", path.display(), limit >> 20);
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed, "{} is not UTF-8 text; save it as UTF-8", path.display());
-    Ok(text.into_owned())
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    // UTF-16 with no mark is also sound UTF-8, but for its zeros.
+    let text = text.filter(|text| !text.chars().take(2).any(|c| c == '\0'));
+    Ok(text
+        .with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", path.display()))?
+        .into_owned())
 }
 
 pub fn source(path: &Path) -> anyhow::Result<Source> {

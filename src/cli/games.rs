@@ -1,7 +1,7 @@
 //! Commands that start and play games.
 
 use super::files;
-use super::output::Output;
+use super::output::{self, Output};
 use crate::channel::{Account, Channel, Player};
 use crate::dice::Hash;
 use crate::orders::{MOST_CHARACTERS, MOST_LINES};
@@ -139,7 +139,7 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
     // Accepted orders stand, and a failure now would invite sending them twice.
     let warn = |error: anyhow::Error| match answer.verdict {
         Verdict::Accepted => {
-            eprintln!("warning: the orders are carried out, but {error:#}");
+            output::tell(&format!("warning: the orders are carried out, but {error:#}"));
             Ok(())
         }
         _ => Err(error),

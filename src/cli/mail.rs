@@ -1,7 +1,7 @@
 //! `mail`: the pipe from a mail server, a dry reading, and the outbox.
 
 use super::files;
-use super::output::Output;
+use super::output::{self, Output};
 use super::settings::{Places, Settings};
 use crate::app::App;
 use crate::channel::{Account, Channel};
@@ -46,7 +46,7 @@ pub async fn mail(command: Command, places: &Places) -> anyhow::Result<Output> {
             let delivered =
                 with_app(places, async |app, settings| deliver(app, settings, &raw).await).await;
             Ok(delivered.unwrap_or_else(|error| {
-                eprintln!("error: {error:#}");
+                output::tell(&format!("error: {error:#}"));
                 Output::new("", json!({ "error": format!("{error:#}") })).with_status(TRY_AGAIN)
             }))
         }
@@ -100,10 +100,10 @@ async fn deliver(app: &Arc<App>, settings: &Settings, raw: &[u8]) -> anyhow::Res
 /// What a command has done is stored by now, so a failure to send is only a warning.
 pub async fn send_queued(app: &Arc<App>, settings: &Settings) {
     match PostOffice::new(app, settings.mail.clone()).dispatch().await {
-        Ok(dispatch) => tell(&dispatch).iter().for_each(|told| eprintln!("{told}")),
-        Err(error) => {
-            eprintln!("warning: the outbox could not be worked, and keeps its letters: {error:#}")
-        }
+        Ok(dispatch) => tell(&dispatch).iter().for_each(|told| output::tell(told)),
+        Err(error) => output::tell(&format!(
+            "warning: the outbox could not be worked, and keeps its letters: {error:#}"
+        )),
     }
 }
 

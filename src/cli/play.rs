@@ -2,7 +2,7 @@
 
 use super::files;
 use super::games::computers_reply;
-use super::output::Output;
+use super::output::{Output, Screen};
 use super::settings::{Places, Settings};
 use crate::channel::Player;
 use crate::dice::Hash;
@@ -40,8 +40,7 @@ pub async fn play(places: &Places, args: &Args, as_json: bool) -> anyhow::Result
     let database = if kept { settings.database.clone() } else { scratch() };
     let app = Settings { database, ..settings }.open().await?;
     let referee = &*app.referee;
-    let screen: Box<dyn Write> =
-        if as_json { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
+    let screen = Screen { as_json };
     let played = async {
         let (game, side) = args.seat(referee).await?;
         let mut terminal = Terminal { referee, game, side, canvas, screen };
@@ -101,7 +100,7 @@ struct Terminal<'a> {
     game: String,
     side: String,
     canvas: files::Canvas<'a>,
-    screen: Box<dyn Write>,
+    screen: Screen,
 }
 
 impl Terminal<'_> {

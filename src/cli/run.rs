@@ -1,6 +1,6 @@
 //! Reading the arguments, and handing them to their command.
 
-use super::output::Output;
+use super::output::{Log, Output, tell};
 use super::settings::{self, Settings};
 use super::{
     backup, demo, doctor, files, games, mail, moderate, play, scenarios, serve, simulate, table,
@@ -10,7 +10,6 @@ use crate::report::Templates;
 use clap::{CommandFactory, Parser};
 use futures_util::FutureExt;
 use serde_json::json;
-use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use tracing::Level;
@@ -96,13 +95,21 @@ enum Stored {
 
 /// Runs the `risorgimento` program with this process's arguments.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // It may quote an argument.
+        Err(misuse) if misuse.use_stderr() => {
+            tell(misuse.to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     let as_json = cli.json;
     let serving = matches!(cli.command, Command::Stored(Stored::Serve));
     start_log(if serving { Level::INFO } else { Level::WARN }, as_json);
     let output = dispatch(cli).unwrap_or_else(|error| {
         let error = crate::store::explain(&error);
-        eprintln!("error: {error}");
+        tell(&format!("error: {error}"));
         Output::new("", json!({ "error": error })).faulty_if(true)
     });
     output.print(as_json)
@@ -110,10 +117,11 @@ pub fn run() -> ExitCode {
 
 /// Only this program's own lines: a library's might hold a password or a message.
 fn start_log(level: Level, as_json: bool) {
-    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let lines =
+        tracing_subscriber::fmt::layer().with_writer(|| Log).with_ansi(false).with_target(false);
     let lines = match as_json {
         true => lines.json().flatten_event(true).boxed(),
-        false => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
+        false => lines.boxed(),
     };
     let own = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
     // It fails only if the caller has set up a log already.

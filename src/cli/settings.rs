@@ -102,6 +102,9 @@ impl Places {
         let absent = self.config.is_none() && !path.exists();
         let source = if absent { Source::new("", "") } else { files::source(&path)? };
         let file: File = source.parse()?;
+        for fault in source.unmeant_escapes() {
+            tracing::warn!("{fault}");
+        }
         let club = file.club().map_err(|flaw| source.locate(flaw))?;
         // A relative path must not depend on the folder from which a mail server runs its pipe.
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -193,8 +196,7 @@ impl File {
             per_turn: term("deadlines.per_turn", &set.per_turn)?.unwrap_or(usual.per_turn),
             grace: term("deadlines.grace", &set.grace)?
                 .map_or(usual.grace, Option::unwrap_or_default),
-            away: term("deadlines.away", &set.away)?
-                .map_or(usual.away, Option::unwrap_or_default),
+            away: term("deadlines.away", &set.away)?.map_or(usual.away, Option::unwrap_or_default),
             on_expiry: set.on_expiry,
         };
         let moderator = |(index, named): (usize, &NamedModerator)| {

@@ -1,7 +1,7 @@
 //! `simulate`: many games in memory.
 
 use super::files;
-use super::output::Output;
+use super::output::{self, Output};
 use crate::computer::Style;
 use crate::dice::Seeded;
 use crate::game::Scenario;
@@ -77,7 +77,7 @@ pub fn simulate(args: &Args) -> anyhow::Result<Output> {
         };
         let played = played.fetch_add(1, Ordering::Relaxed) + 1;
         if watched && played % args.games.div_ceil(100) == 0 {
-            eprint!("\r{played} of {} games", args.games);
+            output::show_progress(&format!("{played} of {} games", args.games));
         }
         playout
     };
@@ -86,7 +86,7 @@ pub fn simulate(args: &Args) -> anyhow::Result<Output> {
     let totals = pool.install(|| Totals::over(args.games, play));
     let seconds = began.elapsed().as_secs_f64();
     if watched {
-        eprintln!();
+        output::tell("");
     }
     let strength = computer.ok().map(|computer| computer.strength());
     Ok(report(&*scenario, styles, strength, &totals.map_err(anyhow::Error::msg)?, seconds))

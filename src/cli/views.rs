@@ -108,5 +108,5 @@ pub async fn export(referee: &Referee, args: &Export, as_json: bool) -> anyhow::
     }
     let lines = record.lines().filter(|_| as_json).map(serde_json::from_str::<Value>);
     let lines = lines.collect::<Result<_, _>>()?;
-    Ok(Output::new(record, Value::Array(lines)))
+    Ok(Output::new(record, Value::Array(lines)).exact())
 }

@@ -5,6 +5,7 @@
 
 mod chance;
 pub mod errata;
+mod mistyped;
 pub mod operational;
 mod rule_set;
 mod seat;

@@ -1,5 +1,6 @@
 //! Scenario files as text, and faults in them by line and column.
 
+use super::mistyped::{self, BACKSLASH};
 use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -68,6 +69,9 @@ impl Source {
     /// The file that `key` names: the one beside this file, or else the bundled one.
     pub fn open(&self, key: &str, path: &str) -> Result<Self, FileError> {
         let error = |message: String| self.locate(KeyError::new(key, message));
+        if path.contains(char::is_control) {
+            return Err(error(BACKSLASH.to_owned()));
+        }
         let own = self.beside.as_ref().map(|read| read(path)).transpose().map_err(error)?;
         match own.flatten() {
             Some(text) => Ok(Self { name: path.to_owned(), text, beside: self.beside.clone() }),
@@ -101,8 +105,28 @@ impl Source {
         }
         serde_path_to_error::deserialize(numbers).map_err(|error| {
             let key = format!("house.{}", error.path()).replace('[', ".").replace(']', "");
-            self.locate(KeyError::new(key, error.inner().message()))
+            self.locate(KeyError::new(key, mistyped::in_plain_words(error.inner().message())))
         })
+    }
+
+    /// Each text with a control character, such as `"C:\temp"` has in place of its backslash.
+    pub fn unmeant_escapes(&self) -> Vec<FileError> {
+        let root = DeTable::parse_recoverable(&self.text).0;
+        let (mut left, mut found) = (Vec::from_iter(root.get_ref().values()), Vec::new());
+        while let Some(value) = left.pop() {
+            let typed = self.text.get(value.span()).unwrap_or_default();
+            match value.get_ref() {
+                DeValue::Table(table) => left.extend(table.values()),
+                DeValue::Array(items) => left.extend(items.iter()),
+                DeValue::String(text)
+                    if text.contains(char::is_control) && typed.contains('\\') =>
+                {
+                    found.push(self.at(value.span(), BACKSLASH.to_owned()));
+                }
+                _ => {}
+            }
+        }
+        found
     }
 
     /// Points at as much of the error's key as the file has.
@@ -120,7 +144,11 @@ impl Source {
     }
 
     fn unparsed(&self, error: &toml::de::Error) -> FileError {
-        self.at(error.span().unwrap_or_default(), error.message().to_owned())
+        let span = error.span().unwrap_or_default();
+        match mistyped::cause(&self.text, span.start) {
+            Some((at, cause)) => self.at(at..at, cause.to_owned()),
+            None => self.at(span, mistyped::in_plain_words(error.message())),
+        }
     }
 
     fn at(&self, span: Range<usize>, message: String) -> FileError {

@@ -17,7 +17,7 @@ fn read(row: &Row) -> Result<CodeRow> {
 
 /// Adds a live code, unless it was ever issued before.
 pub async fn add(tx: &mut Tx, code: &str, address: &str, purpose: &str) -> Result<bool> {
-    let sql = "INSERT INTO codes VALUES ($1, $2, $3, 1) ON CONFLICT DO NOTHING";
+    let sql = "INSERT INTO codes VALUES ($1, $2, $3, 1, 0) ON CONFLICT DO NOTHING";
     Ok(tx.count(sql, params![code, address, purpose]).await? == 1)
 }
 

@@ -28,6 +28,7 @@ fn a_broken_scenario_is_refused_with_its_line_and_column() {
         ("at = \"0302\"", "at = \"0399\"", "line 23, column 6"),
         ("rules = \"operational\"", "rules = \"naval\"", "line 2, column 9"),
         ("[map]", "[map", "line 8"),
+        ("turns = 3", "turns = \"3\"", "a whole number, written without quotes"),
     ] {
         home.write("broken.toml", goito().replace(from, to));
         home.run(&["scenario", "check", "broken.toml"]).expect(2, told);
@@ -97,4 +98,41 @@ fn completions_and_the_version_are_printed() {
     let home = Home::new();
     home.run(&["completions", "bash"]).expect(0, "moderate");
     home.run(&["--version"]).expect(0, env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn what_a_word_processor_or_windows_does_to_a_file_is_named_with_its_fix() {
+    let home = Home::new();
+    for (line, told) in [
+        (r#"title = "D:\Users\carla\club.db""#, "column 12: a backslash"),
+        (r#"title = "D:\games\""#, "between single quotes"),
+        ("title = “Goito”", "column 9: this line has curly quotes"),
+        ("title = \"Goito”", "curly quotes"),
+        ("title\u{a0}= “Goito”", "curly quotes"),
+        ("title =\u{a0}\"Radetzky’s day\"", "column 8: this is a no-break space"),
+        ("\u{200b}title = \"Goito\"", "column 1: there is an invisible character"),
+        ("turns = –3", "plain hyphen"),
+        ("```toml", "delete each such line"),
+        ("turns = 3\ryear = 1848", "Unix or Windows line ends"),
+        // Curly quotes within a text are not at fault.
+        ("title = \"“Goito”\" 3", "column 19: unexpected"),
+    ] {
+        home.write("typed.toml", format!("# “Notes”\r\n{line}\r\nrules = \"tabletop\"\r\n"));
+        home.run(&["scenario", "check", "typed.toml"]).expect(2, told).expect(2, "line 2");
+        home.run(&["games", "--config", "typed.toml"]).expect(2, told);
+    }
+    home.write("typed.toml", r#"templates = "words\new""#);
+    home.run(&["games", "--config", "typed.toml"]).expect(2, "column 13: a backslash");
+    home.write("typed.toml", b"r\0u\0l\0e\0s\0");
+    home.run(&["scenario", "check", "typed.toml"]).expect(2, "save it as UTF-8");
+}
+
+#[test]
+fn a_setting_that_reads_two_ways_keeps_its_released_meaning_with_a_warning() {
+    let mut home = Home::new();
+    home.set("zone = \"Etc/GMT+1\"\n[deadlines]\nper_turn = \"1M\"\n");
+    home.run(&["games"]).expect(0, "per_turn is taken as minutes").expect(0, "taken as UTC-01");
+    home.run(&["new", "tabletop-1866", "--deadline", "1M"]).expect(2, "1 minute or 1 month");
+    home.set("zone = \"UTC+1\"\n[deadlines]\nper_turn = \"a week\"\n");
+    assert_eq!(home.run(&["games"]).ok().err, "");
 }

@@ -116,7 +116,8 @@ fn instant(time: DateTime, zone: &TimeZone) -> Result<Timestamp, Doubt> {
 fn moment(text: &str, usual: Time, now: Timestamp, own: &TimeZone) -> Result<Timestamp, Doubt> {
     static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
         let half = r" ?[ap]\.?m\b\.?";
-        let digits = format!(r"[0-9]{{1,2}}(?:(?:[:.][0-9]{{2}})?{half}|:[0-9]{{2}}(?::[0-9]{{2}})?)");
+        let digits =
+            format!(r"[0-9]{{1,2}}(?:(?:[:.][0-9]{{2}})?{half}|:[0-9]{{2}}(?::[0-9]{{2}})?)");
         Regex::new(&format!(r"^(|.*?[ ,]|.*?[0-9]t)({digits}|noon|midday|midnight)(.*)$"))
             .expect("a fixed pattern")
     });
@@ -148,7 +149,8 @@ fn moment(text: &str, usual: Time, now: Timestamp, own: &TimeZone) -> Result<Tim
     // The reader's own abbreviation settles what IST means, and which 02:30 when clocks go back.
     let local = on_clock(own)?;
     let either = || own.to_ambiguous_timestamp(local);
-    let is_named = |at: &Timestamp| own.to_offset_info(*at).abbreviation().eq_ignore_ascii_case(named);
+    let is_named =
+        |at: &Timestamp| own.to_offset_info(*at).abbreviation().eq_ignore_ascii_case(named);
     if let Some(at) = [either().earlier(), either().later()].into_iter().flatten().find(is_named) {
         return Ok(at);
     }
@@ -160,7 +162,8 @@ fn moment(text: &str, usual: Time, now: Timestamp, own: &TimeZone) -> Result<Tim
 fn time_of_day(clock: &str) -> Result<Time, Doubt> {
     let mut numbers = clock.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<i8>);
     let (hour, minute) = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
-    let either = |other: String| Err(Doubt::Readings(vec![format!("{:02}:{minute:02}", hour % 12), other]));
+    let either =
+        |other: String| Err(Doubt::Readings(vec![format!("{:02}:{minute:02}", hour % 12), other]));
     let hour = match (clock, hour) {
         ("noon" | "midday", _) => 12,
         ("midnight" | "24:00", _) => return Ok(END_OF_DAY),
@@ -168,7 +171,9 @@ fn time_of_day(clock: &str) -> Result<Time, Doubt> {
         (_, 1..=12) if clock.contains('a') => hour % 12,
         (_, 1..=12) if clock.contains('p') => hour % 12 + 12,
         _ if clock.contains('m') => return Err(Doubt::Unreadable),
-        (_, 1..=9) if !clock.starts_with('0') => return either(format!("{}:{minute:02}", hour + 12)),
+        (_, 1..=9) if !clock.starts_with('0') => {
+            return either(format!("{}:{minute:02}", hour + 12));
+        }
         _ => hour,
     };
     Time::new(hour, minute, numbers.next().unwrap_or(0), 0).map_err(|_| Doubt::Unreadable)

@@ -57,11 +57,11 @@ pub fn span(typed: &str) -> Result<Option<SignedDuration>, String> {
         return Ok(None);
     }
     if let Some(minutes) = minutes_or_months(typed) {
-        let (count, minutes) = (minutes.as_mins(), spoken(minutes));
-        let months = counted(count, "month");
+        let (count, minutes) = (minutes.as_secs_f64() / 60.0, spoken(minutes));
+        let (months, days) =
+            (if count == 1.0 { "month" } else { "months" }, (count * 30.0).round());
         return Err(format!(
-            "\"{typed}\" could be {minutes} or {months}; write \"{minutes}\" or \"{} days\"",
-            count * 30
+            "\"{typed}\" could be {minutes} or {count} {months}; write \"{minutes}\" or \"{days} days\""
         ));
     }
     match length(&text).or_else(|| sum_of_parts(&text)) {
@@ -78,8 +78,9 @@ pub fn span(typed: &str) -> Result<Option<SignedDuration>, String> {
 
 /// The minutes in `1m` to `12m`, which could as well be months. More months would be over a year.
 pub fn minutes_or_months(typed: &str) -> Option<SignedDuration> {
-    let count = tidied(typed).strip_suffix('m')?.trim().parse().ok()?;
-    (1..=12).contains(&count).then(|| SignedDuration::from_mins(count))
+    let text = tidied(typed);
+    let count = number(text.strip_suffix('m')?.trim())?;
+    length(&text).filter(|_| (1.0..=12.0).contains(&count))
 }
 
 /// The count in `a month` or `2 months`, which have a length only from a given day.
@@ -175,7 +176,9 @@ mod tests {
             assert!(span(typed).unwrap_err().contains("1 minute or 1 month"), "{typed}");
         }
         assert!(span("a month").unwrap_err().contains("30 days"));
-        for typed in ["1.5m", "1m 2d", "1,000 days", "2 or 3 days", "2-3 days", "a few days", "inf d"] {
+        for typed in
+            ["1.5m", "1m 2d", "1,000 days", "2 or 3 days", "2-3 days", "a few days", "inf d"]
+        {
             assert!(span(typed).is_err(), "{typed}");
         }
     }

@@ -48,7 +48,8 @@ const VILLAGES: [&str; 4] =
 const SEASONS: [Timestamp; 2] =
     [Timestamp::constant(1_894_665_600, 0), Timestamp::constant(1_910_304_000, 0)];
 
-const HINT: &str = "Name a zone such as Europe/Rome or America/New_York, or an offset such as UTC+1.";
+const HINT: &str =
+    "Name a zone such as Europe/Rome or America/New_York, or an offset such as UTC+1.";
 
 /// The name to store for a zone's name, its city, its abbreviation, or an offset from UTC.
 pub fn zone(typed: &str) -> Result<String, Refusal> {
@@ -114,7 +115,9 @@ fn city(name: &str) -> &str {
 
 fn is_abbreviated(name: &str, wanted: &str) -> bool {
     TimeZone::get(name).is_ok_and(|zone| {
-        SEASONS.iter().any(|at| zone.to_offset_info(*at).abbreviation().eq_ignore_ascii_case(wanted))
+        SEASONS
+            .iter()
+            .any(|at| zone.to_offset_info(*at).abbreviation().eq_ignore_ascii_case(wanted))
     })
 }
 
@@ -163,7 +166,8 @@ fn offset(typed: &str) -> Option<Offset> {
 }
 
 fn offset_name(offset: Offset) -> String {
-    let (sign, minutes) = (if offset.is_negative() { '-' } else { '+' }, offset.seconds().abs() / 60);
+    let (sign, minutes) =
+        (if offset.is_negative() { '-' } else { '+' }, offset.seconds().abs() / 60);
     match minutes {
         0 => "UTC".to_owned(),
         _ => format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60),
