@@ -115,7 +115,8 @@ pub fn from_record<R: RuleSet + Draw>(
             R::REVISION
         ));
     }
-    let rules = R::from_record(created.scenario.clone(), revision);
+    let read = |scenario| R::from_record(scenario, revision).map_err(|error| error.to_string());
+    let rules = created.scenario().and_then(read);
     let rules = rules.map_err(|error| format!("its scenario is faulty: {error}"))?;
     Ok(ScenarioOf::shared(rules, revision, computer))
 }

@@ -7,6 +7,7 @@ mod club;
 mod crowd;
 mod figures;
 mod maps;
+mod memory;
 mod orders;
 mod playouts;
 mod serve;
@@ -20,7 +21,10 @@ async fn main() -> anyhow::Result<()> {
         Some("crowd") => crowd::run().await,
         Some("campaigns") => campaigns::run().await,
         Some("playouts") => playouts::run(),
+        Some("memory") => memory::run(),
         // Each needs a process of its own, since caches and peaks of memory last.
-        _ => anyhow::bail!("name one benchmark: maps, orders, serve, crowd, campaigns or playouts"),
+        _ => anyhow::bail!(
+            "name one benchmark: maps, orders, serve, crowd, campaigns, playouts or memory"
+        ),
     }
 }

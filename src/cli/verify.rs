@@ -28,12 +28,11 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
     };
     let seal = args.seal.as_ref().map(seal).transpose()?;
     let text = files::text(&args.file, record::MOST_BYTES)?;
-    let record = Record::read(&text);
-    if let Some(path) =
-        args.html.as_ref().filter(|_| Replay::new(&record, registry::recorded, None).is_ok())
-    {
+    let has_page = || Replay::new(&Record::read(&text), registry::recorded, None).is_ok();
+    if let Some(path) = args.html.as_ref().filter(|_| has_page()) {
         write_page(templates, &text, path)?;
     }
+    let record = Record::read(&text);
     let verdict = game::verify(&record, registry::recorded, seal);
     let result = match &verdict {
         Ok(verified) => json!({

@@ -1,7 +1,7 @@
 //! A game as far as its record has gone. The host and a verifier move it on by the same steps.
 
 use super::board::Turn;
-use super::record::{Act, EndedBy, Ending, Moderation, Via, begins_turn};
+use super::record::{Act, EndedBy, Ending, Moderation, Orders, Via, begins_turn};
 use super::table::{Closing, Resolution, TableState};
 use super::{Scenario, Table};
 use crate::dice::{Committed, Dice, Hash, Links, Thrown, salt};
@@ -45,6 +45,13 @@ pub(super) struct Held {
     pub commitment: Option<Hash>,
 }
 
+impl Held {
+    /// What these orders, on this line of the record, leave waiting.
+    pub fn by(orders: &Orders, line: u32) -> Option<Self> {
+        orders.held.map(|commitment| Self { via: orders.via, line, commitment: Some(commitment) })
+    }
+}
+
 /// The events of the last two turns.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Recent {
@@ -83,6 +90,16 @@ impl Game {
             held: None,
         };
         Self { scenario, table: None, progress }
+    }
+
+    /// Only what `return_to` takes from it, less its events.
+    pub(super) fn bare(&self) -> Self {
+        let Progress { commitment, deck_commitment, dice, held, .. } = &self.progress;
+        let mut bare =
+            Self::new(Arc::clone(&self.scenario), String::new(), [*commitment, *deck_commitment]);
+        (bare.table, bare.progress.dice, bare.progress.held) =
+            (self.table.clone(), dice.clone(), *held);
+        bare
     }
 
     /// All but the scenario. It holds both hands.

@@ -127,7 +127,7 @@ impl Reporter<'_> {
         };
         let entries = || self.new_lines().map(|line| &line.entry);
         let ordered = entries().any(|entry| matches!(entry, Entry::Orders(_)));
-        let same_turn = ordered && !entries().flat_map(Entry::events).any(begins_turn);
+        let same_turn = ordered && !entries().flat_map(Entry::events).any(|it| begins_turn(&it));
         let recent = game.recent(audience);
         let last_turn = recent.last_turn.iter().filter(|_| !same_turn);
         let own_orders = entries().filter_map(|entry| match entry {

@@ -47,7 +47,10 @@ impl Block {
 /// Users' text made safe to set within one line of a template or a terminal.
 pub fn one_line(text: &str) -> String {
     let gap = |c: char| c.is_whitespace() || c.is_control();
-    text.split(gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let words = text.split(gap).filter(|word| !word.is_empty());
+    let mut line: String = words.flat_map(|word| [word, " "]).collect();
+    line.pop();
+    line
 }
 
 /// Plain text, wrapped to `width`. An order or a hash is never broken.

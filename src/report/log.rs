@@ -42,7 +42,7 @@ impl Templates {
         let told = |line: &RecordLine| match &line.entry {
             Entry::Created(_) => String::new(),
             Entry::Started { .. } | Entry::Orders(_) => {
-                self.log(scenario, &scenario.events_for(line.entry.events(), audience))
+                self.log(scenario, &scenario.events_for(&line.entry.events(), audience))
             }
             _ => self.told("acts.txt", scenario, "line", line) + "\n",
         };

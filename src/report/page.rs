@@ -3,6 +3,7 @@
 use super::luck::luck;
 use super::story::Story;
 use super::{Block, Templates, one_line};
+use crate::dice::Hash;
 use crate::game::{Record, Replay, luck_of_sides};
 use crate::registry;
 use crate::rules::Audience;
@@ -32,25 +33,23 @@ pub fn replay_page(templates: &Templates, text: &str) -> anyhow::Result<String> 
     let record = Record::read(text);
     let mut replay = Replay::new(&record, registry::recorded, None)?;
     let scenario = replay.game.scenario.clone();
-    let mut story = Story::of(record.lines.len());
+    // Base64 makes four bytes of three.
+    let room = ((MOST_BYTES - FIXED_BYTES) / 4 * 3).saturating_sub(text.len());
+    let mut story = Story::of(record.lines.len(), room);
     let wrong = loop {
         let line = match replay.step() {
             Ok(Some(line)) => line,
             Ok(None) => break None,
             Err(wrong) => break Some(json!({ "line": wrong.line, "why": wrong.why })),
         };
-        story.add(
-            &replay.game,
-            Block::read(&templates.record_log(&*scenario, [line], Audience::Public)),
-        )?;
+        let log = templates.record_log(&*scenario, [line], Audience::Public);
+        story.add(&replay, &Block::read(&log))?;
     };
     let lines = replay.game.progress.lines as usize;
     let replayed = record.lines.iter().take(lines).map(|(line, _)| line);
     let luck = luck(templates, &*scenario, &luck_of_sides(&*scenario, replayed))?;
 
     let heading = scenario.heading();
-    // Base64 makes four bytes of three.
-    let story = story.packed(((MOST_BYTES - FIXED_BYTES) / 4 * 3).saturating_sub(text.len()))?;
     let notes = json!({
         "names": scenario.by_side(|seat| &heading.sides[seat].name),
         "seal": replay.game.progress.seal,
@@ -60,19 +59,33 @@ pub fn replay_page(templates: &Templates, text: &str) -> anyhow::Result<String> 
     let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
     // A browser hashes these after making its own line ends, whatever a checkout made of them.
     let [script, style] = [SCRIPT, STYLE].map(|text| text.replace('\r', ""));
+    // Only marks pass through the template, which would copy the bulk several times. No record
+    // can hold its own hash.
+    let mark = format!("bulk{}", Hash::of(text));
     let facts = json!({
         "title": one_line(&heading.title),
         "game": replay.game.progress.id,
         "luck": luck,
-        "record": BASE64_STANDARD.encode(text),
+        "record": format!("{mark}r"),
         "notes": BASE64_STANDARD.encode(notes.to_string()),
-        "story": BASE64_STANDARD.encode(story),
+        "story": format!("{mark}s"),
         "script_hash": hash(&script),
         "style_hash": hash(&style),
         "script": script,
         "style": style,
     });
-    templates.render("replay/page.html", facts)
+    drop(replay);
+    drop(record);
+    let (frame, story) = (templates.render("replay/page.html", facts)?, story.packed()?);
+    let mut page = String::with_capacity(frame.len() + (text.len() + story.len()) / 3 * 4 + 8);
+    let mut pieces = frame.split(&mark);
+    page.extend(pieces.next());
+    for piece in pieces {
+        let bulk = if piece.starts_with('r') { text.as_bytes() } else { &story };
+        BASE64_STANDARD.encode_string(bulk, &mut page);
+        page.extend(piece.get(1..));
+    }
+    Ok(page)
 }
 
 #[cfg(test)]

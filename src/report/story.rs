@@ -1,30 +1,38 @@
 //! The map and the log after each line of a record, packed for the replay page.
 
 use super::Block;
-use crate::game::Game;
+use crate::game::{Game, Replay};
 use crate::registry::Sketch;
 use crate::rules::Audience;
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
 use serde::Serialize;
-use serde_json::json;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 
 /// No more maps than this are drawn, however long the record.
 const MOST_MAPS: usize = 2_000;
+/// More bytes of maps than this could not be packed into any page, so they are not held.
+const MOST_MAP_BYTES: usize = 96 << 20;
 
 pub struct Story {
-    steps: Vec<Step>,
+    /// A line of JSON for each step. It is kept packed, since a log can be larger than its record.
+    logs: ZlibEncoder<Vec<u8>>,
+    steps: usize,
+    maps: Maps,
+    /// The bytes that the packed story should fit in.
+    room: usize,
+}
+
+struct Maps {
+    by_step: BTreeMap<usize, Map>,
     /// Each backdrop as a whole SVG file, with its number.
     sheets: HashMap<String, usize>,
     /// How many lines are expected.
     lines: usize,
     /// One line in so many has a map, and so has the last.
     stride: usize,
-}
-
-#[derive(Serialize)]
-struct Step {
-    log: Vec<Block>,
-    map: Option<Map>,
 }
 
 #[derive(Serialize)]
@@ -36,48 +44,73 @@ struct Map {
 }
 
 impl Story {
-    pub fn of(lines: usize) -> Self {
-        let stride = lines.div_ceil(MOST_MAPS).max(1);
-        Self { steps: Vec::new(), sheets: HashMap::new(), lines, stride }
+    pub fn of(lines: usize, room: usize) -> Self {
+        let stride = if room == 0 { lines } else { lines.div_ceil(MOST_MAPS) }.max(1);
+        let maps = Maps { by_step: BTreeMap::new(), sheets: HashMap::new(), lines, stride };
+        Self { logs: ZlibEncoder::new(Vec::new(), Compression::fast()), steps: 0, maps, room }
     }
 
-    fn has_map(&self, index: usize) -> bool {
-        index.is_multiple_of(self.stride) || index + 1 == self.lines
+    /// The line that `replay` has just played.
+    pub fn add(&mut self, replay: &Replay<'_>, log: &[Block]) -> anyhow::Result<()> {
+        if self.maps.is_wanted(self.steps) {
+            self.maps.draw(self.steps, &replay.standing())?;
+        }
+        self.steps += 1;
+        self.logs.write_all(&serde_json::to_vec(log)?)?;
+        Ok(self.logs.write_all(b"\n")?)
     }
 
-    /// The next line, with the game as it then stands.
-    pub fn add(&mut self, game: &Game, log: Vec<Block>) -> anyhow::Result<()> {
-        let map = self.has_map(self.steps.len()).then(|| self.draw(game)).transpose()?;
-        self.steps.push(Step { log, map });
+    /// JSON in zlib's format. Every other map is dropped until it fits in its room.
+    pub fn packed(self) -> io::Result<Vec<u8>> {
+        let (logs, mut maps) = (self.logs.finish()?, self.maps);
+        loop {
+            let packed = pack(&logs, &maps)?;
+            if packed.len() <= self.room || maps.stride >= self.steps {
+                return Ok(packed);
+            }
+            maps.thin();
+        }
+    }
+}
+
+fn pack(logs: &[u8], maps: &Maps) -> io::Result<Vec<u8>> {
+    let mut out = BufWriter::new(ZlibEncoder::new(Vec::new(), Compression::new(6)));
+    let sheets: BTreeMap<_, _> = maps.sheets.iter().map(|(svg, n)| (n, svg)).collect();
+    write!(out, r#"{{"sheets":{},"steps":["#, serde_json::to_string(&sheets)?)?;
+    for (step, log) in BufReader::new(ZlibDecoder::new(logs)).lines().enumerate() {
+        let (comma, map) = (if step == 0 { "" } else { "," }, maps.by_step.get(&step));
+        write!(out, r#"{comma}{{"log":{},"map":{}}}"#, log?, serde_json::to_string(&map)?)?;
+    }
+    out.write_all(b"]}")?;
+    out.into_inner()?.finish()
+}
+
+impl Maps {
+    fn is_wanted(&self, step: usize) -> bool {
+        step.is_multiple_of(self.stride) || step + 1 == self.lines
+    }
+
+    fn draw(&mut self, step: usize, game: &Game) -> anyhow::Result<()> {
+        let picture = Sketch::of(game, Audience::Public).draw(&*game.scenario)?;
+        let sheet = *self.sheets.entry(picture.document(&[&picture.backdrop])).or_insert(step);
+        self.by_step.insert(step, Map { sheet, overlay: picture.overlay, alt: picture.alt });
+        while self.bytes() > MOST_MAP_BYTES && self.stride < self.lines {
+            self.thin();
+        }
         Ok(())
     }
 
-    fn draw(&mut self, game: &Game) -> anyhow::Result<Map> {
-        let scenario = &*game.scenario;
-        let picture = Sketch::of(game, Audience::Public).draw(scenario)?;
-        let next = self.sheets.len();
-        let sheet = *self.sheets.entry(picture.document(&[&picture.backdrop])).or_insert(next);
-        Ok(Map { sheet, overlay: picture.overlay, alt: picture.alt })
+    fn bytes(&self) -> usize {
+        let overlays = self.by_step.values().map(|map| &map.overlay);
+        overlays.chain(self.sheets.keys()).map(String::len).sum()
     }
 
-    /// JSON in zlib's format. Every other map is dropped until it fits in `room` bytes.
-    pub fn packed(mut self, room: usize) -> serde_json::Result<Vec<u8>> {
-        loop {
-            let used: HashSet<_> =
-                self.steps.iter().flat_map(|step| &step.map).map(|map| map.sheet).collect();
-            self.sheets.retain(|_, number| used.contains(number));
-            let sheets: BTreeMap<_, _> = self.sheets.iter().map(|(svg, n)| (n, svg)).collect();
-            let story = serde_json::to_vec(&json!({ "sheets": sheets, "steps": self.steps }))?;
-            let packed = miniz_oxide::deflate::compress_to_vec_zlib(&story, 6);
-            if packed.len() <= room || self.stride >= self.steps.len() {
-                return Ok(packed);
-            }
-            self.stride *= 2;
-            for index in 0..self.steps.len() {
-                if !self.has_map(index) {
-                    self.steps[index].map = None;
-                }
-            }
-        }
+    /// Drops every other map.
+    fn thin(&mut self) {
+        self.stride *= 2;
+        let all = std::mem::take(&mut self.by_step);
+        self.by_step = all.into_iter().filter(|(step, _)| self.is_wanted(*step)).collect();
+        let used: HashSet<_> = self.by_step.values().map(|map| map.sheet).collect();
+        self.sheets.retain(|_, number| used.contains(number));
     }
 }

@@ -3,8 +3,11 @@
 mod computer;
 mod files;
 mod hosting;
+mod memory;
 mod playing;
 mod postgres;
+#[path = "../support/records.rs"]
+mod records;
 mod released;
 #[path = "../support/released.rs"]
 mod released_club;
@@ -12,3 +15,4 @@ mod released_scripts;
 #[path = "../support/mod.rs"]
 mod support;
 mod tables;
+mod terminal;

@@ -1,5 +1,6 @@
 //! The lines of a game's record, format 1.
 
+use super::RawJson;
 use crate::dice::{Hash, Thrown};
 use crate::game::Scenario;
 use crate::rules::Seat;
@@ -12,25 +13,25 @@ pub const FORMAT: u32 = 1;
 /// The largest record that is read, in bytes.
 pub const MOST_BYTES: usize = 64 << 20;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct RecordLine {
     #[serde(flatten)]
     pub entry: Entry,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub throws: Vec<Thrown>,
     pub at: Timestamp,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub prev: Option<Hash>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Entry {
-    Created(Created),
+    Created(Box<Created>),
     Started {
         /// In the order of `Created::sides`.
         phrases: [String; 2],
-        events: Vec<Value>,
+        events: RawJson,
     },
     Orders(Orders),
     Moderation(Moderation),
@@ -56,7 +57,14 @@ pub struct Created {
     pub rules: String,
     pub revision: u32,
     pub sides: [String; 2],
-    pub scenario: Value,
+    pub scenario: RawJson,
+}
+
+impl Created {
+    pub fn scenario(&self) -> Result<Value, String> {
+        // The fullest scenario and map files come to about two thirds of this.
+        self.scenario.parse_within(96 << 20)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,7 +78,7 @@ pub struct Orders {
     /// On a message stopped by a question to the other side: a commitment to its hidden rest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<Hash>,
-    pub events: Vec<Value>,
+    pub events: RawJson,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -158,10 +166,15 @@ pub enum EndedBy {
 }
 
 impl Entry {
-    pub fn events(&self) -> &[Value] {
+    pub(super) fn raw_events(&self) -> Option<&RawJson> {
         match self {
-            Self::Started { events, .. } | Self::Orders(Orders { events, .. }) => events,
-            _ => &[],
+            Self::Started { events, .. } | Self::Orders(Orders { events, .. }) => Some(events),
+            _ => None,
         }
+    }
+
+    /// Parses them anew. The line must be the host's own, or have been replayed.
+    pub fn events(&self) -> Vec<Value> {
+        self.raw_events().and_then(|raw| serde_json::from_str(raw.text()).ok()).unwrap_or_default()
     }
 }

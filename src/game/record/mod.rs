@@ -1,8 +1,10 @@
 //! A game's record: its lines, and writing, reading, replaying and verifying them.
 
+mod earlier;
 mod lines;
 pub mod luck;
 mod odds;
+mod raw;
 pub mod reading;
 mod remark;
 pub mod replaying;
@@ -15,6 +17,7 @@ pub use lines::{
 };
 pub use luck::SideLuck;
 pub use odds::{Odds, WorkBudget};
+pub use raw::RawJson;
 pub use reading::{Record, RecordError};
 pub use remark::{Remark, begins_turn};
 pub use replaying::{Replay, ScenarioLoader};

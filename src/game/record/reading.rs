@@ -1,7 +1,17 @@
 //! A record's text as numbered lines.
 
-use super::{Created, Entry, FORMAT, RecordLine};
-use serde_json::Value;
+use super::{Created, Ending, Entry, FORMAT, RawJson, RecordLine};
+use crate::dice::{Hash, Thrown};
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde::de::{Error, IgnoredAny};
+use serde_json::from_str;
+
+/// Several times the fullest message or scenario. It bounds every text that is copied from a line.
+const LONGEST_LINE: usize = 8 << 20;
+
+pub(super) const UNLINKED: &str =
+    "it does not follow the line before it: that line was changed, or one was added or taken out";
 
 /// The first line of a record that is not as it should be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,6 +19,22 @@ use serde_json::Value;
 pub struct RecordError {
     pub line: u32,
     pub why: String,
+}
+
+impl RecordError {
+    /// `why` may quote the record, so a long one loses its middle.
+    pub(super) fn new(line: u32, why: &str) -> Self {
+        let [head, tail] = [
+            why.floor_char_boundary(1_000),
+            why.floor_char_boundary(why.len().saturating_sub(1_000)),
+        ];
+        let why = if head < tail {
+            format!("{}…{}", &why[..head], &why[tail..])
+        } else {
+            why.to_owned()
+        };
+        Self { line, why }
+    }
 }
 
 /// The lines that could be read, and the fault in the next if there is one. That fault waits its
@@ -22,9 +48,14 @@ impl<'a> Record<'a> {
     pub fn read(text: &'a str) -> Self {
         let mut lines = Vec::new();
         for (text, line) in text.lines().filter(|text| !text.trim().is_empty()).zip(1..) {
-            match read_line(text) {
+            // A line with no `prev` can be far shorter than the memory that it takes.
+            let linked = |read: RecordLine| match (line, read.prev) {
+                (2.., None) => Err(UNLINKED.to_owned()),
+                _ => Ok(read),
+            };
+            match read_line(text).and_then(linked) {
                 Ok(read) => lines.push((read, text)),
-                Err(why) => return Self { lines, unreadable: Some(RecordError { line, why }) },
+                Err(why) => return Self { lines, unreadable: Some(RecordError::new(line, &why)) },
             }
         }
         Self { lines, unreadable: None }
@@ -51,17 +82,82 @@ fn newer(format: u64) -> String {
 }
 
 fn read_line(text: &str) -> Result<RecordLine, String> {
-    serde_json::from_str(text).map_err(|error| match serde_json::from_str::<Value>(text) {
-        Ok(line) => match line["format"].as_u64() {
-            Some(format) if format != u64::from(FORMAT) => newer(format),
-            _ => {
-                format!("this is not a line of a game record, or is from a newer version ({error})")
-            }
-        },
-        Err(error) if error.is_eof() => {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u64,
+    }
+    if text.len() > LONGEST_LINE {
+        return Err(format!("no line of a record is longer than {} MB", LONGEST_LINE >> 20));
+    }
+    parse_line(text).map_err(|error| match (from_str::<IgnoredAny>(text), from_str(text)) {
+        _ if text.starts_with('[') => {
+            "this begins a JSON list, and a record has one object on each line; export it without --json".into()
+        }
+        _ if text.starts_with("```") => "``` marks code in a chat; delete each such line".into(),
+        (Err(_), _) if text.contains("}\r{") => {
+            "its lines end in carriage returns alone; fetch the file as it was sent".into()
+        }
+        (Ok(_), Ok(Versioned { format })) if format != u64::from(FORMAT) => newer(format),
+        (Ok(_), _) => {
+            format!("this is not a line of a game record, or is from a newer version ({error})")
+        }
+        (Err(error), _) if error.is_eof() => {
             "the line breaks off, so the file was cut short or re-wrapped; fetch a whole copy"
                 .into()
         }
-        Err(error) => format!("this is not JSON (column {}); is it a game record?", error.column()),
+        (Err(error), _) => {
+            format!("this is not JSON (column {}); is it a game record?", error.column())
+        }
     })
+}
+
+/// Reads the common fields, and then those of the line's type. Serde's own way with a tag would
+/// first build the whole line in memory, junk and all.
+fn parse_line(text: &str) -> serde_json::Result<RecordLine> {
+    #[derive(Deserialize)]
+    struct Common {
+        r#type: String,
+        #[serde(default)]
+        throws: Vec<Thrown>,
+        at: Timestamp,
+        prev: Option<Hash>,
+    }
+    #[derive(Deserialize)]
+    struct Started {
+        phrases: [String; 2],
+        events: RawJson,
+    }
+    #[derive(Deserialize)]
+    struct Restored {
+        n: u32,
+        link: Hash,
+    }
+    #[derive(Deserialize)]
+    struct Ended {
+        deck_secret: Hash,
+        result: Ending,
+    }
+    if !text.trim_start().starts_with('{') {
+        return Err(Error::custom("it is not an object"));
+    }
+    let Common { r#type, mut throws, at, prev } = from_str(text)?;
+    let entry = match r#type.as_str() {
+        "created" => Entry::Created(from_str(text)?),
+        "started" => {
+            from_str(text).map(|Started { phrases, events }| Entry::Started { phrases, events })?
+        }
+        "orders" => Entry::Orders(from_str(text)?),
+        "moderation" => Entry::Moderation(from_str(text)?),
+        "rollback" => Entry::Rollback(from_str(text)?),
+        "restored" => from_str(text).map(|Restored { n, link }| Entry::Restored { n, link })?,
+        "ended" => from_str(text)
+            .map(|Ended { deck_secret, result }| Entry::Ended { deck_secret, result })?,
+        other => return Err(Error::custom(format!("unknown type `{other}`"))),
+    };
+    if matches!(&entry, Entry::Rollback(rollback) if rollback.agreed.len() > 2) {
+        return Err(Error::custom("more than two sides have agreed"));
+    }
+    throws.shrink_to_fit();
+    throws.iter_mut().for_each(|throw| throw.values.shrink_to_fit());
+    Ok(RecordLine { entry, throws, at, prev })
 }

@@ -1,33 +1,41 @@
 //! Plays a record again from its scenario, and holds each line to what the rules and dice give.
 
-use super::{Created, Ending, Entry, Orders, Record, RecordError, RecordLine, Rollback};
+use super::earlier::{Earlier, MOST_KEPT, recent_events};
+use super::reading::UNLINKED;
+use super::{Created, Ending, Entry, Orders, RawJson, Record, RecordError, RecordLine, Rollback};
 use crate::dice::{self, Hash, Links, MOST_DICE, Thrown};
 use crate::game::board::Turn;
 use crate::game::state::{Held, held_commitment};
-use crate::game::{Game, Scenario};
+use crate::game::{Game, Recent, Scenario};
 use crate::orders;
 use serde_json::Value;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 /// A longer chain would let a forged `restored` line keep a verifier hashing.
 const LONGEST_CHAIN: u32 = 1_000_000;
+
+const LONGEST_ID: usize = 200;
+
+/// The memory that recorded events may take beyond twice the replayed ones, for reworded reasons.
+const SPARE_WEIGHT: usize = 1 << 20;
 
 /// Finds the rule set that a record names, and reads its scenario.
 pub type ScenarioLoader = fn(&Created) -> Result<Arc<dyn Scenario>, String>;
 
 pub struct Replay<'a> {
     record: &'a Record<'a>,
+    /// Without its recent events, which `standing` and `through` add.
     pub game: Game,
     length: u32,
     deck_secret: Option<Hash>,
     last_link: Hash,
-    /// The game after each line that some rollback returns to.
-    returned_to: HashMap<u32, Option<Game>>,
+    earlier: Earlier<'a>,
     /// The ending that the next line must declare.
     due: Option<Ending>,
-    /// Held orders as they come out: their commitment, their key, and the lines shown so far.
-    opening: Vec<(Hash, Hash, Vec<&'a str>)>,
+    /// Held orders as they come out: their commitment, their key, and where they begin in `shown`.
+    opening: Vec<(Hash, Hash, usize)>,
+    /// The texts in which held orders have come out.
+    shown: Vec<&'a str>,
 }
 
 impl<'a> Replay<'a> {
@@ -38,22 +46,19 @@ impl<'a> Replay<'a> {
         secret: Option<Hash>,
     ) -> Result<Self, RecordError> {
         let created = record.created()?;
-        let wrong = |why| RecordError { line: 1, why };
+        let wrong = |why: String| RecordError::new(1, &why);
         let scenario = loader(created).map_err(wrong)?;
         if created.length > LONGEST_CHAIN {
             return Err(wrong(format!("no chain has {} links", created.length)));
         }
-        let mut deck_secret = secret;
-        let mut returned_to = HashMap::new();
-        for (line, _) in &record.lines {
-            match &line.entry {
-                Entry::Ended { deck_secret: shown, .. } => {
-                    deck_secret = deck_secret.or(Some(*shown))
-                }
-                Entry::Rollback(rollback) => drop(returned_to.insert(rollback.to, None)),
-                _ => {}
-            }
+        if created.game.len() > LONGEST_ID {
+            return Err(wrong(format!("no game has an id of {} bytes", created.game.len())));
         }
+        let shown = |(line, _): &(RecordLine, &str)| match line.entry {
+            Entry::Ended { deck_secret, .. } => Some(deck_secret),
+            _ => None,
+        };
+        let deck_secret = secret.or_else(|| record.lines.iter().find_map(shown));
         let commitments = [created.commitment, created.deck_commitment];
         Ok(Self {
             record,
@@ -61,10 +66,16 @@ impl<'a> Replay<'a> {
             length: created.length,
             deck_secret: deck_secret.filter(|secret| secret.previous() == created.deck_commitment),
             last_link: created.commitment,
-            returned_to,
+            earlier: Earlier::new(record, MOST_KEPT),
             due: None,
             opening: Vec::new(),
+            shown: Vec::new(),
         })
+    }
+
+    #[cfg(test)]
+    pub fn keeping(self, most: usize) -> Self {
+        Self { earlier: Earlier::new(self.record, most), ..self }
     }
 
     /// Checks and plays the next line, or finds that the record has ended.
@@ -73,28 +84,30 @@ impl<'a> Replay<'a> {
         let Some((line, text)) = self.record.lines.get(number as usize - 1) else {
             return self.record.unreadable.clone().map_or(Ok(None), Err);
         };
-        self.play(line).map_err(|why| RecordError { line: number, why })?;
+        self.play(line).map_err(|why| RecordError::new(number, &why))?;
         self.game.sealed(text);
-        if let Some(kept) = self.returned_to.get_mut(&number) {
-            *kept = Some(self.game.clone());
-        }
+        self.game.progress.recent = Recent::default();
+        self.earlier.note(&self.game);
         Ok(Some(line))
     }
 
     /// The game after this many lines, or after all of them.
     pub fn through(mut self, lines: u32) -> Result<Game, RecordError> {
         while self.game.progress.lines < lines && self.step()?.is_some() {}
-        Ok(self.game)
+        Ok(self.standing())
+    }
+
+    /// The game after the lines played so far.
+    pub fn standing(&self) -> Game {
+        let mut game = self.game.clone();
+        game.progress.recent = recent_events(self.record, game.progress.lines);
+        game
     }
 
     fn play(&mut self, line: &'a RecordLine) -> Result<(), String> {
         let progress = &self.game.progress;
         if line.prev != (progress.lines > 0).then_some(progress.seal) {
-            return Err(
-                "it does not follow the line before it: that line was changed, or one was \
-                        added or taken out"
-                    .into(),
-            );
+            return Err(UNLINKED.into());
         }
         if progress.ending.is_some() {
             return Err("it comes after the end of the game".into());
@@ -175,10 +188,8 @@ impl<'a> Replay<'a> {
         if resolution.text != orders.text || resolution.stopped != orders.held.is_some() {
             return Err("its text is not the orders that ran".into());
         }
-        if resolution.stopped {
-            let line = self.game.progress.lines + 1;
-            self.game.progress.held = Some(Held { via: orders.via, line, commitment: orders.held });
-        }
+        let progress = &mut self.game.progress;
+        progress.held = Held::by(orders, progress.lines + 1).or(progress.held);
         Ok(throws.len())
     }
 
@@ -186,13 +197,14 @@ impl<'a> Replay<'a> {
     fn open_held(&mut self, orders: &'a Orders) -> Result<(), String> {
         let changed = || "these are not the orders that were held".to_owned();
         match (self.game.progress.held.take().and_then(|held| held.commitment), orders.key) {
-            (Some(commitment), Some(key)) => self.opening.push((commitment, key, Vec::new())),
+            (Some(commitment), Some(key)) => self.opening.push((commitment, key, self.shown.len())),
             (None, None) if orders.text.is_empty() => self.opening.clear(),
             _ => return Err(changed()),
         }
-        self.opening.iter_mut().for_each(|(.., shown)| shown.extend(orders.text.lines()));
-        let true_to = |(commitment, key, shown): (Hash, Hash, Vec<&str>)| {
-            held_commitment(key, &shown.join("\n")) == commitment
+        self.shown.push(&orders.text);
+        let true_to = |(commitment, key, from): (Hash, Hash, usize)| {
+            let texts = self.shown[from..].iter().copied().filter(|text| !text.is_empty());
+            held_commitment(key, &texts.collect::<Vec<_>>().join("\n")) == commitment
         };
         if orders.held.is_some() || self.opening.drain(..).all(true_to) {
             Ok(())
@@ -206,11 +218,11 @@ impl<'a> Replay<'a> {
             Entry::Created(_) if self.game.progress.lines == 0 => {}
             Entry::Moderation(moderation) => self.due = self.game.ending_by(moderation)?,
             Entry::Rollback(Rollback { to, .. }) => {
-                let earlier = self.returned_to.get(to).cloned().flatten();
-                let earlier = earlier.filter(|earlier| earlier.table.is_some());
-                let earlier =
-                    earlier.ok_or(format!("there is no position at line {to} to return to"))?;
-                self.game.return_to(earlier, self.deck_secret);
+                let returned = self.earlier.roll_back(&mut self.game, *to, self.deck_secret);
+                returned
+                    .ok_or_else(|| format!("there is no position at line {to} to return to"))?;
+                // Orders that were coming out are void, and will never be shown whole.
+                self.opening.clear();
             }
             &Entry::Restored { n, link } => {
                 let steps =
@@ -281,9 +293,16 @@ fn excuse(was: &Value, due: &mut Value, path: &[&str]) {
 
 fn same_events(
     scenario: &dyn Scenario,
-    recorded: &[Value],
+    recorded: &RawJson,
     mut replayed: Vec<Value>,
 ) -> Result<(), String> {
+    let written = RawJson::of_list(&replayed);
+    if recorded.text() == written.text() {
+        return Ok(());
+    }
+    let recorded = recorded.parse_within(written.weight() * 2 + SPARE_WEIGHT);
+    let recorded = recorded.map_err(|why| format!("its list of events was changed: {why}"))?;
+    let recorded = recorded.as_array().ok_or("its events are not a list")?;
     // Only fields newer than the record are excused, or a forger could hide a fact by deleting it.
     for field in scenario.added_fields().iter().filter(|it| it.revision > scenario.revision()) {
         let pairs =

@@ -35,7 +35,7 @@ pub fn verify<'a>(
             sealed_at = Some(progress.lines);
         }
     }
-    let game = replay.game;
+    let game = replay.standing();
     if seal.is_some() && sealed_at.is_none() {
         let why = "the record ends here, and none of its lines has the seal that was given: it was \
                    cut short or rewritten, or the seal is another game's";

@@ -1,6 +1,8 @@
 //! The host's side of a game: each step takes the secrets and writes lines of the record.
 
-use super::{Act, Created, Ending, Entry, FORMAT, Moderation, Orders, RecordLine, Rollback, Via};
+use super::{
+    Act, Created, Ending, Entry, FORMAT, Moderation, Orders, RawJson, RecordLine, Rollback, Via,
+};
 use crate::dice::{Hash, LENGTH, Links, Secrets, Thrown};
 use crate::game::board::Turn;
 use crate::game::state::{Held, held_commitment};
@@ -52,11 +54,11 @@ impl Game {
             rules: scenario.rules().to_owned(),
             revision: scenario.revision(),
             sides: Seat::BOTH.map(|seat| scenario.side(seat).to_owned()),
-            scenario: scenario.to_record(),
+            scenario: RawJson::of(&scenario.to_record()),
         };
         let mut game = Self::new(scenario, id.to_owned(), [commitment, deck_commitment]);
         let mut hosting = game.host(secrets, now);
-        hosting.write(Entry::Created(created), Vec::new());
+        hosting.write(Entry::Created(Box::new(created)), Vec::new());
         let written = hosting.written;
         (game, written)
     }
@@ -69,7 +71,7 @@ impl Game {
 impl Hosting<'_> {
     pub fn start(&mut self, phrases: [String; 2]) -> Result<(), String> {
         let (events, throws) = self.game.open(&phrases, Links::Host(self.secrets))?;
-        self.write(Entry::Started { phrases, events }, throws);
+        self.write(Entry::Started { phrases, events: RawJson::of_list(&events) }, throws);
         self.end_if_over();
         Ok(())
     }
@@ -122,7 +124,7 @@ impl Hosting<'_> {
         }
         self.written.skipped += resolution.skipped;
         let side = self.game.scenario.side(seat).to_owned();
-        let (text, events) = (resolution.text, resolution.events);
+        let (text, events) = (resolution.text, RawJson::of_list(&resolution.events));
         self.write(Entry::Orders(Orders { side, text, via, key, held, events }), throws);
         Ok(())
     }
@@ -175,7 +177,7 @@ impl Hosting<'_> {
         let prev = (progress.lines > 0).then_some(progress.seal);
         let at = Timestamp::from_second(self.now.as_second()).unwrap_or(self.now);
         let line = RecordLine { entry, throws, at, prev };
-        let text = serde_json::json!(line).to_string();
+        let text = serde_json::to_string(&line).expect("a line has only text for keys");
         self.game.sealed(&text);
         self.written.lines.push((line, text));
     }

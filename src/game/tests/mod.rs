@@ -1,4 +1,5 @@
 mod revisions;
+mod rollbacks;
 mod toy;
 
 use super::record::Via;
@@ -51,7 +52,11 @@ fn random_play_by_message_finishes_every_scenario_and_its_record_verifies() {
         let verified = verify(&record, registry::recorded, None).unwrap();
         assert_ne!(verified.game.progress.ending.unwrap().winner, None, "{id}");
         for events in record.lines.iter().map(|(line, _)| line.entry.events()) {
-            assert_eq!(verified.game.scenario.events_for(events, Audience::Public), events, "{id}");
+            assert_eq!(
+                verified.game.scenario.events_for(&events, Audience::Public),
+                events,
+                "{id}"
+            );
         }
         // Under test, a template that fails on any event panics.
         templates.record_log(

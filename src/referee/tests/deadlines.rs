@@ -109,7 +109,10 @@ async fn an_absence_stops_the_clock_within_the_allowance() {
     room.accepted(&game, A, "done").await;
     assert_eq!(due(&room, &game).await, "2030-06-13T23:59:00Z");
 
-    has(&room.refused(&game, B, "away until 2030-07-10").await, "20 days 12 hours 1 minute of absence left");
+    has(
+        &room.refused(&game, B, "away until 2030-07-10").await,
+        "20 days 12 hours 1 minute of absence left",
+    );
     has(&room.refused(&game, B, "away until 07/06/2030").await, "only one way");
     has(&room.refused(&game, B, "away until 1 June 2030").await, "has passed");
 }

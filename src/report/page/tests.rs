@@ -59,7 +59,8 @@ fn the_luck_figures_count_every_die_and_the_hits_that_the_rules_gave() {
         let dice: usize = lines().flat_map(|line| &line.throws).map(|it| it.values.len()).sum();
         assert_eq!(fortunes.iter().flat_map(|it| it.faces).sum::<u64>(), dice as u64, "{id}");
         for seat in Seat::BOTH {
-            let hits = lines().map(|line| &line.entry).flat_map(Entry::events).flat_map(hits);
+            let events: Vec<_> = lines().map(|line| &line.entry).flat_map(Entry::events).collect();
+            let hits = events.iter().flat_map(hits);
             let hits: u64 = hits.filter(|(by, _)| *by == scenario.side(seat)).map(|it| it.1).sum();
             let score = &fortunes[seat].scores[0];
             assert_eq!((score.measure, score.scored), (Measure::Hits, hits), "{id}");
@@ -74,11 +75,11 @@ fn a_story_with_too_little_room_gives_up_maps_but_keeps_its_ends_and_its_log() {
     let record = Record::read(&text);
     let packed = |room| {
         let mut replay = Replay::new(&record, registry::recorded, None).unwrap();
-        let mut story = Story::of(record.lines.len());
+        let mut story = Story::of(record.lines.len(), room);
         while replay.step().unwrap().is_some() {
-            story.add(&replay.game, Block::read("A dispatch.")).unwrap();
+            story.add(&replay, &Block::read("A dispatch.")).unwrap();
         }
-        story.packed(room).unwrap()
+        story.packed().unwrap()
     };
     let steps = |packed: &[u8]| {
         let story = miniz_oxide::inflate::decompress_to_vec_zlib(packed).unwrap();
