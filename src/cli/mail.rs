@@ -1,6 +1,6 @@
 //! `mail`: the pipe from a mail server, a dry reading, and the outbox.
 
-use super::output::Output;
+use super::output::{self, Output};
 use super::settings::{Places, Settings};
 use super::{files, outbox};
 use crate::app::App;
@@ -10,7 +10,6 @@ use crate::referee::Code;
 use crate::store::members;
 use anyhow::Context;
 use serde_json::json;
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -64,8 +63,7 @@ pub async fn mail(command: Command, places: &Places) -> anyhow::Result<Output> {
             // Whatever is wrong, even the settings, the host can mend it; a bounce would lose the orders.
             Ok(async { deliver(places, &raw?).await }.await.unwrap_or_else(|error| {
                 let error = crate::store::explain(&error);
-                // This may be a file on the disk that has failed.
-                writeln!(std::io::stderr(), "error: {error}").ok();
+                output::tell(&format!("error: {error}"));
                 Output::new("", json!({ "error": error })).with_status(TRY_AGAIN)
             }))
         }
@@ -144,10 +142,10 @@ async fn deliver(places: &Places, raw: &[u8]) -> anyhow::Result<Output> {
 /// What a command has done is stored by now, so a failure to send is only a warning.
 pub async fn send_queued(app: &Arc<App>, settings: &Settings) {
     match PostOffice::new(app, settings.mail.clone()).dispatch().await {
-        Ok(dispatch) => tell(&dispatch).iter().for_each(|told| eprintln!("{told}")),
-        Err(error) => {
-            eprintln!("warning: the outbox could not be worked, and keeps its letters: {error:#}")
-        }
+        Ok(dispatch) => tell(&dispatch).iter().for_each(|told| output::tell(told)),
+        Err(error) => output::tell(&format!(
+            "warning: the outbox could not be worked, and keeps its letters: {error:#}"
+        )),
     }
 }
 

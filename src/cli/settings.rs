@@ -102,6 +102,9 @@ impl Places {
         let absent = self.config.is_none() && !path.exists();
         let source = if absent { Source::new("", "") } else { files::source(&path)? };
         let file: File = source.parse()?;
+        for fault in source.unmeant_escapes() {
+            tracing::warn!("{fault}");
+        }
         let club = file.club().map_err(|flaw| source.locate(flaw))?;
         // A relative path must not depend on the folder from which a mail server runs its pipe.
         let folder = path.parent().unwrap_or(Path::new(""));

@@ -188,9 +188,7 @@ impl Outbox {
                 return tx.commit().await;
             }
             Err(Undelivered::Down(why) | Undelivered::Held(why)) => (why, back_off),
-            Err(Undelivered::Later(why, wait)) if !hopeless => {
-                (why, wait.unwrap_or(back_off))
-            }
+            Err(Undelivered::Later(why, wait)) if !hopeless => (why, wait.unwrap_or(back_off)),
             Err(Undelivered::Later(why, _) | Undelivered::Never(why)) => {
                 tracing::warn!(letter = id, game, "a letter cannot be delivered: {why}");
                 if game.is_empty() {

@@ -23,7 +23,7 @@ async fn talk_has_a_daily_limit_which_keeps_nobody_from_playing() {
         room.accepted(&game, A, "say hello").await;
     }
     room.letters().await;
-    for text in ["say hello", "pause", "say and; done"] {
+    for text in ["say hello", "pause", "done; say your turn"] {
         has(&room.refused(&game, A, text).await, "40 messages from you today");
     }
     room.accepted(&game, A, "status").await;

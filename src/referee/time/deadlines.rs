@@ -164,8 +164,10 @@ pub fn go_away(
         return Err(refusal("That day has passed."));
     }
     if until < asked.at_least {
-        let why =
-            format!("You have {} of absence left in this game.", spoken(clock.away_left(seat)));
+        let left = clock.away_left(seat);
+        let days = left.as_hours() / 24;
+        let left = if days < 4 { left } else { SignedDuration::from_hours(days * 24) };
+        let why = format!("You have {} of absence left in this game.", spoken(left));
         return Err(refusal(&why).hint("For longer, ask your opponent with \"pause\"."));
     }
     if clock.away_until(seat, now).is_some_and(|already| already >= until) {
