@@ -120,6 +120,7 @@ impl Servers {
 
     /// Like Outlook, it gives each message a Message-ID of its own.
     fn take_mail(&self, line: &mut BufReader<TcpStream>) -> Result<()> {
+        let id = regex::Regex::new(r"(?m)^Message-ID:\s+<.*>").unwrap();
         say(line, "220 ready")?;
         loop {
             let command = hear(line)?;
@@ -132,7 +133,6 @@ impl Servers {
                 while let Some(text) = Some(hear(line)?).filter(|text| text != ".") {
                     message += &(text + "\r\n");
                 }
-                let id = regex::Regex::new(r"(?m)^Message-ID:\s+<.*>").unwrap();
                 let message = id.replace(&message, "Message-ID: <new@provider.test>").into_owned();
                 answer = self.scripted("END");
                 match answer {
