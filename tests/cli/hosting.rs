@@ -41,7 +41,8 @@ fn a_restore_keeps_what_it_replaces_and_refuses_what_is_no_backup() {
     assert_eq!(home.verified(&game), record);
 
     let restored = home.run(&["restore", "monday", "--json"]).json();
-    home.order(&game, "austrian", "march I to Goito").expect(0, "Throw 1001");
+    home.order(&game, "austrian", "march I to Goito").expect(1, "already marched");
+    home.order(&game, "austrian", "march II to Goito").expect(0, "Throw 1002");
     let aside = restored["replaced"].as_str().unwrap();
     assert_eq!(home.run(&["export", &game, "--db", aside]).out, record);
 

@@ -93,6 +93,13 @@ fn play(home: &Home, script: &str, reworded: bool) {
     }
 }
 
+/// The script has none of the letters that were waiting, which a restore keeps and 0.1.0 dropped.
+fn restore(home: &Home) {
+    home.run(&["mail", "send"]).ok();
+    take_post(home, true);
+    play(home, "restore.json", true);
+}
+
 #[test]
 fn a_released_club_plays_on_by_mail_in_its_own_wording() {
     play(&club(true), "mail.json", true);
@@ -111,13 +118,13 @@ fn a_released_club_plays_on_by_mail_when_upgraded_on_postgres() {
 
 #[test]
 fn a_released_backup_is_restored_and_plays_on() {
-    play(&club(true), "restore.json", true);
+    restore(&club(true));
 }
 
 #[test]
 #[ignore = "needs the server of .ci/with-postgres"]
 fn a_released_backup_is_restored_and_plays_on_on_postgres() {
-    play(&club_on_postgres(), "restore.json", true);
+    restore(&club_on_postgres());
 }
 
 #[test]

@@ -68,12 +68,10 @@ async fn an_old_or_foreign_control_changes_nothing_and_says_why() {
     anna.press(&ending, "Confirm").await.says("Your draft has changed");
     assert_eq!(club.lines(&id).await.len(), 2);
 
-    // The opponent's offer makes the controls old, but costs Anna none of her draft.
+    // The opponent's offer costs Anna neither her controls nor her draft.
     bruno.ask("draw").await;
-    let refusal = anna.press(&other, "Confirm").await;
-    let desk = anna.press(refusal.says("moved on"), "Take my turn").await;
-    anna.press(desk.says("`done`"), "Confirm").await.says("carried out");
-    anna.press(&desk, "Confirm").await.says("moved on");
+    anna.press(&other, "Confirm").await.says("carried out");
+    anna.press(&other, "Confirm").await.says("moved on");
     bruno.press(&first, "Take my turn").await.says("moved on");
     assert_eq!(club.lines(&id).await.len(), 4);
 }
@@ -92,9 +90,18 @@ async fn no_form_or_field_has_the_id_of_an_earlier_one() {
 }
 
 #[tokio::test]
-async fn refused_or_overtaken_text_comes_back_in_the_form_and_a_preview_can_be_confirmed() {
+async fn a_form_is_still_good_after_the_opponents_offer() {
     let club = Club::open("").await;
     let Game { id, players: [anna, bruno], .. } = club.valley().await;
+    let form = anna.press(&club.report(&id).await, "Type orders").await;
+    bruno.ask("draw").await;
+    anna.fill(&form, "done").await.says("carried out");
+}
+
+#[tokio::test]
+async fn refused_or_overtaken_text_comes_back_in_the_form_and_a_preview_can_be_confirmed() {
+    let club = Club::open("").await;
+    let Game { id, players: [anna, _], .. } = club.valley().await;
     let held = |form: &crate::stand_in::Message| {
         form.body["components"][0]["components"][0]["value"].clone()
     };
@@ -104,7 +111,7 @@ async fn refused_or_overtaken_text_comes_back_in_the_form_and_a_preview_can_be_c
     assert_eq!(held(&form), typed);
 
     let form = anna.press(&club.report(&id).await, "Type orders").await;
-    bruno.ask("draw").await;
+    anna.order("march I to Ponte Alto").await.says("carried out");
     let overtaken = anna.fill(&form, "done").await;
     assert_eq!(
         held(&anna.press(overtaken.says("nothing was sent"), "Mend and send again").await),

@@ -1,7 +1,7 @@
 //! Reminders and expiry in a thread.
 
 use crate::club::{ANNA, Club, Game};
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use regex::Regex;
 use sqlx::Connection;
 
@@ -11,8 +11,9 @@ async fn due_in(club: &mut Club, hours: i64) {
     let mut sql = club.database().await;
     let conduct: String =
         sqlx::query_scalar("SELECT conduct FROM games").fetch_one(&mut sql).await.unwrap();
-    let due = format!(r#""due":"{}""#, Timestamp::now() + SignedDuration::from_hours(hours));
-    let conduct = Regex::new(r#""due":"[^"]*""#).unwrap().replace(&conduct, due).into_owned();
+    let allowed = format!(r#""allowed":"{}""#, SignedDuration::from_hours(hours));
+    let conduct =
+        Regex::new(r#""allowed":"[^"]*""#).unwrap().replace(&conduct, allowed).into_owned();
     let moved = sqlx::query("UPDATE games SET conduct = $1, wake_at = 0").bind(conduct);
     moved.execute(&mut sql).await.unwrap();
     sql.close().await.unwrap();

@@ -141,11 +141,13 @@ fn counted(count: i64, unit: &str) -> String {
     format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A length of time in words, such as "4 days 20 hours". Seconds are told only within an hour.
+/// A length of time in words, such as "36 hours" or "4 days 20 hours". Seconds are told only within an hour.
 pub fn spoken(span: SignedDuration) -> String {
     let minutes = span.as_mins();
     let seconds = if minutes < 60 { span.as_secs() % 60 } else { 0 };
-    let parts = [minutes / 1440, minutes / 60 % 24, minutes % 60, seconds];
+    let hours = minutes / 60;
+    let days = if hours < 96 && hours % 24 != 0 { 0 } else { hours / 24 };
+    let parts = [days, hours - days * 24, minutes % 60, seconds];
     let parts = parts.into_iter().zip(["day", "hour", "minute", "second"]);
     let told: Vec<_> = parts.filter(|(n, _)| *n > 0).map(|(n, unit)| counted(n, unit)).collect();
     if told.is_empty() { counted(0, "minute") } else { told.join(" ") }
@@ -186,6 +188,7 @@ mod tests {
     #[test]
     fn a_length_is_told_exactly_and_reads_back() {
         assert_eq!(spoken(SignedDuration::from_hours(116)), "4 days 20 hours");
+        assert_eq!(spoken(SignedDuration::from_hours(36)), "36 hours");
         assert_eq!(spoken(SignedDuration::from_secs(90)), "1 minute 30 seconds");
         for length in (1..527_040).step_by(997).map(SignedDuration::from_mins) {
             assert_eq!(span(&spoken(length)), Ok(Some(length)));
