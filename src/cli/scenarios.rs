@@ -24,8 +24,10 @@ pub fn scenario(command: Command) -> anyhow::Result<Output> {
         Command::List => list(),
         Command::Check { file } => {
             let scenario = registry::read(&files::source(&file)?)?;
-            let title = &scenario.heading().title;
-            Ok(Output::new(format!("\"{title}\" is a sound scenario."), json!({ "title": title })))
+            let (title, warnings) = (&scenario.heading().title, scenario.warnings());
+            let mut text = format!("\"{title}\" is a sound scenario.");
+            text.extend(warnings.iter().map(|warning| format!("\nWarning: {warning}")));
+            Ok(Output::new(text, json!({ "title": title, "warnings": warnings })))
         }
         Command::Show { id } => {
             let text = registry::bundled_source(&id)?.text;

@@ -116,6 +116,19 @@ fn report(
     lines.push("In brackets is the 95% confidence interval.".to_owned());
     lines.push(format!("A game lasted {:.1} turns on average.", mean(totals.turns)));
     lines.push(format!("The leader at half time won {leader_won} of {led} games."));
+    let quality = totals.quality();
+    let signs = [
+        (
+            quality.last_move_decides,
+            "of the games were won by a side that did not lead before the last move",
+        ),
+        (quality.bloodless_battles, "of the battles cost nobody a CF or a hex"),
+        (quality.staffed_marches, "of the marches had a Staff marker"),
+    ];
+    lines.extend(
+        signs.iter().filter_map(|(share, what)| Some(format!("{} {what}.", percent((*share)?)))),
+    );
+    lines.extend(quality.battles_a_turn.map(|it| format!("There were {it:.1} battles a turn.")));
     if !totals.special_rules.is_empty() {
         lines.push(format!("\n{:30}{:>12}{:>10}", "Special rule", "Times a game", "Games"));
     }
@@ -144,6 +157,7 @@ fn report(
         "turns": mean(totals.turns),
         "losses": scenario.by_side(losses),
         "half_time": { "led": led, "leader_won": leader_won },
+        "quality": quality,
         "special_rules": special_rules.collect::<serde_json::Value>(),
     });
     Output::new(lines.join("\n"), json)

@@ -12,4 +12,4 @@ mod tests;
 pub use mind::Mind;
 pub use opponent::{Opponent, OpponentOf, Style};
 pub use player::{Computer, Thought};
-pub use playout::{Playout, Tally, play_out};
+pub use playout::{Playout, Signs, Tally, play_out};

@@ -78,7 +78,7 @@ impl<R: Computer + Notation> Opponent for OpponentOf<R> {
             }
         };
         let (rules, luck) = (&*self.0, &mut Seeded::new(seed, game));
-        let ([mut a, mut b], tally) = ([0, 1].map(strategy), Tally::of(R::SPECIAL_RULES));
+        let ([mut a, mut b], tally) = ([0, 1].map(strategy), Tally::of(rules.special_rules()));
         play(rules, [&mut *a, &mut *b], luck, tally, |event, tally| rules.tally(event, tally))
     }
 }

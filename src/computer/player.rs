@@ -10,8 +10,6 @@ pub trait Computer: Rules {
     const SIDES: [&'static str; 2];
     /// Poorer ways to play, by name, which `simulate` can set against the computer's own.
     const BASELINES: &'static [&'static str] = &[];
-    /// All that `tally` counts, in the order in which `simulate` reports it.
-    const SPECIAL_RULES: &'static [&'static str];
 
     /// What the computer keeps in mind from one order to the next. It starts afresh with each turn,
     /// and may at any order, since the referee does not store it.
@@ -23,6 +21,8 @@ pub trait Computer: Rules {
 
     /// All that each side has or will get, in the measure in which `tally` counts losses.
     fn strength(&self) -> [u32; 2];
+    /// All that `tally` counts, in the order in which `simulate` reports it.
+    fn special_rules(&self) -> &'static [&'static str];
     fn tally(&self, event: &Self::Event, tally: &mut Tally);
 }
 

@@ -3,6 +3,7 @@
 use crate::dice::Seeded;
 use crate::orders::Line;
 use crate::rules::{Choice, Notation, Outcome, Rules, Seat};
+use std::ops::AddAssign;
 
 /// No scenario needs this many decisions, so a game that reaches it would never end.
 const ENDLESS: u64 = 10_000_000;
@@ -75,11 +76,31 @@ pub struct Tally {
     pub special_rules: &'static [&'static str],
     pub times: Vec<u64>,
     pub lost: [u64; 2],
+    pub signs: Signs,
+}
+
+/// The counts from which the signs of a good game are worked out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Signs {
+    pub battles: u64,
+    /// Battles in which nobody lost a CF or a hex.
+    pub bloodless: u64,
+    pub marches: u64,
+    pub staffed: u64,
+}
+
+impl AddAssign for Signs {
+    fn add_assign(&mut self, more: Self) {
+        self.battles += more.battles;
+        self.bloodless += more.bloodless;
+        self.marches += more.marches;
+        self.staffed += more.staffed;
+    }
 }
 
 impl Tally {
     pub fn of(special_rules: &'static [&'static str]) -> Self {
-        Self { special_rules, times: vec![0; special_rules.len()], lost: [0; 2] }
+        Self { special_rules, times: vec![0; special_rules.len()], ..Self::default() }
     }
 
     /// One of the game's special rules has come into play.
@@ -99,6 +120,8 @@ pub struct Playout {
     pub turns: u32,
     /// Who had the higher score when half the turns were over.
     pub half_time_leader: Option<Seat>,
+    /// Who had it before the last side's turn of all.
+    pub last_leader: Option<Seat>,
     pub tally: Tally,
 }
 
@@ -118,18 +141,23 @@ pub fn play<R: Notation>(
 ) -> Result<Playout, String> {
     let (mut events, mut opening_scores, mut decisions) = (Vec::new(), Vec::new(), 0);
     let (mut position, mut turn) = (rules.open(luck, &mut events), 0);
+    let (mut turns_begun, mut last_score) = (0, [0; 2]);
     while decisions < ENDLESS {
         events.drain(..).for_each(|event| watch(&event, &mut tally));
         let status = rules.status(&position);
         // Counted here, since each battle of a campaign numbers its turns anew.
         if std::mem::replace(&mut turn, status.turn) != status.turn {
-            opening_scores.push(status.score);
+            opening_scores.push(rules.score_in_prospect(&position));
         }
         if let Some(outcome) = status.outcome {
             let score = opening_scores.get(opening_scores.len() / 2).unwrap_or(&[0; 2]);
-            let half_time_leader = Seat::BOTH.into_iter().find(|it| score[*it] > score[it.other()]);
+            let [half_time_leader, last_leader] = [*score, last_score]
+                .map(|score| Seat::BOTH.into_iter().find(|it| score[*it] > score[it.other()]));
             let turns = opening_scores.len() as u32;
-            return Ok(Playout { outcome, decisions, turns, half_time_leader, tally });
+            return Ok(Playout { outcome, decisions, turns, half_time_leader, last_leader, tally });
+        }
+        if std::mem::replace(&mut turns_begun, status.turns_begun) != status.turns_begun {
+            last_score = rules.score_in_prospect(&position);
         }
         let fault = |why: String| format!("on turn {}, {why}", status.turn);
         let (order, taken) = sides[status.to_move].order(rules, &position, luck).map_err(fault)?;

@@ -4,12 +4,14 @@
 mod chain;
 mod committed;
 mod deck;
+mod every_throw;
 mod luck;
 mod stream;
 
 pub use chain::{Chain, Hash, LENGTH};
 pub use committed::{Committed, Dice, Links, Secrets, Thrown};
 pub use deck::{Card, Drawn};
+pub use every_throw::every_throw;
 pub use luck::{Luck, MOST_DICE, Neutral, Scripted, Seeded, Throw};
 pub use stream::{salt, values};
 

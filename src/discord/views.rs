@@ -135,7 +135,7 @@ pub async fn rules(bot: &Bot, call: &Call, command: &SlashCommand) -> Result<Pos
             false => error,
         }
     })?;
-    let section = topic(scenario.manual(), command.get("topic").unwrap_or_default());
+    let section = topic(&scenario.manual(), command.get("topic").unwrap_or_default());
     let section = section.map_err(denied)?;
     Ok(Post::default().blocks(&section))
 }

@@ -1,6 +1,6 @@
 //! A position of any rule set.
 
-use super::script::{self, Rehearsal, Run};
+use super::script::{self, Detail, Rehearsal, Run};
 use crate::dice::Luck;
 use crate::orders::{Line, RefusedLine};
 use crate::rules::{Audience, Choice, RuleSet, Seat, Status};
@@ -29,7 +29,12 @@ pub trait Board: Send + Sync {
     /// What the side on move may choose after the choices in `path`. It may name its cards.
     fn menu(&self, path: &[usize]) -> Option<Menu>;
     /// The board and the events if every die were neutral.
-    fn rehearse(&self, turn: Turn, lines: &[Line]) -> Result<Rehearsed, Vec<RefusedLine>>;
+    fn rehearse(
+        &self,
+        turn: Turn,
+        lines: &[Line],
+        detail: Detail,
+    ) -> Result<Rehearsed, Vec<RefusedLine>>;
     /// Carries out lines that have passed `rehearse`.
     fn resolve(&mut self, turn: Turn, lines: &[Line], luck: &mut dyn Luck) -> Run;
     /// Ends the turn of the side on move if nothing else is legal.
@@ -162,9 +167,14 @@ impl<R: RuleSet> Board for BoardOf<R> {
         Some(Menu { prompt: self.rules.prompt(&position, &draft), items })
     }
 
-    fn rehearse(&self, turn: Turn, lines: &[Line]) -> Result<Rehearsed, Vec<RefusedLine>> {
+    fn rehearse(
+        &self,
+        turn: Turn,
+        lines: &[Line],
+        detail: Detail,
+    ) -> Result<Rehearsed, Vec<RefusedLine>> {
         let mut rehearsal = self.rehearsal(turn);
-        let events = script::rehearse(&*self.rules, &mut rehearsal, lines)?;
+        let events = script::rehearse(&*self.rules, &mut rehearsal, lines, detail)?;
         Ok((Self::boxed(&self.rules, rehearsal.position), events))
     }
 

@@ -23,7 +23,8 @@ pub trait Scenario: Send + Sync + 'static {
     fn verbs(&self) -> &'static [&'static str];
     /// Whether these words have the form of one of its orders, whatever they name.
     fn is_order(&self, words: Words<'_>) -> bool;
-    fn manual(&self) -> &'static str;
+    fn manual(&self) -> String;
+    fn warnings(&self) -> Vec<String>;
     fn heading(&self) -> &Heading;
     fn glossary(&self) -> &Value;
     fn to_record(&self) -> Value;
@@ -119,8 +120,12 @@ impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
             && words.finish().is_ok()
     }
 
-    fn manual(&self) -> &'static str {
-        R::MANUAL
+    fn manual(&self) -> String {
+        self.rules.manual()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.rules.warnings()
     }
 
     fn heading(&self) -> &Heading {

@@ -3,7 +3,7 @@
 use super::record::Remark;
 use crate::dice::{Luck, Neutral};
 use crate::orders::{COMMON_VERBS, Line, Refusal, RefusedLine, nearest};
-use crate::rules::{Notation, Seat, Timing};
+use crate::rules::{Description, Notation, Seat, Timing};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -119,17 +119,34 @@ impl<P> Rehearsal<P> {
     }
 }
 
+/// How much a rehearsal tells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Events,
+    /// Each order's chances as well, which take far longer to find.
+    Forecasts,
+}
+
 /// Plays every line on the rehearsal's board, and returns the events or each line's fault.
-pub fn rehearse<R: Notation>(
+pub fn rehearse<R: Notation + Description>(
     rules: &R,
     rehearsal: &mut Rehearsal<R::Position>,
     lines: &[Line],
+    detail: Detail,
 ) -> Result<Vec<Value>, Vec<RefusedLine>> {
     let (mut told, mut faults, mut events) = (Vec::new(), Vec::new(), Vec::new());
     for line in lines {
+        let before = (detail == Detail::Forecasts).then(|| rehearsal.position.clone());
         match read(line).and_then(|order| rehearsal.play(rules, &order, &mut events)) {
             Ok(LineResult::Excused(_, refusal)) if line.verb() == "try" => {
                 told.push(json!(Remark::Excused { order: line.text.clone(), why: refusal.why }));
+            }
+            Ok(LineResult::Bound(order)) => {
+                let forecast = before.and_then(|before| rules.forecast(&before, &order));
+                let mut events = events.drain(..).map(|event| json!(event));
+                told.extend(events.next());
+                told.extend(forecast.map(|forecast| json!(Remark::Forecast { forecast })));
+                told.extend(events);
             }
             Ok(_) => told.extend(events.drain(..).map(|event| json!(event))),
             Err(refusal) => faults.push(line.refused(refusal)),

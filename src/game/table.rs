@@ -2,6 +2,7 @@
 
 use super::board::Turn;
 use super::record::{EndedBy, Ending, Remark};
+use super::script::Detail;
 use super::{Board, Scenario};
 use crate::dice::Luck;
 use crate::orders::{self, Line, Refusal, RefusedLine};
@@ -105,13 +106,19 @@ impl Table {
     }
 
     pub fn rehearse(&self, seat: Seat, lines: &[Line]) -> Result<Preview, Vec<RefusedLine>> {
-        self.rehearse_turn(Turn::Fresh(seat), lines)
+        self.rehearse_turn(Turn::Fresh(seat), lines, Detail::Events)
+    }
+
+    /// A rehearsal for the player to read, with the chances of each order.
+    pub fn preview(&self, seat: Seat, lines: &[Line]) -> Result<Preview, Vec<RefusedLine>> {
+        self.rehearse_turn(Turn::Fresh(seat), lines, Detail::Forecasts)
     }
 
     pub(super) fn rehearse_turn(
         &self,
         turn: Turn,
         lines: &[Line],
+        detail: Detail,
     ) -> Result<Preview, Vec<RefusedLine>> {
         if let (Some(_), Some(line)) = (self.ending(), lines.first()) {
             return Err(vec![line.refused(Refusal::new("Orders", "The game is over."))]);
@@ -123,7 +130,7 @@ impl Table {
             words.finish().err().map(|refusal| line.refused(refusal))
         };
         let mut faults: Vec<_> = parley.iter().filter_map(wordy).collect();
-        match self.board.rehearse(turn, &orders) {
+        match self.board.rehearse(turn, &orders, detail) {
             Ok((board, events)) if faults.is_empty() => return Ok(Preview { board, events }),
             Ok(_) => {}
             Err(more) => faults.extend(more),

@@ -53,6 +53,12 @@ impl Hex {
         across.unsigned_abs().max(down.unsigned_abs()).max((across + down).unsigned_abs())
     }
 
+    /// Whether these two neighbours of this hex are on its opposite sides.
+    pub fn is_between(self, a: Self, b: Self) -> bool {
+        let height = |hex: Self| 2 * u16::from(hex.row) - u16::from(hex.column % 2);
+        a.column + b.column == 2 * self.column && height(a) + height(b) == 2 * height(self)
+    }
+
     pub fn touches(self, other: Self) -> bool {
         self.distance(other) == 1
     }

@@ -21,11 +21,20 @@ impl Templates {
         scenario: &dyn Scenario,
         events: impl IntoIterator<Item = &'a Value>,
     ) -> String {
-        let own = format!("{}/log.txt", scenario.rules());
+        let [own, forecast] =
+            ["log", "forecast"].map(|it| format!("{}/{it}.txt", scenario.rules()));
         let mut log = String::new();
         for event in events {
-            let template = if Remark::deserialize(event).is_ok() { "remarks.txt" } else { &own };
-            let text = self.told(template, scenario, "event", event);
+            let template = match Remark::deserialize(event) {
+                Ok(Remark::Forecast { .. }) => &forecast,
+                Ok(_) => "remarks.txt",
+                Err(_) => &own,
+            };
+            let mut text = self.told(template, scenario, "event", event);
+            // A club's wording may be older than the event, and no die may go untold.
+            if let Some(bundled) = self.fallback().filter(|_| text.trim().is_empty()) {
+                text = bundled.told(template, scenario, "event", event);
+            }
             let mark = if begins_turn(event) { "### " } else { "" };
             log.extend([mark, text.trim(), "\n"]);
         }

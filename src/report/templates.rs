@@ -36,6 +36,10 @@ impl Templates {
         Ok(templates)
     }
 
+    pub(super) fn fallback(&self) -> Option<&Self> {
+        self.fallback.as_deref()
+    }
+
     fn take_from(&mut self, folder: &Path, prefix: &str) -> anyhow::Result<()> {
         let unread = || format!("cannot read the templates in {}", folder.display());
         for entry in std::fs::read_dir(folder).with_context(unread)? {

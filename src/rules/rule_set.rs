@@ -27,6 +27,11 @@ pub trait Rules: Sized + Send + Sync + 'static {
 
     fn status(&self, position: &Self::Position) -> Status;
 
+    /// The score with whatever only waits to be counted, which says better who is ahead.
+    fn score_in_prospect(&self, position: &Self::Position) -> [i32; 2] {
+        self.status(position).score
+    }
+
     /// Carries out an order. A refusal leaves the position, the luck and the events untouched.
     fn apply(
         &self,
@@ -110,7 +115,22 @@ pub trait Description: Rules {
     /// The rules page of the manual. `rules TOPIC` answers with one of its `##` sections.
     const MANUAL: &'static str;
 
+    /// That page as it holds for this scenario.
+    fn manual(&self) -> String {
+        Self::MANUAL.to_owned()
+    }
+
     fn heading(&self) -> Heading;
+
+    /// What is allowed in this scenario, but probably not meant.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What the game's `forecast.txt` template needs to tell the chances of a legal order.
+    fn forecast(&self, _position: &Self::Position, _order: &Self::Order) -> Option<Value> {
+        None
+    }
 
     /// The game's own keys in a position's public JSON: `pieces`, and `hand` for its holder.
     fn describe(&self, position: &Self::Position, audience: Audience) -> Map<String, Value>;

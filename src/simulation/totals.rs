@@ -1,8 +1,9 @@
 //! What many simulated games add up to.
 
-use crate::computer::Playout;
+use crate::computer::{Playout, Signs};
 use crate::rules::{Outcome, Seat};
 use rayon::prelude::*;
+use serde::Serialize;
 
 /// Sums of whole numbers, which come out the same in whatever order the games finish.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,9 @@ pub struct Totals {
     /// The games that had a leader at half time, and those that it won.
     pub led: u64,
     pub leader_won: u64,
+    /// The games whose winner was not ahead before the last side's turn.
+    pub won_at_the_last: u64,
+    pub signs: Signs,
     pub special_rules: Vec<Occurrences>,
 }
 
@@ -24,6 +28,16 @@ pub struct Occurrences {
     pub rule: &'static str,
     pub times: u64,
     pub games: u64,
+}
+
+/// The signs of a good game. One is missing if the games gave nothing to count.
+#[derive(Debug, Serialize)]
+pub struct Quality {
+    pub bloodless_battles: Option<f64>,
+    pub battles_a_turn: Option<f64>,
+    pub staffed_marches: Option<f64>,
+    pub last_move_decides: Option<f64>,
+    pub half_time_leader_wins: Option<f64>,
 }
 
 impl Totals {
@@ -47,6 +61,8 @@ impl Totals {
         self.turns += more.turns;
         self.led += more.led;
         self.leader_won += more.leader_won;
+        self.won_at_the_last += more.won_at_the_last;
+        self.signs += more.signs;
         for seat in Seat::BOTH {
             self.wins[seat] += more.wins[seat];
             self.lost[seat] += more.lost[seat];
@@ -56,6 +72,18 @@ impl Totals {
             sum.games += more.games;
         }
         self
+    }
+
+    pub fn quality(&self) -> Quality {
+        let Signs { battles, bloodless, marches, staffed } = self.signs;
+        let ratio = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
+        Quality {
+            bloodless_battles: ratio(bloodless, battles),
+            battles_a_turn: ratio(battles, self.turns).filter(|_| battles + marches > 0),
+            staffed_marches: ratio(staffed, marches),
+            last_move_decides: ratio(self.won_at_the_last, self.games),
+            half_time_leader_wins: ratio(self.leader_won, self.led),
+        }
     }
 
     /// Wilson's 95% interval for the share of games that a side wins.
@@ -68,7 +96,8 @@ impl Totals {
 }
 
 impl From<Playout> for Totals {
-    fn from(Playout { outcome, decisions, turns, half_time_leader, tally }: Playout) -> Self {
+    fn from(playout: Playout) -> Self {
+        let Playout { outcome, decisions, turns, half_time_leader, last_leader, tally } = playout;
         let counts = tally.special_rules.iter().zip(tally.times);
         let counts = counts.map(|(&rule, times)| Occurrences { rule, times, games: times.min(1) });
         Self {
@@ -80,6 +109,8 @@ impl From<Playout> for Totals {
             lost: tally.lost,
             led: half_time_leader.is_some().into(),
             leader_won: (half_time_leader.map(Outcome::Won) == Some(outcome)).into(),
+            won_at_the_last: matches!(outcome, Outcome::Won(it) if last_leader != Some(it)).into(),
+            signs: tally.signs,
             special_rules: counts.collect(),
         }
     }

@@ -1,7 +1,7 @@
 //! Which attack to make next, once the marching is over.
 
-use super::odds::Troops;
 use super::survey::Survey;
+use super::troops::Troops;
 use crate::hex::flat::Hex;
 use crate::rules::operational::{AttackOrder, Board, Force};
 
@@ -19,8 +19,11 @@ pub fn next(board: Board<'_>) -> Option<AttackOrder> {
     let bares =
         |force: &Force| survey.place_at(force.at) != 0 && board.strength(force.at) == force.cf();
     forces.sort_by_key(|force| (bares(force), std::cmp::Reverse(force.cf())));
+    let advance = survey.place_at(target) != 0
+        && forces.first().is_some_and(|leader| {
+            !bares(leader) || !gives_up_more(board, &survey, leader.at, target)
+        });
     let forces = forces.iter().map(|force| force.id.clone()).collect();
-    let advance = survey.place_at(target) != 0;
     (worth > 0.0).then_some(AttackOrder { target, forces, staff, advance })
 }
 
@@ -55,4 +58,11 @@ fn muster<'a>(
         }
     }
     (best, forces)
+}
+
+/// Whether leaving `from` would drop a claim that is worth more than one to `target`.
+fn gives_up_more(board: Board<'_>, survey: &Survey, from: Hex, target: Hex) -> bool {
+    let gain =
+        if board.holder(target) == Some(survey.side) { 0.0 } else { survey.swing(board, target) };
+    board.claim(from).is_some_and(|claim| claim.bar.is_none()) && survey.swing(board, from) >= gain
 }

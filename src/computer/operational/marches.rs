@@ -1,8 +1,8 @@
 //! Where the forces go: attacks are put together first, and then each force suits itself to the rest.
 
-use super::odds::Troops;
 use super::stations::{Scout, Station};
 use super::survey::{Places, Survey};
+use super::troops::Troops;
 use crate::dice::Seeded;
 use crate::hex::flat::Hex;
 use crate::rules::errata::{self, MarchResult, Mode};
@@ -43,7 +43,7 @@ pub struct Marches {
 impl Marches {
     /// Only the forces that are `free` will march.
     pub fn new(board: Board<'_>, rng: &mut Seeded, free: impl Fn(usize) -> bool) -> Self {
-        let survey = Survey::new(board).with_distances(board);
+        let survey = Survey::new(board).with_threats(board).with_distances(board);
         let scout = Scout::new(board, &survey);
         let column = |(index, force)| {
             let mut stations = scout.stations(force, rng);
@@ -51,6 +51,34 @@ impl Marches {
             Column { index, troops: Troops::of(board.game, force), stations, aim: Aim::default() }
         };
         Self { columns: board.movers().map(column).collect(), survey, upset: true }
+    }
+
+    /// With no attack in mind, and no fear of one.
+    pub fn heedless(mut self) -> Self {
+        self.survey.caution = 0.0;
+        for station in self.columns.iter_mut().flat_map(|column| &mut column.stations) {
+            station.targets.clear();
+            station.risk = 0.0;
+        }
+        self
+    }
+
+    pub fn arranged(mut self, board: Board<'_>) -> Self {
+        self.arrange(board);
+        Self { upset: false, ..self }
+    }
+
+    /// What two forces gain by their own aims, over both taking the better one's.
+    pub fn gain_apart(&self, board: Board<'_>, a: usize, b: usize) -> f32 {
+        let column = |index| self.columns.iter().position(|column| column.index == index);
+        let (Some(a), Some(b)) = (column(a), column(b)) else { return 0.0 };
+        let loss = |follower: usize, leader: usize| {
+            let (column, at) = (&self.columns[follower], self.columns[leader].station().at);
+            let worth = |station| self.best(board, follower, [station], None).map(|it| it.0);
+            let beside = column.stations.iter().position(|station| station.at == at)?;
+            Some(worth(column.aim.station)? - worth(beside)?)
+        };
+        loss(a, b).into_iter().chain(loss(b, a)).reduce(f32::min).unwrap_or(0.0)
     }
 
     /// The march that matters most, until none is worth its risks.
@@ -256,7 +284,7 @@ impl Marches {
         })
     }
 
-    /// What firing first would add to each attack that is intended.
+    /// What a Staff marker would add to each attack that is intended.
     fn staff_in_battle(&self, board: Board<'_>) -> Vec<f32> {
         let mut targets: Vec<_> = self.columns.iter().filter_map(|it| it.aim.target).collect();
         targets.sort_unstable();

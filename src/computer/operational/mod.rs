@@ -2,13 +2,18 @@
 //! the enemy, and looks no farther ahead than the enemy's reply.
 
 mod attacks;
+mod blows;
+mod fire;
 mod marches;
 mod odds;
 mod player;
+mod regroup;
 mod reorganize;
 mod stack;
+mod standing;
 mod stations;
 mod survey;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod troops;

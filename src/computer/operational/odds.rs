@@ -1,188 +1,105 @@
-//! What a battle is likely to be worth, in points of National Will gained on the enemy.
+//! What a battle on the odds table is likely to be worth, in points of National Will gained on the
+//! enemy.
 
-use crate::rules::errata::{self, Class, WillResult};
-use crate::rules::operational::{BattleNumbers, Force, Operational};
-use smallvec::SmallVec;
-use std::iter::Sum;
-use std::ops::Add;
+use super::troops::{Prices, Troops, defeat_worth};
+use crate::rules::operational::{BattleNumbers, BattleResult, Defence, Loss, SecondEdition};
 
-/// The CFs in one hex. Those counted as elite or raw are in good order.
+/// The troops in the hex that is attacked.
 #[derive(Clone, Copy, Default)]
-pub struct Troops {
-    pub cf: u32,
-    pub steady: u32,
-    elite: u32,
-    raw: u32,
+pub struct Garrison {
+    pub troops: Troops,
+    pub fort: u32,
+    pub reserves: u32,
+    pub defence: Defence,
 }
 
-impl Troops {
-    pub fn of(game: &Operational, force: &Force) -> Self {
-        let units = force.units.iter().map(|unit| {
-            let (class, steady) =
-                (game.card(unit.id).class, if unit.demoralized { 0 } else { unit.cf });
-            let [elite, raw] = [class == Class::E, class >= Class::R].map(u32::from);
-            Self { cf: unit.cf, steady, elite: steady * elite, raw: steady * raw }
-        });
-        units.sum()
-    }
-
-    /// Troops of the line.
-    pub fn plain(cf: u32) -> Self {
-        Self { cf, steady: cf, ..Self::default() }
-    }
-}
-
-impl Add for Troops {
-    type Output = Self;
-
-    fn add(self, more: Self) -> Self {
-        Self {
-            cf: self.cf + more.cf,
-            steady: self.steady + more.steady,
-            elite: self.elite + more.elite,
-            raw: self.raw + more.raw,
-        }
-    }
-}
-
-impl Sum for Troops {
-    fn sum<I: Iterator<Item = Self>>(troops: I) -> Self {
-        troops.fold(Self::default(), Add::add)
-    }
-}
-
-/// One side of a battle.
-#[derive(Clone, Copy)]
-pub struct Line {
-    troops: Troops,
-    fort: u32,
-    /// The CFs that could fire, and those for which there is room.
-    able: u32,
-    firing: u32,
-    modifier: i32,
-}
-
-impl Line {
-    pub fn attacking(numbers: &BattleNumbers, hexes: &[Troops], modifier: i32) -> Self {
-        let firing = hexes.iter().map(|it| it.steady.min(numbers.most_from_hex.into())).sum();
-        let troops: Troops = hexes.iter().copied().sum();
-        let modifier = modifier + if hexes.len() > 1 { numbers.two_hexes.into() } else { 0 };
-        Self { troops, fort: 0, able: troops.steady, firing, modifier }.graded(numbers)
-    }
-
-    pub fn defending(numbers: &BattleNumbers, troops: Troops, fort: u32, modifier: i32) -> Self {
-        let able = troops.steady + (troops.cf - troops.steady).div_ceil(2);
-        let firing = able.min(numbers.most_from_hex.into()) + fort;
-        Self { troops, fort, able: able + fort, firing, modifier }.graded(numbers)
-    }
-
-    /// The best troops fire first.
-    fn graded(mut self, numbers: &BattleNumbers) -> Self {
-        if self.troops.elite * 2 >= self.firing {
-            self.modifier += i32::from(numbers.elite);
-        } else if (self.able - self.troops.raw) * 2 < self.firing {
-            self.modifier += i32::from(numbers.raw);
-        }
-        self
-    }
-
-    fn cf(&self) -> u32 {
-        self.troops.cf + self.fort
-    }
-
-    /// Each share that its die can give, and on how many faces.
-    fn shares(&self, numbers: &BattleNumbers) -> SmallVec<[(u32, u32); 6]> {
-        let mut shares = SmallVec::<[(u32, u32); 6]>::new();
-        for share in (1..=6).map(|die| numbers.share(die + self.modifier)) {
-            match shares.last_mut() {
-                Some((last, faces)) if *last == share => *faces += 1,
-                _ => shares.push((share, 1)),
-            }
-        }
-        shares
-    }
-
-    fn hits(&self, share: u32, lost: u32) -> u32 {
-        errata::loss(self.firing.min(self.able.saturating_sub(lost)), share)
-    }
-}
-
-/// What troops are worth for the rest of the game.
-#[derive(Clone, Copy)]
-pub struct Prices {
-    pub cf: f32,
-    /// For a CF's staying in good order.
-    pub order: f32,
-}
-
-pub struct Clash {
-    pub attack: Line,
-    pub defence: Line,
-    pub attacker_first: bool,
-    /// The chance that beaten defenders have nowhere to retreat to.
+pub struct Assault<'a> {
+    /// By the hex that they come from.
+    pub attackers: &'a [Troops],
+    pub garrison: Garrison,
+    /// All but those for the odds and the troops' class.
+    pub modifier: i32,
+    /// The chance that the defenders have no clear way out.
     pub trapped: f32,
     /// For clearing the hex, and for each CF of its fort short of that.
     pub prize: f32,
     pub breach: f32,
 }
 
-impl Clash {
-    /// To the attacker, over every throw of both dice.
-    pub fn worth(&self, numbers: &BattleNumbers, prices: Prices) -> f32 {
-        let Self { attack, defence, .. } = self;
-        let most = defence.troops.cf + defence.fort.min(numbers.fort_loss.into());
-        let replies = defence.shares(numbers);
-        let mut sum = 0.0;
-        for (share, faces) in attack.shares(numbers) {
-            for &(reply, reply_faces) in &replies {
-                let lost = if self.attacker_first {
-                    let dealt = attack.hits(share, 0).min(most);
-                    [defence.hits(reply, dealt).min(attack.cf()), dealt]
-                } else {
-                    let taken = defence.hits(reply, 0).min(attack.cf());
-                    [taken, attack.hits(share, taken).min(most)]
-                };
-                sum += (faces * reply_faces) as f32 * self.result(numbers, prices, lost);
-            }
+impl Assault<'_> {
+    /// To the attacker, over every throw of the dice.
+    pub fn worth(&self, edition: &SecondEdition, prices: Prices) -> f32 {
+        let (numbers, Garrison { troops, fort, reserves, defence }) =
+            (&edition.battle, self.garrison);
+        let most = u32::from(numbers.most_from_hex);
+        let attackers: Troops = self.attackers.iter().copied().sum();
+        let attack = self.attackers.iter().map(|it| it.steady.min(most)).sum();
+        let units = troops.defending().min(most);
+        let defended = units + fort * u32::from(numbers.fort_times) + reserves;
+        let worth = |result| self.result(edition, prices, attackers, result);
+        let Some(odds) = numbers.odds(attack, defended) else {
+            return worth(BattleResult::ThrownBack);
+        };
+        let quality = quality(numbers, attackers, attack) - quality(numbers, troops, units);
+        let modifier = i32::from(odds.by) + self.modifier + quality;
+        let (mut battle, mut last) = (0.0, None);
+        for total in 2..=12_i32 {
+            let result = numbers.result(total + modifier);
+            let known = last.filter(|&(same, _)| same == result);
+            let (_, worth) = *last.insert(known.unwrap_or_else(|| (result, worth(result))));
+            battle += worth * (6 - (total - 7).abs()) as f32 / 36.0;
         }
-        sum / 36.0
+        if defence != Defence::Delay || attack < defended || fort > 0 || troops.steady == 0 {
+            return battle;
+        }
+        let standing = &edition.standing;
+        let needs = if troops.is_mounted() { standing.cavalry_delay_on } else { standing.delay_on };
+        let slips = f32::from(7 - needs) / 6.0 * (1.0 - self.trapped);
+        slips * self.prize + (1.0 - slips) * battle
     }
 
-    fn result(&self, numbers: &BattleNumbers, prices: Prices, [taken, dealt]: [u32; 2]) -> f32 {
-        let Self { attack, defence, .. } = self;
-        let defeat = |line: &Line, lost: u32| {
-            let broken = lost * 100 >= line.cf() * u32::from(numbers.demoralized_at);
-            let shaken = if broken { line.troops.steady.saturating_sub(lost) } else { 0 };
-            let (defeat, victory) = match lost {
-                _ if lost >= numbers.major_defeat.into() => {
-                    (WillResult::MajorDefeat, WillResult::MajorVictory)
-                }
-                _ if lost >= numbers.minor_defeat.into() => {
-                    (WillResult::MinorDefeat, WillResult::MinorVictory)
-                }
-                _ => (WillResult::NoEffect, WillResult::NoEffect),
-            };
-            (victory.change() - defeat.change()) as f32 + shaken as f32 * prices.order
-        };
-        let battered = dealt.saturating_sub(defence.troops.cf);
-        let exchange = (dealt as f32 - taken as f32) * prices.cf + battered as f32 * self.breach;
-        let shares =
-            [u64::from(taken) * u64::from(defence.cf()), u64::from(dealt) * u64::from(attack.cf())];
-        exchange
-            + match shares[0].cmp(&shares[1]) {
-                std::cmp::Ordering::Greater => -defeat(attack, taken),
-                std::cmp::Ordering::Equal => 0.0,
-                _ if battered < defence.fort => defeat(defence, dealt),
-                _ => {
-                    let left = defence.cf() - dealt;
-                    let captives = left.min(defence.troops.cf - defence.troops.steady);
-                    let more =
-                        captives + errata::loss(left - captives, numbers.trapped_loss.into());
-                    let prize = if more == left { self.prize } else { 0.0 };
-                    let caught = defeat(defence, dealt + more) + more as f32 * prices.cf + prize;
-                    self.trapped * caught
-                        + (1.0 - self.trapped) * (defeat(defence, dealt) + self.prize)
-                }
+    fn result(
+        &self,
+        edition: &SecondEdition,
+        prices: Prices,
+        attackers: Troops,
+        result: BattleResult,
+    ) -> f32 {
+        let (numbers, Garrison { troops, fort, defence, .. }) = (&edition.battle, self.garrison);
+        let effects = numbers.effects(result);
+        let smaller = attackers.cf.min(troops.cf + fort * u32::from(numbers.fort_times));
+        let taken = effects.attacker.of(smaller).min(attackers.cf);
+        let dealt = effects.defender.of(smaller).min(troops.cf);
+        let (battered, left) = (fort.min(effects.fort.into()), troops.cf - dealt);
+        let defeat = |lost| defeat_worth(lost, [numbers.minor_defeat, numbers.major_defeat]);
+        let shaken =
+            |troops: Troops, lost| troops.steady.saturating_sub(lost) as f32 * prices.order;
+        let further = |percent| Loss::further(percent).of(left).min(left);
+        let broken = if result > BattleResult::PushedBack { shaken(troops, dealt) } else { 0.0 };
+        let lost = dealt + battered;
+        let outcome = match result {
+            BattleResult::ThrownBack => -defeat(taken) - shaken(attackers, taken),
+            BattleResult::Repulsed => -defeat(taken),
+            BattleResult::Drawn => 0.0,
+            _ if battered < fort => defeat(lost) + broken,
+            BattleResult::PushedBack if defence == Defence::Hold => {
+                let price = further(edition.standing.hold_loss);
+                // Too few may be left to keep up a claim, or to stand another day.
+                let spent = left - price < edition.places.claim_cf.into();
+                defeat(lost) + price as f32 * prices.cf + if spent { 0.7 * self.prize } else { 0.0 }
             }
+            _ => {
+                let more = further(numbers.cut_out_loss);
+                let caught =
+                    defeat(lost + more) + more as f32 * prices.cf + shaken(troops, dealt + more);
+                self.prize + self.trapped * caught + (1.0 - self.trapped) * (defeat(lost) + broken)
+            }
+        };
+        (lost as f32 - taken as f32) * prices.cf + battered as f32 * self.breach + outcome
     }
+}
+
+fn quality(numbers: &BattleNumbers, troops: Troops, counted: u32) -> i32 {
+    let elite = counted > 0 && troops.elite * 2 >= counted;
+    (i32::from(elite) - i32::from(troops.raw * 2 > troops.cf)) * i32::from(numbers.quality)
 }

@@ -1,6 +1,8 @@
-//! Making the most of the Staff markers by merging, and of the cavalry by setting it loose.
+//! Making the most of the Staff markers by merging, and of the cavalry by setting it loose, in the
+//! first edition.
 
-use crate::rules::errata::{self, Mode};
+use super::regroup::fit;
+use crate::rules::errata::Mode;
 use crate::rules::operational::{Action, Arm, Board, Force, Units, journey};
 
 pub fn next(board: Board<'_>) -> Option<Action> {
@@ -15,14 +17,9 @@ fn is_mounted(board: Board<'_>, force: &Force) -> bool {
 fn merge(board: Board<'_>) -> Option<Action> {
     let foot = || board.movers().filter(move |(_, force)| !is_mounted(board, force));
     let short = board.movers().count() > board.position.staff as usize + 1;
-    let fit = |host: &Force, guest: &Force| {
-        host.at == guest.at
-            && host.cf() + guest.cf() <= board.game.house.battle.most_from_hex.into()
-            && errata::size_modifier((host.units.len() + guest.units.len()) as u32) == 0
-    };
     foot().filter(|_| short).find_map(|(i, host)| {
-        let (_, guest) =
-            foot().find(|&(j, guest)| (guest.cf(), i) < (host.cf(), j) && fit(host, guest))?;
+        let (_, guest) = foot()
+            .find(|&(j, guest)| (guest.cf(), i) < (host.cf(), j) && fit(board, host, guest))?;
         Some(Action::Merge { force: guest.id.clone(), into: host.id.clone() })
     })
 }

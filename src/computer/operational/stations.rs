@@ -1,7 +1,7 @@
 //! Every hex at which a force could end its march, and what that is worth whatever the others do.
 
-use super::odds::Troops;
 use super::survey::{Places, Survey};
+use super::troops::Troops;
 use crate::dice::Seeded;
 use crate::hex::flat::{Grid, Hex};
 use crate::rules::errata::{self, Mode};
@@ -13,7 +13,7 @@ pub struct Station {
     pub at: Hex,
     /// Nothing for staying put.
     pub mode: Option<Mode>,
-    /// The places entered on the way, occupied, and screened.
+    /// The places entered on the way or claimed, occupied, and screened.
     pub places: [Places; 3],
     /// For the goals that it brings nearer, less the cost of hunger and of a forced march.
     pub worth: f32,
@@ -62,8 +62,15 @@ impl<'a> Scout<'a> {
         let Self { board, survey, .. } = *self;
         let exits = board.game.map.cells[at].exits.iter();
         let facing = exits.filter(|exit| exit.is_open() && self.lines.field.hexes[exit.to].enemy);
-        let hunger =
-            if self.lines.would_reach(at) { 0.0 } else { survey.hunger(board, at, troops) };
+        let supplied = self.lines.would_reach(at);
+        let hunger = if supplied { 0.0 } else { survey.hunger(board, at, troops) };
+        let entered = match board.game.edition.second() {
+            None => entered,
+            Some(it) if supplied && troops.steady >= it.places.claim_cf.into() => {
+                survey.place_at(at)
+            }
+            Some(_) => 0,
+        };
         let weight = 0.5 + (troops.cf + troops.steady) as f32 / 50.0;
         Station {
             at,

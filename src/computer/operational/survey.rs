@@ -1,15 +1,12 @@
 //! What stays true through one side's marches: the enemy, the places, and the state of the game.
 
-use super::odds::{Clash, Line, Prices, Troops};
+use super::troops::{Prices, Troops};
 use crate::hex::flat::{Grid, Hex};
-use crate::rules::errata::{self, Mode, Side, WillLevel};
-use crate::rules::operational::{Board, Search, UNREACHED, Way, journey};
-use smallvec::SmallVec;
+use crate::rules::errata::{self, Mode, Side};
+use crate::rules::operational::{
+    Board, Defence, Operational, Search, UNREACHED, Way, journey, reserves,
+};
 
-/// The share of his troops that an enemy gets to where he wants them, by the March table.
-const ARRIVING: f32 = 0.8;
-/// The chance that two or more enemy forces close every line of retreat.
-const ENCIRCLING: f32 = 0.7;
 /// The enemy cannot strike everywhere, so only this share of his best blow is reckoned on.
 const CAUTION: f32 = 0.45;
 /// In points of Will, while five turns or more are left.
@@ -33,10 +30,22 @@ pub struct Place {
 #[derive(Clone, Copy, Default)]
 pub struct Ground {
     pub enemy: Troops,
+    /// What backs the enemy here, and his standing order.
+    pub reserves: u32,
+    pub defence: Defence,
     /// The CFs that the enemy could bring against this hex next turn, and from how many forces.
     pub threat: u32,
     pub assailants: u32,
     pub place: Option<u8>,
+}
+
+/// The chance that the game lasts until a claim falls due.
+#[derive(Clone, Copy)]
+pub struct Claims {
+    /// For one made in this turn.
+    pub own: f32,
+    /// For one made in the enemy's reply.
+    pub enemy: f32,
 }
 
 pub struct Survey {
@@ -46,6 +55,8 @@ pub struct Survey {
     /// This side's turns after the present one.
     pub turns_left: u32,
     pub enemy_replies: bool,
+    /// None in the first edition.
+    pub claims: Option<Claims>,
     pub prices: Prices,
     /// How much of the enemy's best blow to reckon on: more when ahead, less when behind.
     pub caution: f32,
@@ -55,7 +66,10 @@ impl Survey {
     pub fn new(board: Board<'_>) -> Self {
         let Board { game, position } = board;
         let side = position.to_move;
-        let turns_left = game.turns.saturating_sub(position.turn);
+        let goes_on = goes_on(game, position.turn);
+        let turns_left = game.turns.saturating_sub(position.turn)
+            + u32::from(goes_on > 0.0 && game.last_turn() > game.turns);
+        let own = if side == game.first { 1.0 } else { goes_on };
         let enemy_replies = turns_left > 0 || side == game.first;
         let future = (turns_left as f32 + f32::from(enemy_replies)).min(5.0) / 5.0;
         let lead = position.will[side] as f32 - position.will[side.enemy()] as f32;
@@ -66,6 +80,7 @@ impl Survey {
             places: Vec::new(),
             turns_left,
             enemy_replies,
+            claims: game.edition.second().map(|_| Claims { own, enemy: goes_on }),
             prices: Prices { cf: 0.02 + CF_PRICE * future, order: ORDER_PRICE * future },
             caution: if enemy_replies { nerves } else { 0.0 },
         };
@@ -73,14 +88,20 @@ impl Survey {
             let ground = &mut survey.ground[force.at];
             ground.enemy = ground.enemy + Troops::of(game, force);
         }
+        if let Some(numbers) = game.edition.second() {
+            for hex in board.occupied(side.enemy()) {
+                let support = reserves(board, &numbers.battle, hex).map(|it| it.cf).sum();
+                (survey.ground[hex].reserves, survey.ground[hex].defence) =
+                    (support, board.defence(hex));
+            }
+        }
         for (i, objective) in game.objectives.iter().enumerate() {
             survey.ground[objective.at].place = Some(i as u8);
         }
         survey
     }
 
-    /// The part that only marches need.
-    pub fn with_distances(mut self, board: Board<'_>) -> Self {
+    pub fn with_threats(mut self, board: Board<'_>) -> Self {
         let Board { game, position } = board;
         let (field, enemy) = (board.field(self.side.enemy()), self.side.enemy());
         let mut counted = Grid::new(game.map.window, usize::MAX);
@@ -96,7 +117,16 @@ impl Survey {
                 }
             }
         }
-        let raiders = position.forces_of(enemy).filter(|_| self.enemy_replies);
+        self
+    }
+
+    /// The part that only marches need.
+    pub fn with_distances(mut self, board: Board<'_>) -> Self {
+        let Board { game, position } = board;
+        let (field, enemy) = (board.field(self.side.enemy()), self.side.enemy());
+        let least = game.edition.second().map_or(0, |it| it.places.claim_cf.into());
+        let raiders =
+            position.forces_of(enemy).filter(|it| self.enemy_replies && it.steady_cf() >= least);
         let raiders: Vec<_> =
             raiders.map(|it| (it.at, journey(board, it, Mode::Forced).allowance)).collect();
         for (objective, holder) in game.objectives.iter().zip(&position.holders) {
@@ -111,75 +141,25 @@ impl Survey {
         self
     }
 
-    /// What it is worth to attack `target` with these troops from these hexes.
-    pub fn attack(
-        &self,
-        board: Board<'_>,
-        target: Hex,
-        attackers: impl Iterator<Item = (Hex, Troops)>,
-        staff: bool,
-    ) -> f32 {
-        let (mut hexes, mut troops) = (SmallVec::<[Hex; 6]>::new(), SmallVec::<[Troops; 6]>::new());
-        for (from, more) in attackers {
-            match hexes.iter().position(|&hex| hex == from) {
-                Some(i) => troops[i] = troops[i] + more,
-                None => {
-                    hexes.push(from);
-                    troops.push(more);
-                }
-            }
-        }
-        if hexes.is_empty() {
-            return 0.0;
-        }
-        let (numbers, fort) = (&board.game.house.battle, board.fort_cf(target));
-        let cover: i32 = board.cover(target, &hexes).iter().map(|(by, _)| by).sum();
-        let barred = |to: Hex| hexes.iter().any(|from| from.distance(to) <= 1);
-        let swing = self.swing(board, target);
-        // A fort falls by one CF a battle at best, so a strong one is not worth a late start.
-        let in_time = fort > 1 && fort * 3 <= (self.turns_left + 1) * 2;
-        let clash = Clash {
-            attack: Line::attacking(numbers, &troops, cover + spirit(board, self.side)),
-            defence: Line::defending(
-                numbers,
-                self.ground[target].enemy,
-                fort,
-                spirit(board, self.side.enemy()),
-            ),
-            attacker_first: staff,
-            trapped: board.game.map.cells[target].exits.iter().all(|exit| barred(exit.to)).into(),
-            prize: swing * if self.enemy_replies { 0.8 } else { 1.0 },
-            breach: if in_time { 0.6 * swing / fort as f32 } else { 0.0 },
-        };
-        // A battle that promises next to nothing is not worth its blood.
-        clash.worth(numbers, self.prices) - 0.2 * self.prices.cf
-    }
-
-    /// What these troops stand to lose at `hex` in the enemy's turn.
-    pub fn risk(&self, board: Board<'_>, hex: Hex, troops: Troops) -> f32 {
-        let Ground { threat, assailants, .. } = self.ground[hex];
-        if threat == 0 || troops.cf == 0 || !self.enemy_replies {
-            return 0.0;
-        }
-        let numbers = &board.game.house.battle;
-        let coming = (threat as f32 * ARRIVING).ceil() as u32;
-        let wings = [coming - coming / 2, coming / 2].map(Troops::plain);
-        let columns = if assailants > 1 { &wings[..] } else { &[Troops::plain(threat)] };
-        let cover: i32 = board.cover(hex, &[]).iter().map(|(by, _)| by).sum();
-        let clash = Clash {
-            attack: Line::attacking(numbers, columns, cover + spirit(board, self.side.enemy())),
-            defence: Line::defending(numbers, troops, board.fort_cf(hex), spirit(board, self.side)),
-            attacker_first: false,
-            trapped: if assailants > 1 { ENCIRCLING } else { 0.0 },
-            prize: self.swing(board, hex),
-            breach: 0.0,
-        };
-        clash.worth(numbers, self.prices).max(0.0) * self.caution
-    }
-
-    fn swing(&self, board: Board<'_>, hex: Hex) -> f32 {
+    pub fn swing(&self, board: Board<'_>, hex: Hex) -> f32 {
         let place = self.ground[hex].place;
         place.map_or(0.0, |i| 2.0 * board.game.objectives[usize::from(i)].value as f32)
+    }
+
+    /// What it is worth to `side` to drive the other out of this hex.
+    pub fn prize(&self, board: Board<'_>, hex: Hex, side: Side) -> f32 {
+        let holder = self.ground[hex].place.and_then(|i| board.position.holders[usize::from(i)]);
+        let (own, held) = (side == self.side, holder == Some(side.enemy()));
+        self.swing(board, hex)
+            * match self.claims {
+                None if own && self.enemy_replies => 0.8,
+                None => 1.0,
+                // It has still to be kept through a reply.
+                Some(claims) if held => 0.6 * if own { claims.own } else { claims.enemy },
+                // The other side's claim is broken, though it may be made again.
+                Some(claims) if own => 1.0 - 0.3 * claims.enemy,
+                Some(claims) => claims.own,
+            }
     }
 
     pub fn place_at(&self, hex: Hex) -> Places {
@@ -196,15 +176,20 @@ impl Survey {
         self.places.iter().rev().fold(0, |set, place| set << 1 | Places::from(between(place)))
     }
 
-    /// What the places are worth once these have been entered, these occupied and these screened.
+    /// What the places are worth once these have been entered or claimed, these occupied and these screened.
     pub fn holdings(&self, [entered, occupied, screened]: [Places; 3]) -> f32 {
         // A place that is lost can mostly be retaken, until the last turn.
-        let exposure = if self.turns_left == 0 { 0.8 } else { 0.5 };
+        let exposure = match self.claims {
+            Some(claims) => 0.3 * claims.enemy,
+            None if self.turns_left == 0 => 0.8,
+            None => 0.5,
+        };
         let worth = |(i, place): (usize, &Place)| {
             let has = |set: Places| set >> i & 1 == 1;
             place.swing
                 * match place.raider {
                     _ if !place.held && !has(entered) => 0.0,
+                    _ if let Some(claims) = self.claims.filter(|_| !place.held) => claims.own,
                     Some(_) if !has(occupied) && has(screened) => 1.0 - 0.4 * exposure,
                     Some(_) if !has(occupied) => 1.0 - exposure,
                     _ => 1.0,
@@ -248,7 +233,11 @@ impl Survey {
     }
 }
 
-fn spirit(board: Board<'_>, side: Side) -> i32 {
-    let high = board.will_level(side) == WillLevel::High;
-    if high { board.game.house.battle.high_will.into() } else { 0 }
+/// The chance that another turn follows this one.
+fn goes_on(game: &Operational, turn: u32) -> f32 {
+    match game.edition.second() {
+        _ if turn < game.turns => 1.0,
+        Some(numbers) if turn < game.last_turn() => f32::from(numbers.end.ends_on - 1) / 6.0,
+        _ => 0.0,
+    }
 }

@@ -1,10 +1,12 @@
 //! What `simulate` counts in the operational game.
 
-use crate::computer::Tally;
+use crate::computer::{Signs, Tally};
 use crate::rules::errata::{MarchResult, Side};
-use crate::rules::operational::{Change, Ending, Event};
+use crate::rules::operational::{BattleResult, Change, Edition, Ending, Event};
 
-pub const SPECIAL_RULES: &[&str] = &[
+/// Those that only the first edition has come first, and those of the second last.
+const SPECIAL_RULES: &[&str] = &[
+    "trapped",
     "Staff marker on a march",
     "Staff marker in battle",
     "no move",
@@ -17,7 +19,6 @@ pub const SPECIAL_RULES: &[&str] = &[
     "attack from two hexes",
     "demoralized by defeat",
     "retreat",
-    "trapped",
     "minor defeat",
     "major defeat",
     "siege",
@@ -29,10 +30,28 @@ pub const SPECIAL_RULES: &[&str] = &[
     "distant front",
     "place taken",
     "collapse of Will",
+    "detachment",
+    "reserves",
+    "delay",
+    "slipping away",
+    "holding",
+    "cutting a way out",
+    "surrender",
+    "claim",
+    "claim broken",
+    "extra turn",
 ];
+
+pub fn special_rules(edition: &Edition) -> &'static [&'static str] {
+    match edition {
+        Edition::First(_) => &SPECIAL_RULES[..SPECIAL_RULES.len() - 9],
+        Edition::Second(_) => &SPECIAL_RULES[1..],
+    }
+}
 
 pub fn count(event: &Event, tally: &mut Tally) {
     let cf = |losses: &[Change]| losses.iter().map(|loss| loss.cf).sum::<u32>();
+    tally.signs += signs(event);
     let mut lost = [0; 2];
     let mut note = |happened: bool, rule| happened.then(|| tally.count(rule));
     match event {
@@ -55,6 +74,36 @@ pub fn count(event: &Event, tally: &mut Tally) {
             note(apart, "attack from two hexes");
             note(battle.demoralized, "demoralized by defeat")
         }
+        Event::OddsBattle(battle) => {
+            [lost[battle.side], lost[battle.side.enemy()]] = battle.lost();
+            let apart = battle.attackers.windows(2).any(|two| two[0].from != two[1].from);
+            let broken = |it| it == BattleResult::ThrownBack || it > BattleResult::PushedBack;
+            note(true, "battle");
+            note(battle.staff, "Staff marker in battle");
+            note(apart, "attack from two hexes");
+            note(!battle.strength.reserves.is_empty(), "reserves");
+            note(battle.result.is_some_and(broken), "demoralized by defeat")
+        }
+        Event::Held { side, losses, .. } => {
+            lost[*side] = cf(losses);
+            note(true, "holding")
+        }
+        Event::CutOut { side, losses, .. } => {
+            lost[*side] = cf(losses);
+            note(true, "cutting a way out")
+        }
+        Event::Surrendered { side, losses, .. } => {
+            lost[*side] = cf(losses);
+            note(true, "surrender")
+        }
+        Event::Delay(delay) => {
+            note(true, "delay");
+            note(delay.slipped, "slipping away")
+        }
+        Event::Detached { .. } => note(true, "detachment"),
+        Event::Claimed { supplied, .. } => note(*supplied, "claim"),
+        Event::ClaimLost { .. } => note(true, "claim broken"),
+        Event::EndThrow { ends, .. } => note(!ends, "extra turn"),
         Event::Trapped { side, surrendered, losses, .. } => {
             lost[*side] = cf(surrendered) + cf(losses);
             note(true, "trapped")
@@ -80,4 +129,19 @@ pub fn count(event: &Event, tally: &mut Tally) {
         _ => None,
     };
     Side::BOTH.into_iter().for_each(|side| tally.lose(side.seat(), lost[side]));
+}
+
+fn signs(event: &Event) -> Signs {
+    let battle =
+        |bloodless: bool| Signs { battles: 1, bloodless: bloodless.into(), ..Signs::default() };
+    match event {
+        Event::March(march) => {
+            Signs { marches: 1, staffed: march.staff.into(), ..Signs::default() }
+        }
+        Event::Battle(it) => battle(it.attack.lost + it.defence.lost == 0),
+        Event::OddsBattle(it) => {
+            battle(it.lost() == [0, 0] && it.result < Some(BattleResult::PushedBack))
+        }
+        _ => Signs::default(),
+    }
 }

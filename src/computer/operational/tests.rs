@@ -8,7 +8,7 @@ use std::sync::Arc;
 fn the_computer_beats_random_play_from_either_side_of_every_scenario() {
     let sources = Source::bundled_ids().filter_map(|id| Source::bundled(&format!("{id}.toml")));
     let games: Vec<_> = sources.filter_map(|source| Operational::read(&source).ok()).collect();
-    assert_eq!(games.len(), 6);
+    assert_eq!(games.len(), 8);
     for game in games {
         let computer = OpponentOf(Arc::new(game));
         for seat in Seat::BOTH {
@@ -29,13 +29,17 @@ fn one_huge_stack_loses_to_the_computer() {
 }
 
 /// The Austrians' first turn on an open plain, with neutral dice. Forces are (id, hex, CFs); those
-/// whose id starts with A are Austrian.
+/// whose id starts with A are Austrian, and those whose id ends in x have two units.
 fn first_turn(forces: &[(&str, &str, u32)], more: &str) -> (Vec<String>, Position) {
     let force = |(id, at, cf): &(&str, &str, u32)| {
         let side = if id.starts_with('A') { "austrian" } else { "italian" };
-        format!(
-            r#"{{ side = "{side}", id = "{id}", at = "{at}", units = [{{ id = "U{id}", cf = {cf} }}] }}"#
-        )
+        let units = match id.ends_with('x') {
+            true => {
+                format!(r#"{{ id = "U{id}", cf = {0} }}, {{ id = "V{id}", cf = {0} }}"#, cf / 2)
+            }
+            false => format!(r#"{{ id = "U{id}", cf = {cf} }}"#),
+        };
+        format!(r#"{{ side = "{side}", id = "{id}", at = "{at}", units = [{units}] }}"#)
     };
     let text = format!(
         r#"title = "Plain"
@@ -51,7 +55,7 @@ fn first_turn(forces: &[(&str, &str, u32)], more: &str) -> (Vec<String>, Positio
     );
     let game = Operational::read(&Source::new("plain", text)).unwrap();
     let (mut position, mut lines) = (game.open(&mut Neutral, &mut Vec::new()), Vec::new());
-    let mut thought = Thought { plan: None, rng: Seeded::new(1, 0), baseline: None };
+    let mut thought = Thought { plan: Default::default(), rng: Seeded::new(1, 0), baseline: None };
     loop {
         let order = game.choose(&position, &mut thought);
         if order.action == Action::Done {
@@ -95,4 +99,40 @@ fn it_garrisons_a_place_that_a_raider_could_walk_into() {
     let place = r#"objectives = [{ at = "0505", value = 8, held_by = "austrian" }]"#;
     let (_, position) = first_turn(&[("A1", "0205", 6), ("B1", "1005", 4)], place);
     assert_eq!(position.forces[0].at.to_string(), "0505");
+}
+
+fn second_edition(places: &[(&str, &str)]) -> String {
+    let place =
+        |(at, side): &(_, _)| format!(r#"{{ at = "{at}", value = 8, held_by = "{side}" }}"#);
+    let places: Vec<_> = places.iter().map(place).collect();
+    format!("edition = 2\nobjectives = [{}]", places.join(", "))
+}
+
+#[test]
+fn it_detaches_to_claim_two_places_and_not_for_one() {
+    let forces = [("Ax", "0205", 10), ("B1", "2405", 10)];
+    let (lines, _) = first_turn(&forces, &second_edition(&[("0503", "italian")]));
+    assert_eq!(lines, ["march Ax to 0503 staff"]);
+    let (_, position) =
+        first_turn(&forces, &second_edition(&[("0503", "italian"), ("0507", "italian")]));
+    assert_eq!(["0503", "0507"].map(|at| position.steady_cf(at.parse().unwrap())), [5, 5]);
+}
+
+#[test]
+fn it_holds_a_place_that_it_claims_and_delays_where_it_is_outnumbered() {
+    let orders = |forces: &[_], places: &[_]| first_turn(forces, &second_edition(places)).0;
+    let lines = orders(&[("A1", "0205", 12), ("B1", "0805", 12)], &[("0505", "italian")]);
+    assert_eq!(lines.last().unwrap(), "standing defence hold for A1", "{lines:?}");
+    let lines =
+        orders(&[("A1", "0105", 4), ("B1", "0305", 20), ("B2", "0303", 9), ("B3", "0307", 9)], &[]);
+    assert_eq!(lines.last().unwrap(), "standing defence delay for A1", "{lines:?}");
+}
+
+#[test]
+fn a_raider_scatters_and_never_attacks() {
+    let game = Operational::read(&Source::bundled("custoza-1866.toml").unwrap()).unwrap();
+    let playout = OpponentOf(Arc::new(game)).play_out([Style::Baseline("raid"); 2], 1, 0);
+    let tally = playout.unwrap().tally;
+    let times = |rule| tally.times[tally.special_rules.iter().position(|it| *it == rule).unwrap()];
+    assert!(times("detachment") > 2 && times("claim") > 0 && times("battle") == 0);
 }

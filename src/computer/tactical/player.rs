@@ -11,7 +11,6 @@ const HOLD: &str = "hold";
 impl Computer for Tactical {
     const SIDES: [&'static str; 2] = ["bourbon", "garibaldini"];
     const BASELINES: &'static [&'static str] = &[HOLD];
-    const SPECIAL_RULES: &'static [&'static str] = tally::SPECIAL_RULES;
 
     /// Every order is chosen afresh from the board.
     type Plan = ();
@@ -34,6 +33,10 @@ impl Computer for Tactical {
             let units = pieces().filter(|piece| piece.side == side && piece.kind.is_unit());
             units.map(|unit| u32::from(unit.strength)).sum()
         })
+    }
+
+    fn special_rules(&self) -> &'static [&'static str] {
+        tally::SPECIAL_RULES
     }
 
     fn tally(&self, event: &Event, tally: &mut Tally) {

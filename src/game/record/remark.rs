@@ -17,6 +17,10 @@ pub enum Remark {
         order: String,
         why: String,
     },
+    /// In a preview: the chances of the order before, as the game's `forecast.txt` needs them.
+    Forecast {
+        forecast: Value,
+    },
     /// Nothing else was legal, so the referee added the `done`.
     DoneAdded {
         side: String,

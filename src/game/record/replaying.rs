@@ -5,6 +5,7 @@ use super::reading::UNLINKED;
 use super::{Created, Ending, Entry, Orders, RawJson, Record, RecordError, RecordLine, Rollback};
 use crate::dice::{self, Hash, Links, MOST_DICE, Thrown};
 use crate::game::board::Turn;
+use crate::game::script::Detail;
 use crate::game::state::{Held, held_commitment};
 use crate::game::{Game, Recent, Scenario};
 use crate::orders;
@@ -174,7 +175,9 @@ impl<'a> Replay<'a> {
             None => Turn::Fresh(seat),
         };
         let lines = orders::lines(&orders.text).map_err(|fault| fault.refusal.why)?;
-        if let Some(fault) = table.rehearse_turn(turn, &lines).err().iter().flatten().next() {
+        if let Some(fault) =
+            table.rehearse_turn(turn, &lines, Detail::Events).err().iter().flatten().next()
+        {
             let (side, order, why) = (&orders.side, &fault.text, &fault.refusal.why);
             return Err(format!("the {side} order \"{order}\" should have been refused. {why}"));
         }

@@ -40,7 +40,7 @@ impl Draft {
     /// What the lines would do, and what may be chosen next.
     pub fn rehearse(&self, table: &Table, seat: Seat) -> anyhow::Result<(Preview, Option<Menu>)> {
         let lines = orders::lines(&self.lines.join("\n")).map_err(|line| vec![line]);
-        let preview = lines.and_then(|lines| table.rehearse(seat, &lines)).map_err(|refused| {
+        let preview = lines.and_then(|lines| table.preview(seat, &lines)).map_err(|refused| {
             denied(refused.iter().map(|line| format!("{} ", line.refusal)).collect::<String>())
         })?;
         // Once the lines have ended the turn, the board's menu is the opponent's.

@@ -127,7 +127,7 @@ impl Message {
             "log" => return words.finish().map(|()| self.ask(Question::Log)),
             "help" => return words.finish().map(|()| self.ask(Question::Help)),
             "rules" => {
-                return topic(scenario.manual(), rest())
+                return topic(&scenario.manual(), rest())
                     .map(|text| self.ask(Question::Rules(text)));
             }
             "join" => Command::Join(rest().to_owned()),

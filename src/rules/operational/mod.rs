@@ -14,18 +14,24 @@ pub use orders::choices::{Draft, Menu};
 pub use orders::notation::{Written, WrittenMarch};
 pub use orders::order::{Action, AttackOrder, MarchOrder, Order, Units};
 pub use play::board::{Board, Group, Play};
+pub use play::engagement::defeat;
 pub use play::events::{
-    Attacker, Battle, Casualties, Change, Dropped, Ending, Event, Fire, Halt, March, Rally, Reason,
-    Roll, Supply,
+    Attacker, Battle, BattleDice, Casualties, Change, Delay, Dropped, Ending, Event, Fire, Halt,
+    March, Modifier, OddsBattle, Rally, Reason, Reserve, Roll, Strength, Supply,
 };
 pub use play::march::journey;
-pub use play::position::{Force, Fort, Position, Step, Unit, UnitId};
+pub use play::places::{Bar, Claim};
+pub use play::position::{Defence, Force, Fort, Position, Step, Unit, UnitId};
 pub use play::routes::{Field, Journey, Presence, Search, UNREACHED, Way};
+pub use play::strength::{approach, reserves};
 pub use play::supply::SupplyLines;
+pub use scenario::edition::Edition;
 pub use scenario::file::{
     Arm, ForceEntry, Front, MapFile, MapTable, Place, Railway, River, ScenarioFile, SideTable,
     TerrainTable, Water,
 };
+pub use scenario::first_edition::FireNumbers;
 pub use scenario::map::{Crossing, Exit, Map, Terrain};
-pub use scenario::numbers::{BattleNumbers, Going, House, TerrainNumbers};
+pub use scenario::numbers::{Going, House, TerrainNumbers};
+pub use scenario::second_edition::{BattleNumbers, BattleResult, Loss, Odds, SecondEdition};
 pub use scenario::setup::{Muster, Operational};

@@ -1,9 +1,9 @@
 //! The operational game as the referee sees it.
 
 use super::orders::{choices, example, notation, spelling};
-use super::play::turn;
+use super::play::{places, turn};
 use super::scenario::checks;
-use super::view::{luck, situation};
+use super::view::{forecast, luck, manual, situation};
 use super::{Binder, Draft, Event, Menu, Operational, Order, Play, Position, Written};
 use crate::dice::{Luck, Neutral};
 use crate::orders::{Refusal, Words};
@@ -12,7 +12,7 @@ use crate::rules::{
     Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menus,
     Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing,
 };
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 impl Rules for Operational {
     const NAME: &'static str = "operational";
@@ -23,7 +23,7 @@ impl Rules for Operational {
 
     fn open(&self, luck: &mut dyn Luck, events: &mut Vec<Event>) -> Position {
         let mut position = turn::set_up(self, 1, self.first);
-        turn::begin_turn(&mut Play { game: self, position: &mut position, luck, events });
+        turn::begin_turn(&mut Play { game: self, position: &mut position, luck, events }, &[]);
         position
     }
 
@@ -36,6 +36,10 @@ impl Rules for Operational {
             score: position.will.map(|will| will as i32),
             outcome: position.outcome,
         }
+    }
+
+    fn score_in_prospect(&self, position: &Position) -> [i32; 2] {
+        self.board(position).will_with_claims()
     }
 
     fn apply(
@@ -99,6 +103,18 @@ impl Menus for Operational {
 impl Description for Operational {
     const MANUAL: &'static str = include_str!("../../../docs/rules-operational.md");
 
+    fn manual(&self) -> String {
+        manual::for_game(self, Self::MANUAL)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        places::beyond_supply(self)
+    }
+
+    fn forecast(&self, position: &Position, order: &Order) -> Option<Value> {
+        forecast::forecast(self.board(position), order).map(|forecast| json!(forecast))
+    }
+
     fn heading(&self) -> Heading {
         let tables = [&self.file.sides.austrian, &self.file.sides.italian];
         Heading {
@@ -150,13 +166,14 @@ impl RuleSet for Operational {
         if !opening.hands.is_empty() {
             return Err(KeyError::new("case.hands", "the operational game has no cards"));
         }
-        let turn = checks::within("case.turn", opening.turn.unwrap_or(1), 1..=self.turns)?;
+        let turn = checks::within("case.turn", opening.turn.unwrap_or(1), 1..=self.last_turn())?;
         let side = opening.to_move.map_or(self.first, Side::from);
         let mut position = turn::set_up(self, turn, side);
         let events = &mut Vec::new();
         let mut play = Play { game: self, position: &mut position, luck: &mut Neutral, events };
         turn::reinforce(&mut play, self.first, turn);
         turn::reinforce(&mut play, self.first.enemy(), turn - u32::from(side == self.first));
+        position.claims = places::garrisoned(self.board(&position), side.enemy());
         Ok(position)
     }
 }

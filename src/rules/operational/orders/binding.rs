@@ -5,6 +5,7 @@ use super::spelling::{self, listed};
 use crate::hex::flat::Hex;
 use crate::orders::{Name, Refusal, Word, key, nearest};
 use crate::rules::errata::Side;
+use crate::rules::operational::play::standing;
 use crate::rules::operational::{
     Action, AttackOrder, Board, Force, MarchOrder, Muster, Operational, UnitId, Units, Written,
     WrittenMarch, rule,
@@ -128,9 +129,12 @@ impl<'a> Binder<'a> {
             Written::March(march) => Action::March(self.march(march)?),
             &Written::Attack { ref target, ref forces, staff, advance } => {
                 let target = self.place(target)?;
-                let knows = |words: &[Word]| !self.forces.matches(words).is_empty();
-                let forces = several(forces, knows, |words| Ok(self.force(words)?.id.clone()))?;
-                Action::Attack(AttackOrder { target, forces: forces.into(), staff, advance })
+                let forces = self.force_ids(forces)?.into();
+                Action::Attack(AttackOrder { target, forces, staff, advance })
+            }
+            &Written::Standing { defence, ref forces } => {
+                standing::check_edition(self.game)?;
+                Action::Standing { defence, forces: self.force_ids(forces)? }
             }
             Written::Done => Action::Done,
         })
@@ -215,6 +219,11 @@ impl<'a> Binder<'a> {
 
     fn force(&self, words: &[Word]) -> Result<&'a Force, Refusal> {
         self.forces.find(words).ok_or_else(|| self.no_force(words))
+    }
+
+    fn force_ids(&self, words: &[Word]) -> Result<Vec<SmolStr>, Refusal> {
+        let knows = |words: &[Word]| !self.forces.matches(words).is_empty();
+        several(words, knows, |words| Ok(self.force(words)?.id.clone()))
     }
 
     fn no_force(&self, words: &[Word]) -> Refusal {

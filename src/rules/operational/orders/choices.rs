@@ -7,7 +7,7 @@ use crate::rules::Choice;
 use crate::rules::errata::Mode;
 use crate::rules::operational::play::march;
 use crate::rules::operational::{
-    Action, AttackOrder, Board, Force, Group, MarchOrder, Operational, Order, Step, Units,
+    Action, AttackOrder, Board, Defence, Force, Group, MarchOrder, Operational, Order, Step, Units,
 };
 
 /// What has been chosen so far. A force goes by its place in the position.
@@ -23,6 +23,9 @@ pub enum Draft {
     Attackers(Hex, Group),
     Reorganize,
     Detach(usize, Units),
+    Standing,
+    /// For one force, or for all.
+    Defender(Option<usize>),
 }
 
 pub struct Menu<'a> {
@@ -77,6 +80,16 @@ impl Menu<'_> {
             Draft::Attackers(target, ref chosen) => self.attackers(target, chosen),
             Draft::Reorganize => self.reorganizations(),
             Draft::Detach(i, ref chosen) => self.detachments(i, chosen),
+            Draft::Standing => {
+                self.ask(Draft::Defender(None));
+                board.movers().for_each(|(i, _)| self.ask(Draft::Defender(Some(i))));
+            }
+            Draft::Defender(who) => {
+                for defence in Defence::ALL {
+                    let forces = who.iter().map(|&i| force(i).id.clone()).collect();
+                    self.offer(Action::Standing { defence, forces });
+                }
+            }
         }
     }
 
@@ -93,6 +106,9 @@ impl Menu<'_> {
         let divisible = |force: &Force| force.units.len() > 1 || board.stack(force.at).len() > 1;
         if board.position.step == Step::Reorganize && forces().any(divisible) {
             self.ask(Draft::Reorganize);
+        }
+        if board.game.edition.second().is_some() {
+            self.ask(Draft::Standing);
         }
         self.offer(Action::Done);
     }
@@ -178,6 +194,9 @@ pub fn prompt(board: Board<'_>, draft: &Draft) -> String {
         }
         Draft::Reorganize => "Which force do you divide or merge?".to_owned(),
         Draft::Detach(i, _) => format!("Which units leave {}?", name(i)),
+        Draft::Standing => "Whose standing order do you change?".to_owned(),
+        Draft::Defender(None) => "What do all your forces do when attacked?".to_owned(),
+        Draft::Defender(Some(i)) => format!("What does {} do when attacked?", name(i)),
     }
 }
 
@@ -189,12 +208,23 @@ pub fn caption(board: Board<'_>, choice: &Choice<Operational>) -> String {
     };
     let caption = match choice {
         Choice::Order(Order { action: Action::Done, .. }) => "End the turn".to_owned(),
+        Choice::Order(Order { action: Action::Standing { defence, .. }, .. }) => match defence {
+            Defence::Stand => "Stand: fight, and give ground as the table says",
+            Defence::Hold => "Hold: when pushed back, stay and lose more",
+            Defence::Delay => "Delay: try to slip away before the battle",
+        }
+        .to_owned(),
         Choice::Order(order) => notation::print(board.game, &order.action),
         Choice::Draft(draft) => match *draft {
             Draft::Blank => "Start again".to_owned(),
             Draft::March => "March".to_owned(),
             Draft::Attack => "Attack".to_owned(),
             Draft::Reorganize => "Detach or merge".to_owned(),
+            Draft::Standing => "Standing orders".to_owned(),
+            Draft::Defender(None) => "All forces".to_owned(),
+            Draft::Defender(Some(i)) => {
+                format!("{}: {}", force(i), board.position.forces[i].defence.word())
+            }
             Draft::Marcher(i) => force(i),
             Draft::Pace(_, Mode::Normal) => "Normal march".to_owned(),
             Draft::Pace(_, Mode::Forced) => "Forced march: half as far again, for 10%".to_owned(),

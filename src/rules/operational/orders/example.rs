@@ -7,6 +7,7 @@ use crate::rules::errata::Mode;
 use crate::rules::operational::play::{march, turn};
 use crate::rules::operational::{
     Action, AttackOrder, Board, Force, MarchOrder, Operational, Order, Play, Position, Way,
+    reserves,
 };
 use std::cmp::Reverse;
 
@@ -67,7 +68,10 @@ fn sample_attack(board: Board<'_>) -> Option<Action> {
     let forces = || board.movers().map(|(_, force)| force);
     let attack = |target: Hex| {
         let beside = || forces().filter(move |it| board.targets(it).any(|hex| hex == target));
-        let good_odds = beside().map(Force::cf).sum::<u32>() * 2 >= board.strength(target) * 3;
+        let numbers = board.game.edition.second().map(|it| &it.battle);
+        let support = numbers.into_iter().flat_map(|numbers| reserves(board, numbers, target));
+        let defence = board.strength(target) + support.map(|reserve| reserve.cf).sum::<u32>();
+        let good_odds = beside().map(Force::cf).sum::<u32>() * 2 >= defence * 3;
         let forces = beside().map(|force| force.id.clone()).collect();
         let staff = board.position.staff > 0;
         good_odds.then_some(Action::Attack(AttackOrder { target, forces, staff, advance: true }))

@@ -3,7 +3,7 @@
 use super::spelling::KEYWORDS;
 use crate::orders::{Name, Refusal, Word, Words};
 use crate::rules::errata::Mode;
-use crate::rules::operational::{Action, Operational};
+use crate::rules::operational::{Action, Defence, Operational};
 
 const MOST_VIAS: usize = 10;
 
@@ -16,6 +16,7 @@ pub enum Written {
     Merge { force: Phrase, into: Phrase },
     March(WrittenMarch),
     Attack { target: Phrase, forces: Phrase, staff: bool, advance: bool },
+    Standing { defence: Defence, forces: Phrase },
     Done,
 }
 
@@ -97,8 +98,14 @@ pub fn parse(words: &mut Words<'_>) -> Result<Written, Refusal> {
         }),
         Some("detach") => detach(&mut Clauses { words, form: "detach UNITS from FORCE as NAME" }),
         Some("merge") => merge(&mut Clauses { words, form: "merge FORCE into FORCE" }),
+        Some("standing") => standing(&mut Clauses {
+            words,
+            form: "standing defence stand, hold or delay, then for FORCE unless it is for all",
+        }),
         Some("done") => Ok(Written::Done),
-        _ => Err(Refusal::unreadable("An order starts with march, attack, detach, merge or done.")),
+        _ => Err(Refusal::unreadable(
+            "An order starts with march, attack, detach, merge, standing or done.",
+        )),
     }
 }
 
@@ -181,6 +188,16 @@ fn merge(clauses: &mut Clauses<'_, '_>) -> Result<Written, Refusal> {
     Ok(Written::Merge { force, into: clauses.needed("into which force")? })
 }
 
+fn standing(clauses: &mut Clauses<'_, '_>) -> Result<Written, Refusal> {
+    while ["order", "orders", "defence", "defense"].iter().any(|word| clauses.words.eat(word)) {}
+    let Some(defence) = Defence::ALL.into_iter().find(|it| clauses.words.eat(it.word())) else {
+        return Err(clauses.refuse("The order does not say stand, hold or delay."));
+    };
+    let forces = clauses.words.eat("for").then(|| clauses.needed("for which force")).transpose()?;
+    clauses.bare()?;
+    Ok(Written::Standing { defence, forces: forces.unwrap_or_default() })
+}
+
 pub fn print(game: &Operational, action: &Action) -> String {
     let place = |&hex| game.map.word(hex);
     let unit = |&unit| game.card(unit).id.as_str();
@@ -208,6 +225,10 @@ pub fn print(game: &Operational, action: &Action) -> String {
             flag(order.staff, " staff"),
             flag(order.advance, " advance")
         ),
+        Action::Standing { defence, forces } => {
+            let whom = flag(!forces.is_empty(), " for ");
+            format!("standing defence {}{whom}{}", defence.word(), forces.join(" and "))
+        }
         Action::Done => "done".to_owned(),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::hex::flat::Hex;
 use crate::rules::errata::{Mode, Side};
-use crate::rules::operational::UnitId;
+use crate::rules::operational::{Defence, UnitId};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -16,10 +16,22 @@ pub struct Order {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
-    Detach { from: SmolStr, units: Units, name: SmolStr },
-    Merge { force: SmolStr, into: SmolStr },
+    Detach {
+        from: SmolStr,
+        units: Units,
+        name: SmolStr,
+    },
+    Merge {
+        force: SmolStr,
+        into: SmolStr,
+    },
     March(MarchOrder),
     Attack(AttackOrder),
+    /// With no `forces`, it is for the whole side.
+    Standing {
+        defence: Defence,
+        forces: Vec<SmolStr>,
+    },
     Done,
 }
 

@@ -3,7 +3,7 @@
 use crate::hex::flat::Hex;
 use crate::orders::{COMMON_VERBS, Line};
 
-pub const VERBS: &[&str] = &["march", "move", "attack", "detach", "merge", "done"];
+pub const VERBS: &[&str] = &["march", "move", "attack", "detach", "merge", "standing", "done"];
 
 pub const KEYWORDS: &[&str] = &[
     "advance", "as", "at", "by", "drop", "forced", "from", "into", "normal", "rail", "railroad",

@@ -6,10 +6,11 @@ use crate::orders::Refusal;
 use crate::rules::errata::{Side, WillLevel};
 use crate::rules::operational::orders::spelling::{self, listed};
 use crate::rules::operational::{
-    Crossing, Event, Force, Operational, Position, Reason, Step, rule,
+    Crossing, Defence, Event, Force, Operational, Position, Reason, Step, rule,
 };
 use smallvec::SmallVec;
 use smol_str::{SmolStr, format_smolstr};
+use std::cmp::Reverse;
 
 /// Places in `Position::forces`, which hold until a force is added or removed.
 pub type Group = SmallVec<[usize; 4]>;
@@ -181,23 +182,32 @@ impl<'a> Board<'a> {
         })
     }
 
-    /// What the ground does to fire on `target` from these hexes.
+    /// The standing order of the strongest force in a hex; on a tie, of the first by id.
+    pub fn defence(self, hex: Hex) -> Defence {
+        let here = self.position.forces.iter().filter(|force| force.at == hex);
+        let strongest = here.min_by_key(|force| (Reverse(force.cf()), force.id.to_lowercase()));
+        strongest.map(|force| force.defence).unwrap_or_default()
+    }
+
+    /// What the ground does to an attack on `target` from these hexes.
     pub fn cover(self, target: Hex, from: &[Hex]) -> [(i32, Reason); 5] {
         let (map, house) = (&self.game.map, &self.game.house);
         let cell = &map.cells[target];
         let crossings = from.iter().filter_map(|&hex| map.exit(hex, target));
         let [terrain, city, fort, river] = [
-            (cell.terrain.going(&house.terrain).fire, Reason::Terrain(cell.terrain)),
-            (if cell.city { house.battle.city } else { 0 }, Reason::City),
-            (if self.fort_cf(target) > 0 { house.battle.fort } else { 0 }, Reason::Fort),
+            (cell.terrain.going(&house.terrain).attack, Reason::Terrain(cell.terrain)),
+            (if cell.city { house.cover.city } else { 0 }, Reason::City),
+            (if self.fort_cf(target) > 0 { house.cover.fort } else { 0 }, Reason::Fort),
             match crossings.map(|exit| exit.crossing).min() {
-                Some(Crossing::GreatRiver) => (house.terrain.great_river.fire, Reason::GreatRiver),
-                Some(Crossing::River) => (house.terrain.river.fire, Reason::River),
+                Some(Crossing::GreatRiver) => {
+                    (house.terrain.great_river.attack, Reason::GreatRiver)
+                }
+                Some(Crossing::River) => (house.terrain.river.attack, Reason::River),
                 _ => (0, Reason::River),
             },
         ]
         .map(|(by, reason)| (i32::from(by), reason));
-        let excess = -(terrain.0 + city.0 + fort.0 + river.0) - i32::from(house.battle.most_cover);
+        let excess = -(terrain.0 + city.0 + fort.0 + river.0) - i32::from(house.cover.most);
         [terrain, city, fort, river, (excess.max(0), Reason::CoverLimit)]
     }
 }

@@ -4,7 +4,7 @@
 use crate::dice::Luck;
 use crate::hex::flat::Hex;
 use crate::rules::errata::{MarchResult, Mode, RallyResult, Side, SupplyResult, WillResult};
-use crate::rules::operational::Terrain;
+use crate::rules::operational::{BattleResult, Defence, Odds, Terrain};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use std::fmt::Arguments;
@@ -49,15 +49,43 @@ pub enum Event {
         into: SmolStr,
         at: Hex,
     },
+    /// With no `forces`, it is for the whole side.
+    Standing {
+        side: Side,
+        defence: Defence,
+        forces: Vec<SmolStr>,
+    },
     March(March),
+    /// A battle of the first edition.
     Battle(Battle),
+    Delay(Delay),
+    OddsBattle(OddsBattle),
+    /// Defenders of `cf` CFs stay, though pushed back.
+    Held {
+        side: Side,
+        at: Hex,
+        cf: u32,
+        losses: Vec<Change>,
+    },
+    /// Defenders of `cf` CFs break through the enemy's zones. Any who are left then retreat.
+    CutOut {
+        side: Side,
+        at: Hex,
+        cf: u32,
+        losses: Vec<Change>,
+    },
+    Surrendered {
+        side: Side,
+        at: Hex,
+        losses: Vec<Change>,
+    },
     /// `path` starts with the hex that was attacked.
     Retreat {
         side: Side,
         forces: Vec<SmolStr>,
         path: Vec<Hex>,
     },
-    /// Beaten defenders with nowhere to go.
+    /// Beaten defenders with nowhere to go, in the first edition.
     Trapped {
         side: Side,
         at: Hex,
@@ -77,6 +105,21 @@ pub enum Event {
         at: Hex,
         cf: u32,
         major: bool,
+    },
+    /// `side` ends its turn with troops enough in a place that it does not hold.
+    Claimed {
+        side: Side,
+        at: Hex,
+        supplied: bool,
+    },
+    ClaimLost {
+        side: Side,
+        at: Hex,
+    },
+    /// A claim fell due with no supply line.
+    Unsupplied {
+        side: Side,
+        at: Hex,
     },
     Taken {
         side: Side,
@@ -100,6 +143,11 @@ pub enum Event {
         left: u32,
     },
     Supply(Supply),
+    EndThrow {
+        needs: u32,
+        roll: Option<Roll>,
+        ends: bool,
+    },
     Decided {
         winner: Option<Side>,
         by: Ending,
@@ -167,6 +215,85 @@ pub struct Battle {
     pub beaten: Option<Side>,
     /// Whether the beaten side lost enough to be demoralized.
     pub demoralized: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Delay {
+    /// The defender.
+    pub side: Side,
+    pub at: Hex,
+    pub forces: Vec<SmolStr>,
+    /// The attack as it was ordered.
+    pub attackers: Vec<Attacker>,
+    pub staff: bool,
+    pub advance: bool,
+    pub needs: u32,
+    pub roll: Option<Roll>,
+    pub slipped: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OddsBattle {
+    /// The attacker.
+    pub side: Side,
+    pub target: Hex,
+    pub attackers: Vec<Attacker>,
+    pub defenders: Vec<SmolStr>,
+    /// The CFs of the defending fort at the start.
+    pub fort: u32,
+    pub staff: bool,
+    pub advance: bool,
+    pub strength: Strength,
+    /// None below the table's first column, where no dice are thrown.
+    pub odds: Option<Odds>,
+    /// Besides that of the odds.
+    pub modifiers: Vec<Modifier>,
+    pub dice: Option<BattleDice>,
+    pub result: Option<BattleResult>,
+    /// The CFs on which both sides' losses are reckoned.
+    pub smaller: u32,
+    pub attacker_losses: Vec<Change>,
+    pub defender_losses: Vec<Change>,
+    pub fort_loss: u32,
+}
+
+impl OddsBattle {
+    /// The CFs that the table cost the attacker, and the defender with his fort.
+    pub fn lost(&self) -> [u32; 2] {
+        let total = |losses: &[Change]| losses.iter().map(|loss| loss.cf).sum::<u32>();
+        [total(&self.attacker_losses), total(&self.defender_losses) + self.fort_loss]
+    }
+}
+
+/// What counts for the odds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Strength {
+    pub attack: u32,
+    /// The defender's, in three parts.
+    pub units: u32,
+    pub fort: u32,
+    pub reserves: Vec<Reserve>,
+}
+
+impl Strength {
+    pub fn defence(&self) -> u32 {
+        self.units + self.fort + self.reserves.iter().map(|reserve| reserve.cf).sum::<u32>()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reserve {
+    pub at: Hex,
+    pub cf: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BattleDice {
+    /// The number of the throw.
+    pub throw: u32,
+    pub values: Vec<u32>,
+    /// With the odds and every modifier.
+    pub total: i32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -276,9 +403,12 @@ pub enum Reason {
     Units,
     Elite,
     Raw,
+    EliteDefenders,
+    RawDefenders,
     HighWill,
     LowWill,
     TwoHexes,
+    OppositeSides,
     City,
     Fort,
     River,

@@ -1,6 +1,6 @@
 //! Rule 5: the March table and what each result does.
 
-use super::reorganize;
+use super::{places, reorganize};
 use crate::hex::flat::Hex;
 use crate::orders::Refusal;
 use crate::rules::errata::{self, MarchResult, Mode};
@@ -105,7 +105,7 @@ fn route(
 
 pub fn march(play: &mut Play<'_>, order: &MarchOrder) -> Result<(), Refusal> {
     let side = play.position.to_move;
-    let field = Field::new(&play.game.map, play.position, side);
+    let field = Field::new(play.game, play.position, side);
     let (index, route) = plan(play.board(), order, &field)?;
     play.position.step = Step::March;
     play.position.staff -= u32::from(order.staff);
@@ -121,7 +121,7 @@ pub fn march(play: &mut Play<'_>, order: &MarchOrder) -> Result<(), Refusal> {
     }
     let path = march.path.clone();
     play.events.push(Event::March(march));
-    play.enter(side, &path[1..]);
+    places::enter(play, side, &path[1..]);
     Ok(())
 }
 

@@ -18,6 +18,29 @@ pub struct Unit {
     pub demoralized: bool,
 }
 
+/// A standing order: what a force does when it is attacked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Defence {
+    #[default]
+    Stand,
+    Hold,
+    Delay,
+}
+
+impl Defence {
+    pub const ALL: [Self; 3] = [Self::Stand, Self::Hold, Self::Delay];
+
+    pub fn word(self) -> &'static str {
+        ["stand", "hold", "delay"][self as usize]
+    }
+}
+
+/// What the second edition added is left out of a first-edition position, which 0.1.0 can then read.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Force {
     pub side: Side,
@@ -28,18 +51,37 @@ pub struct Force {
     pub units: SmallVec<[Unit; 8]>,
     pub marched: bool,
     pub attacked: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub defence: Defence,
+    /// It has slipped away from an attack in this turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delayed: bool,
 }
 
 impl Force {
     pub fn new(side: Side, id: SmolStr, at: Hex) -> Self {
-        Self { side, id, at, units: SmallVec::new(), marched: false, attacked: false }
+        Self {
+            side,
+            id,
+            at,
+            units: SmallVec::new(),
+            marched: false,
+            attacked: false,
+            defence: Defence::Stand,
+            delayed: false,
+        }
     }
 
     pub fn cf(&self) -> u32 {
         self.units.iter().map(|unit| unit.cf).sum()
     }
 
-    /// Whether any unit is in good order, so that the force has a zone and can attack.
+    /// The CFs in good order.
+    pub fn steady_cf(&self) -> u32 {
+        self.units.iter().filter(|unit| !unit.demoralized).map(|unit| unit.cf).sum()
+    }
+
+    /// Whether any unit is in good order, so that the force can attack.
     pub fn is_steady(&self) -> bool {
         self.units.iter().any(|unit| !unit.demoralized)
     }
@@ -84,11 +126,22 @@ pub struct Position {
     /// The hexes attacked in this side's turn.
     pub attacked: Vec<Hex>,
     pub outcome: Option<Outcome>,
+    /// Each side's last standing order for all its forces, with which reinforcements arrive.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub defence: [Defence; 2],
+    /// The places in which the waiting side has had enough troops ever since its turn ended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub claims: Vec<Hex>,
 }
 
 impl Position {
     pub fn forces_of(&self, side: Side) -> impl Iterator<Item = &Force> + Clone {
         self.forces.iter().filter(move |force| force.side == side)
+    }
+
+    /// The CFs in good order in a hex.
+    pub fn steady_cf(&self, hex: Hex) -> u32 {
+        self.forces.iter().filter(|force| force.at == hex).map(Force::steady_cf).sum()
     }
 
     pub fn fort_at(&self, hex: Hex) -> Option<&Fort> {

@@ -2,7 +2,7 @@
 
 use crate::hex::flat::{Grid, Hex};
 use crate::rules::errata::Side;
-use crate::rules::operational::{Board, Halt, Map, Position};
+use crate::rules::operational::{Board, Force, Halt, Map, Operational, Position};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -39,7 +39,7 @@ pub struct Field<'a> {
 
 impl<'a> Board<'a> {
     pub fn field(self, side: Side) -> Field<'a> {
-        Field::new(&self.game.map, self.position, side)
+        Field::new(self.game, self.position, side)
     }
 
     /// A side's forts, and those of its sources that the enemy does not occupy.
@@ -58,7 +58,8 @@ impl<'a> Board<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub fn new(map: &'a Map, position: &Position, side: Side) -> Self {
+    pub fn new(game: &'a Operational, position: &Position, side: Side) -> Self {
+        let (map, zone_cf) = (&game.map, u32::from(game.house.zone_cf));
         let mut hexes = Grid::new(map.window, Presence::default());
         let forts = position.forts.iter().map(|fort| (fort.side, fort.at));
         // A force destroyed in the battle in hand is still listed.
@@ -66,7 +67,9 @@ impl<'a> Field<'a> {
         for (owner, at) in forces.map(|it| (it.side, it.at)).chain(forts) {
             (hexes[at].friend, hexes[at].enemy) = (owner == side, owner != side);
         }
-        for force in position.forces_of(side.enemy()).filter(|force| force.is_steady()) {
+        let has_zone =
+            |it: &&Force| it.steady_cf() >= zone_cf || position.steady_cf(it.at) >= zone_cf;
+        for force in position.forces_of(side.enemy()).filter(has_zone) {
             for exit in map.cells[force.at].exits.iter().filter(|exit| exit.is_open()) {
                 hexes[exit.to].zone = true;
             }

@@ -26,7 +26,7 @@ pub struct SupplyLines<'a> {
 
 impl<'a> SupplyLines<'a> {
     pub fn new(game: &'a Operational, position: &Position, side: Side) -> Self {
-        let field = Field::new(&game.map, position, side);
+        let field = Field::new(game, position, side);
         let free = |here: Presence| !here.enemy && (here.friend || !here.zone);
         let forts = position.forts.iter().filter(|it| it.side == side && !field.is_besieged(it.at));
         let sources = game.armies[side].sources.iter().copied().filter(|&it| free(field.hexes[it]));

@@ -1,11 +1,11 @@
 //! Rules 1 and 3: who moves, and what opens and closes a side's turn.
 
-use super::{battle, march, rally, reorganize, supply};
+use super::{battle, first_edition, march, places, rally, reorganize, standing, supply};
 use crate::hex::flat::Hex;
 use crate::orders::Refusal;
 use crate::rules::errata::Side;
 use crate::rules::operational::{
-    Action, Change, Ending, Event, Operational, Order, Play, Position, Step, rule,
+    Action, Change, Edition, Ending, Event, Operational, Order, Play, Position, Roll, Step, rule,
 };
 
 /// The board at the start of `side`'s turn, with only the starting forces on it.
@@ -24,6 +24,8 @@ pub fn set_up(game: &Operational, turn: u32, side: Side) -> Position {
         awaited: (0..game.musters.len()).filter(|&i| game.musters[i].arrives.is_some()).collect(),
         attacked: Vec::new(),
         outcome: None,
+        defence: Default::default(),
+        claims: Vec::new(),
     }
 }
 
@@ -55,16 +57,30 @@ pub fn carry_out(play: &mut Play<'_>, order: &Order) -> Result<(), Refusal> {
             reorganize::merge(play, force, into).map_err(Refusal::hopeless)?
         }
         Action::March(order) => march::march(play, order)?,
-        Action::Attack(order) => battle::attack(play, order)?,
+        Action::Attack(order) => match &play.game.edition {
+            Edition::First(numbers) => first_edition::attack(play, &numbers.battle, order)?,
+            Edition::Second(numbers) => {
+                battle::attack(play, numbers, order)?;
+                places::review_claims(play);
+            }
+        },
+        Action::Standing { defence, forces } => standing::give(play, *defence, forces)?,
         Action::Done => end_turn(play),
     }
     play.judge();
     Ok(())
 }
 
-pub fn begin_turn(play: &mut Play<'_>) {
+/// `claims` are the places that the side has had troops enough in since its last turn ended.
+pub fn begin_turn(play: &mut Play<'_>, claims: &[Hex]) {
     let Position { to_move: side, turn, .. } = *play.position;
     play.events.push(Event::TurnBegan { side, turn, date: play.game.date(turn) });
+    if !claims.is_empty() {
+        places::take_claimed(play, side, claims);
+        if play.position.will.contains(&0) {
+            return play.judge();
+        }
+    }
     reinforce(play, side, turn);
     play.judge();
     play.throw_fronts();
@@ -79,24 +95,49 @@ fn end_turn(play: &mut Play<'_>) {
     play.events.push(Event::TurnEnded { side });
     supply::press_sieges(play);
     supply::throw_supply(play);
-    let position = &mut *play.position;
-    if side != play.game.first {
-        if position.turn >= play.game.turns {
-            let winner = Side::BOTH
-                .into_iter()
-                .find(|&side| position.will[side] > position.will[side.enemy()]);
-            return play.decide(winner, Ending::LastTurn);
-        }
-        position.turn += 1;
+    if side != play.game.first && is_last_turn(play) {
+        return end_game(play);
     }
+    let due = places::stake_claims(play);
+    let position = &mut *play.position;
+    position.turn += u32::from(side != play.game.first);
     let army = &play.game.armies[side.enemy()];
     (position.to_move, position.step) = (side.enemy(), Step::Reorganize);
     (position.staff, position.rail) = (army.staff, army.rail);
     position.attacked.clear();
     for force in &mut position.forces {
-        (force.marched, force.attacked) = (false, false);
+        (force.marched, force.attacked, force.delayed) = (false, false, false);
     }
-    begin_turn(play);
+    begin_turn(play, &due);
+}
+
+/// Rule 12, once both sides have played a turn.
+fn is_last_turn(play: &mut Play<'_>) -> bool {
+    let (game, turn) = (play.game, play.position.turn);
+    match game.edition.second() {
+        Some(numbers) if (game.turns..game.last_turn()).contains(&turn) => {
+            let roll = Roll::throw(play.luck, &[], format_args!("end of the game on turn {turn}"));
+            let needs = numbers.end.ends_on.into();
+            let ends = roll.as_ref().is_some_and(|roll| roll.die >= needs);
+            play.events.push(Event::EndThrow { needs, roll, ends });
+            ends
+        }
+        _ => turn >= game.turns,
+    }
+}
+
+/// The side that would move next takes what it has claimed. The other's claims have had no answer.
+fn end_game(play: &mut Play<'_>) {
+    let due = std::mem::take(&mut play.position.claims);
+    places::take_claimed(play, play.game.first, &due);
+    if play.game.edition.second().is_some() {
+        play.judge();
+    }
+    if play.position.outcome.is_none() {
+        let will = play.position.will;
+        let winner = Side::BOTH.into_iter().find(|&side| will[side] > will[side.enemy()]);
+        play.decide(winner, Ending::LastTurn);
+    }
 }
 
 /// Brings on the side's reinforcements that are due by `turn`.
@@ -115,12 +156,12 @@ pub fn reinforce(play: &mut Play<'_>, side: Side, turn: u32) {
         };
         let nearest = || map.window.hexes().filter(free).min_by_key(|it| it.distance(due_at));
         let Some(at) = Some(due_at).filter(free).or_else(nearest) else { continue };
-        force.at = at;
+        (force.at, force.defence) = (at, play.position.defence[side]);
         let cf = force.cf();
         play.events.push(Event::Arrived { side, force: force.id.clone(), cf, at, due_at });
         play.position.forces.push(force);
         play.position.awaited.retain(|&other| other != i);
-        play.enter(side, &[at]);
+        places::enter(play, side, &[at]);
     }
 }
 

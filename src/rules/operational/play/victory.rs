@@ -1,6 +1,5 @@
-//! Rule 9: National Will, distant fronts, places and victory.
+//! Rule 9: National Will, distant fronts and victory.
 
-use crate::hex::flat::Hex;
 use crate::rules::Outcome;
 use crate::rules::errata::{self, Side, WillResult};
 use crate::rules::operational::{Ending, Event, Play, Roll};
@@ -18,19 +17,6 @@ impl Play<'_> {
         }
         if self.position.will != was {
             self.events.push(Event::Will { was, now: self.position.will });
-        }
-    }
-
-    /// Takes whatever places of value lie in these hexes.
-    pub fn enter(&mut self, side: Side, hexes: &[Hex]) {
-        let objectives = &self.game.objectives;
-        for &at in hexes {
-            let Some(i) = objectives.iter().position(|it| it.at == at) else { continue };
-            if self.position.holders[i].replace(side) != Some(side) {
-                let value = objectives[i].value;
-                self.events.push(Event::Taken { side, at, value });
-                self.shift_will(side, value as i32, -(value as i32));
-            }
         }
     }
 

@@ -21,6 +21,13 @@ pub fn within<T: PartialOrd + Display>(
     Err(KeyError::new(key, format!("`{name}` must be from {least} to {most}, not {value}")))
 }
 
+/// House numbers, each with its key and its least and most.
+pub fn each_within(numbers: &[(&str, u8, u8, u8)]) -> Result<(), KeyError> {
+    numbers.iter().try_for_each(|&(key, value, least, most)| {
+        within(&format!("house.{key}"), value, least..=most).map(drop)
+    })
+}
+
 pub fn at_most<T>(key: &str, list: &[T], most: usize) -> Result<(), KeyError> {
     if list.len() <= most {
         return Ok(());

@@ -12,6 +12,8 @@ use smol_str::SmolStr;
 pub struct ScenarioFile {
     pub title: String,
     pub rules: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edition: Option<u32>,
     pub year: u32,
     pub turns: u32,
     pub first: Option<Side>,

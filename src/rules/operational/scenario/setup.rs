@@ -4,7 +4,8 @@ use super::checks::{self, at_most, one_line, prose, within};
 use crate::hex::flat::Hex;
 use crate::rules::errata::{self, Class, Side};
 use crate::rules::operational::{
-    Arm, Force, ForceEntry, Fort, Front, House, Map, MapFile, ScenarioFile, SideTable, Unit, UnitId,
+    Arm, Edition, Force, ForceEntry, Fort, Front, House, Map, MapFile, ScenarioFile, SideTable,
+    Unit, UnitId,
 };
 use crate::rules::{FileError, KeyError, Source};
 use jiff::ToSpan;
@@ -62,6 +63,7 @@ pub struct Operational {
     pub turns: u32,
     pub first: Side,
     pub map: Map,
+    pub edition: Edition,
     pub house: House,
     pub armies: [Army; 2],
     /// In the order of the file, which settles ties.
@@ -87,6 +89,19 @@ impl Operational {
         Some(self.start?.checked_add(days.days()).ok()?.strftime("%-d %B %Y").to_string())
     }
 
+    /// The turn after which the game ends for certain.
+    pub fn last_turn(&self) -> u32 {
+        self.turns + self.edition.second().map_or(0, |it| it.end.extra_turns.into())
+    }
+
+    /// The most CFs that count in a battle from one hex.
+    pub fn most_from_hex(&self) -> u32 {
+        match &self.edition {
+            Edition::First(numbers) => numbers.battle.most_from_hex.into(),
+            Edition::Second(numbers) => numbers.battle.most_from_hex.into(),
+        }
+    }
+
     pub fn muster(&self, side: Side, id: &str) -> Option<&Muster> {
         self.musters.iter().find(|muster| muster.force.side == side && muster.force.id == id)
     }
@@ -100,10 +115,10 @@ impl Operational {
 
     pub fn from_source(source: &Source) -> Result<Self, FileError> {
         let file: ScenarioFile = source.scenario()?;
-        let house = source.house_rules("rules/operational.toml")?;
+        let edition = Edition::read(file.edition, source)?;
         let map = file.map.file.as_ref().map(|path| source.open("map.file", path)).transpose()?;
         let map_file = map.as_ref().map(Source::parse).transpose()?;
-        Self::new(file, map_file, house).map_err(|error| {
+        Self::new(file, map_file, edition).map_err(|error| {
             match (error.key.strip_prefix(MAP_FILE), map) {
                 (Some(key), Some(map)) => {
                     map.locate(KeyError::new(key.trim_start_matches('.'), error.message))
@@ -115,7 +130,7 @@ impl Operational {
 
     pub fn to_json(&self) -> Value {
         let mut record = json!(self.file);
-        record["house"] = json!(self.house);
+        record["house"] = json!(self.edition);
         record[MAP_FILE] = json!(self.map_file);
         record
     }
@@ -125,16 +140,22 @@ impl Operational {
             serde_json::from_value(value).map_err(|error| KeyError::new(key, error.to_string()))
         }
         let mut take = |key| record.as_object_mut().and_then(|keys| keys.remove(key));
-        let house = read("house", take("house").unwrap_or_default())?;
+        let house = take("house").unwrap_or_default();
         let map_file = read(MAP_FILE, take(MAP_FILE).unwrap_or_default())?;
-        Self::new(read("scenario", record)?, map_file, house)
+        let file: ScenarioFile = read("scenario", record)?;
+        let edition = Edition::from_json(file.edition, house)?;
+        Self::new(file, map_file, edition)
     }
 
-    fn new(file: ScenarioFile, map_file: Option<MapFile>, house: House) -> Result<Self, KeyError> {
+    fn new(
+        file: ScenarioFile,
+        map_file: Option<MapFile>,
+        edition: Edition,
+    ) -> Result<Self, KeyError> {
         if file.rules != "operational" {
             return Err(KeyError::new("rules", "`rules` must be \"operational\""));
         }
-        house.check()?;
+        let house = edition.house()?;
         one_line("title", &file.title, 200)?;
         prose("briefing", &file.briefing)?;
         let mut scenario = Self {
@@ -144,6 +165,7 @@ impl Operational {
             first: first_side(&file)?,
             start: file.date.as_deref().map(|date| start(date, file.year)).transpose()?,
             map: lay_map(&file, map_file.as_ref(), &house)?,
+            edition,
             house,
             armies: Default::default(),
             units: Vec::new(),
@@ -270,11 +292,12 @@ impl Operational {
 
 fn first_side(file: &ScenarioFile) -> Result<Side, KeyError> {
     let year = file.year;
-    let first = errata::first_to_move(year).ok_or_else(|| {
-        KeyError::new(
-            "year",
-            format!("the errata give a turn order for 1848, 1859 and 1866, not {year}"),
-        )
+    // The errata do not name 1849. We read it as the rest of the war of 1848.
+    let first = errata::first_to_move(if year == 1849 { 1848 } else { year }).ok_or_else(|| {
+        let message = format!(
+            "the errata give a turn order for 1848, 1859 and 1866, not {year}; 1849 plays as 1848"
+        );
+        KeyError::new("year", message)
     })?;
     if file.first.is_some_and(|side| side != first) {
         let name = first.name(year);

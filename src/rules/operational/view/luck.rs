@@ -1,7 +1,7 @@
 //! What each throw put at stake. Hits are the CFs that the table gives, however few the enemy had.
 
 use crate::rules::errata::{self, Side};
-use crate::rules::operational::{Event, Fire, Operational, Rally, Roll, Supply};
+use crate::rules::operational::{Delay, Edition, Event, Fire, Operational, Rally, Roll, Supply};
 use crate::rules::{Chance, Measure};
 
 fn thrown(side: Side, roll: &Option<Roll>) -> Option<Chance> {
@@ -22,7 +22,12 @@ pub fn chances(game: &Operational, event: &Event) -> Vec<Chance> {
             let result = |die| errata::march(march.mode, die, march.units as u32, march.staff);
             chance.scoring(Measure::Marches, |die| result(die).obeys().into())
         }),
+        Event::OddsBattle(battle) => {
+            let chance = battle.dice.as_ref().map(|it| Chance::new(battle.side.seat(), it.throw));
+            chance.map(|chance| chance.scoring(Measure::Pips, |die| die))
+        }
         Event::Front { side, roll, .. }
+        | Event::Delay(Delay { side, roll, .. })
         | Event::Rally(Rally { side, roll, .. })
         | Event::Supply(Supply { side, roll, .. }) => thrown(*side, roll),
         _ => None,
@@ -31,7 +36,8 @@ pub fn chances(game: &Operational, event: &Event) -> Vec<Chance> {
 }
 
 fn fire(game: &Operational, fire: &Fire) -> Option<Chance> {
+    let Edition::First(numbers) = &game.edition else { return None };
     let modifier: i32 = fire.roll.as_ref()?.modifiers.iter().map(|it| it.by).sum();
-    let hits = |die| errata::loss(fire.cf, game.house.battle.share(die as i32 + modifier));
+    let hits = |die| errata::loss(fire.cf, numbers.battle.share(die as i32 + modifier));
     Some(thrown(fire.side, &fire.roll)?.scoring(Measure::Hits, hits))
 }

@@ -3,7 +3,7 @@
 use crate::hex::flat::Hex;
 use crate::rules::errata::{self, Mode, Side};
 use crate::rules::operational::play::march;
-use crate::rules::operational::{Board, Force, Operational, Step, SupplyLines};
+use crate::rules::operational::{Board, Claim, Edition, Force, Operational, Step, SupplyLines};
 use serde_json::{Map, Value, json};
 
 pub fn names(game: &Operational) -> Value {
@@ -21,22 +21,32 @@ pub fn names(game: &Operational) -> Value {
         "forces": { "austrian": forces(Side::Austrian), "italian": forces(Side::Italian) },
         "march": game.house.march,
         "clear_mp": game.house.terrain.clear.mp,
-        "high_will_fire": game.house.battle.high_will,
-        "most_cover": game.house.battle.most_cover,
+        "year": game.year,
+        "second_edition": game.edition.second(),
+        "high_will_fire": match &game.edition {
+            Edition::First(numbers) => numbers.battle.high_will,
+            Edition::Second(_) => 0,
+        },
+        "most_cover": game.house.cover.most,
         "siege_hits_on": game.house.siege.hits_on,
     })
 }
 
 pub fn describe(board: Board<'_>) -> Map<String, Value> {
     let Board { game, position } = board;
+    let second_edition = game.edition.second().is_some();
     let units = position.forces.iter().flat_map(|force| {
         force.units.iter().map(move |unit| {
             let card = game.card(unit.id);
-            json!({
+            let mut piece = json!({
                 "side": force.side, "kind": card.arm, "at": force.at, "strength": unit.cf,
                 "id": card.id, "force": force.id, "demoralized": unit.demoralized,
                 "class": card.class,
-            })
+            });
+            if second_edition {
+                piece["defence"] = json!(force.defence);
+            }
+            piece
         })
     });
     let forts = position.forts.iter().map(|fort| {
@@ -45,8 +55,14 @@ pub fn describe(board: Board<'_>) -> Map<String, Value> {
             "id": format!("fort-{}", fort.at), "force": null, "demoralized": false,
         })
     });
-    let objectives = (game.objectives.iter().zip(&position.holders))
-        .map(|(it, holder)| json!({ "at": it.at, "value": it.value, "held_by": holder }));
+    let objectives = game.objectives.iter().zip(&position.holders).map(|(it, holder)| {
+        let mut place = json!({ "at": it.at, "value": it.value, "held_by": holder });
+        if second_edition {
+            let claim = board.claim(it.at).filter(|claim| claim.bar.is_none());
+            place["claimed_by"] = json!(claim.map(|claim| claim.side));
+        }
+        place
+    });
     Map::from_iter([
         ("step".to_owned(), json!(position.step)),
         ("staff".to_owned(), json!(position.staff)),
@@ -69,7 +85,16 @@ pub fn situation(board: Board<'_>, reader: Option<Side>) -> Value {
         let places = held.map(|(it, _)| format!("{} {}", game.map.label(it.at), it.value));
         json!({ "side": side, "places": places.collect::<Value>() })
     });
+    let claims = game.objectives.iter().filter_map(|place| {
+        let (Claim { side, bar }, at) = (board.claim(place.at)?, game.map.label(place.at));
+        Some(json!({ "side": side, "bar": bar, "at": at, "value": place.value }))
+    });
     json!({
+        "turn": position.turn,
+        "turns": game.turns,
+        "last_turn": game.last_turn(),
+        "first": game.first,
+        "claims": claims.collect::<Value>(),
         "over": position.outcome.is_some(),
         "to_move": position.to_move,
         "date": game.date(position.turn),
@@ -134,7 +159,6 @@ fn force_facts(
     let mut forced = reach(Mode::Forced, may_march);
     forced.retain(|hex| !normal.contains(hex));
     let rail = reach(Mode::Rail, may_march && board.can_entrain(force));
-    // A report is read on a phone, so it lists only so many places for each kind of march.
     let [normal, forced, rail] = [(normal, 7), (forced, 3), (rail, 3)]
         .map(|(hexes, most)| landmarks(board, force, hexes, most));
     let targets = board.targets(force).filter(|_| ordering);
@@ -146,6 +170,7 @@ fn force_facts(
         "at": game.map.label(force.at),
         "cf": force.cf(),
         "units": units.collect::<Value>(),
+        "defence": force.defence,
         "steady": force.is_steady(),
         "shaken": force.has_demoralized(),
         "supplied": lines.reach(force.at),
@@ -159,14 +184,19 @@ fn force_facts(
     })
 }
 
-/// The names among these hexes: places of value first, then those nearest the enemy.
+/// The `prizes` among these hexes, which are the places of value that the side does not hold. A
+/// club's own wording may instead list the first few `places` with names, and count the `more`.
 fn landmarks(board: Board<'_>, force: &Force, mut hexes: Vec<Hex>, most: usize) -> Value {
     let map = &board.game.map;
+    let places = board.game.objectives.iter().zip(&board.position.holders);
+    let prizes =
+        places.filter(|(it, holder)| **holder != Some(force.side) && hexes.contains(&it.at));
+    let prizes: Vec<_> = prizes.map(|(it, _)| map.word(it.at)).collect();
     hexes.retain(|&hex| map.name(hex).is_some());
     hexes.sort_by_cached_key(|&hex| {
         let enemy = board.occupied(force.side.enemy()).map(|it| it.distance(hex)).min();
         (board.game.objectives.iter().all(|objective| objective.at != hex), enemy)
     });
     let names: Vec<_> = hexes.iter().take(most).map(|&hex| map.word(hex)).collect();
-    json!({ "places": names, "more": hexes.len() - names.len() })
+    json!({ "prizes": prizes, "places": names, "more": hexes.len() - names.len() })
 }

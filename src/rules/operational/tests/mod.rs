@@ -1,5 +1,9 @@
 //! What must hold in every position of seeded random games. The rulings are in `tests/cases`.
 
+mod files;
+mod forecasts;
+mod manual;
+
 use super::orders::choices::Draft;
 use super::orders::order::{MarchOrder, Order};
 use super::play::events::Change;
@@ -14,7 +18,7 @@ use crate::rules::{
 use serde_json::{Value, json};
 
 /// Small and crowded, so that a few random games meet every rule.
-const CROWDED: &str = include_str!("../../../tests/fixtures/crowded-valley.toml");
+const CROWDED: &str = include_str!("../../../../tests/fixtures/crowded-valley.toml");
 
 fn read(text: &str) -> Result<Operational, FileError> {
     Operational::read(&Source::new("test.toml", text))
@@ -76,10 +80,24 @@ fn play(game: &Operational, games: u64) -> Vec<Move> {
     moves
 }
 
-fn crowded(games: u64) -> (Operational, Vec<Move>) {
-    let game = read(CROWDED).unwrap();
-    let moves = play(&game, games);
-    (game, moves)
+fn second_edition() -> String {
+    format!("edition = 2\n{CROWDED}")
+}
+
+/// Under each edition.
+fn crowded(games: u64) -> [(Operational, Vec<Move>); 2] {
+    [CROWDED, &second_edition()].map(|text| {
+        let game = read(text).unwrap();
+        let moves = play(&game, games);
+        (game, moves)
+    })
+}
+
+/// The moves of both editions' games, each with its rules.
+fn each_move(games: u64, mut check: impl FnMut(&Operational, Move)) {
+    for (game, moves) in crowded(games) {
+        moves.into_iter().for_each(|it| check(&game, it));
+    }
 }
 
 #[test]
@@ -89,7 +107,7 @@ fn a_printed_order_binds_back_to_itself() {
             assert_eq!(bind(&game, &before, &game.write(&before, &order)), Ok(order));
         }
     }
-    let (game, moves) = crowded(1);
+    let [(game, moves), _] = crowded(1);
     let text = "march I to Ponte Alto via 0302 via Borgo forced staff drop a2 at Borgo";
     let order = bind(&game, &moves[0].before, text).unwrap();
     assert_eq!(game.write(&moves[0].before, &order), text);
@@ -97,15 +115,14 @@ fn a_printed_order_binds_back_to_itself() {
 
 #[test]
 fn the_tail_of_a_wrapped_order_is_never_an_order() {
-    let (game, moves) = crowded(3);
-    for Move { before, order, .. } in moves {
+    each_move(3, |game, Move { before, order, .. }| {
         let text = game.write(&before, &order);
         for (gap, _) in text.match_indices(' ') {
             let lines = orders::lines(&format!("{}\n{}", &text[..gap], &text[gap..])).unwrap();
             let verb = lines[1].verb();
             assert!(!Operational::VERBS.contains(&verb) && !COMMON_VERBS.contains(&verb), "{text}");
         }
-    }
+    });
 }
 
 #[test]
@@ -116,26 +133,30 @@ fn cfs_change_only_by_what_is_logged() {
         i64::from(position.forces.iter().map(|force| force.cf()).chain(forts).sum::<u32>())
     };
     let mut kinds = std::collections::HashSet::new();
-    for Move { before, events, after, .. } in crowded(60).1 {
+    each_move(60, |_, Move { before, events, after, .. }| {
         let change = |event: &Event| match event {
             Event::Arrived { cf, .. } => i64::from(*cf),
             Event::Replacements { gains, .. } => sum(gains),
             Event::March(march) => -sum(&march.losses),
             Event::Battle(battle) => -i64::from(battle.attack.lost + battle.defence.lost),
             Event::Trapped { surrendered, losses, .. } => -sum(surrendered) - sum(losses),
+            Event::OddsBattle(battle) => -i64::from(battle.lost().iter().sum::<u32>()),
+            Event::Held { losses, .. }
+            | Event::CutOut { losses, .. }
+            | Event::Surrendered { losses, .. } => -sum(losses),
             Event::Siege { lost, .. } => -i64::from(*lost),
             Event::Supply(supply) => -sum(&supply.losses),
             _ => 0,
         };
         assert_eq!(on_map(&before) + events.iter().map(change).sum::<i64>(), on_map(&after));
         kinds.extend(events.iter().filter(|event| change(event) != 0).map(std::mem::discriminant));
-    }
-    assert_eq!(kinds.len(), 7, "the games must meet every kind of gain and loss");
+    });
+    assert!(kinds.len() >= 10, "the games must meet every kind of gain and loss but surrender");
 }
 
 #[test]
 fn enemies_never_share_a_hex_and_no_force_is_empty_or_shares_its_name() {
-    for Move { after, .. } in crowded(20).1 {
+    for Move { after, .. } in crowded(20).into_iter().flat_map(|it| it.1) {
         for (i, force) in after.forces.iter().enumerate() {
             assert!(!force.units.is_empty() && force.units.iter().all(|unit| unit.cf > 0));
             assert!(after.fort_at(force.at).is_none_or(|fort| fort.side == force.side));
@@ -152,7 +173,7 @@ fn enemies_never_share_a_hex_and_no_force_is_empty_or_shares_its_name() {
 
 #[test]
 fn a_refusal_changes_nothing_and_cites_the_manual() {
-    let (game, moves) = crowded(4);
+    let [_, (game, moves)] = crowded(4);
     let mut refused = 0;
     for (Move { before, .. }, stale) in
         moves.iter().flat_map(|it| moves.iter().step_by(17).map(move |other| (it, other)))
@@ -174,7 +195,7 @@ fn a_refusal_changes_nothing_and_cites_the_manual() {
 
 #[test]
 fn done_is_offered_alone_only_when_no_march_or_attack_is_legal() {
-    let (game, moves) = crowded(6);
+    let [(game, moves), _] = crowded(6);
     let mut alone = 0;
     for Move { before, .. } in &moves {
         if choices(&game, before, &Draft::default()).len() > 1 {
@@ -197,8 +218,9 @@ fn done_is_offered_alone_only_when_no_march_or_attack_is_legal() {
 
 #[test]
 fn the_hexes_within_reach_are_just_those_at_which_a_march_arrives() {
-    let (game, moves) = crowded(2);
-    for Move { before, .. } in moves.iter().step_by(5) {
+    let games = crowded(2);
+    let moves = games.iter().flat_map(|(game, moves)| moves.iter().map(move |it| (game, it)));
+    for (game, Move { before, .. }) in moves.step_by(5) {
         let board = game.board(before);
         for (i, force) in board.movers().filter(|(_, force)| board.can_march(force)).take(2) {
             let rail = board.can_entrain(force).then_some(Mode::Rail);
@@ -233,10 +255,7 @@ fn the_example_would_be_accepted_and_on_a_first_turn_does_something() {
     for game in bundled() {
         assert!(accepted(&game, game.open(&mut Neutral, &mut Vec::new())) > 1, "{}", game.title);
     }
-    let (game, moves) = crowded(2);
-    for Move { before, .. } in moves {
-        accepted(&game, before);
-    }
+    each_move(2, |game, it| assert!(accepted(game, it.before) > 0));
 }
 
 #[test]
@@ -260,87 +279,23 @@ fn a_forged_record_meets_the_checks_of_a_file() {
 
 #[test]
 fn every_event_and_situation_has_words_in_a_game_and_in_a_preview() {
-    let (game, moves) = crowded(12);
-    let (templates, names) = (crate::report::Templates::bundled(), game.glossary());
-    let tell = |template: &str, key: &str, facts: Value| {
+    let (templates, mut i) = (crate::report::Templates::bundled(), 0);
+    let tell = |names: &Value, template: &str, key: &str, facts: Value| {
         let sides = json!({ "austrian": "Austrians", "italian": "Italians" });
         let context = json!({ key: facts, "names": names, "sides": sides });
         let text = templates.render(&format!("operational/{template}.txt"), context).unwrap();
         let gap = ["None", ": none.", "  ", " .", " ,"].iter().any(|gap| text.contains(gap));
         assert!(!text.trim().is_empty() && !gap, "{facts}: {text}");
     };
-    for (i, Move { mut before, order, mut events, after }) in moves.into_iter().enumerate() {
+    each_move(12, |game, Move { mut before, order, mut events, after }| {
+        let names = &game.glossary();
+        if let Some(forecast) = game.forecast(&before, &order) {
+            tell(names, "forecast", "event", json!({ "forecast": forecast }));
+        }
         game.apply(&mut before, &order, &mut Neutral, &mut events).unwrap();
-        events.iter().for_each(|event| tell("log", "event", json!(event)));
+        events.iter().for_each(|event| tell(names, "log", "event", json!(event)));
+        i += 1;
         let reader = [Audience::Public, Seat::A.into(), Seat::B.into()][i % 3];
-        tell("situation", "situation", game.situation(&after, reader));
-    }
-}
-
-#[test]
-fn a_date_may_go_without_quotes() {
-    let game = read(&CROWDED.replace("\"1848-07-22\"", "1848-07-22")).unwrap();
-    assert_eq!(game.date(5).as_deref(), Some("3 August 1848"));
-}
-
-#[test]
-fn the_manuals_scenario_loads() {
-    let page = include_str!("../../../docs/scenarios-operational.md");
-    let text = page.split("```").nth(1).unwrap().trim_start_matches("toml");
-    assert_eq!(read(text).unwrap().house.battle.retreat, 1);
-}
-
-#[test]
-fn a_fault_in_a_scenario_is_shown_on_its_line_with_what_would_be_right() {
-    for (good, bad, advice) in [
-        ("year = 1848", "year = 1870", "1848, 1859 and 1866"),
-        ("turns = 8", "first = \"italian\"\nturns = 8", "Austrians move first in 1848"),
-        ("turns = 8", "turns = 0", "from 1 to 999"),
-        ("turns = 8", "turn = 8", "unknown field"),
-        ("1848-07-22", "22/7/1848", "1848-06-24"),
-        ("columns = 7", "columns = 100", "from 1 to 99"),
-        ("hills = [\"0302\"", "hills = [\"0802\"", "from 0101 to 0706"),
-        ("marsh = [\"0504\"]", "marsh = [\"0302\"]", "already hills"),
-        ("marsh = [\"0504\"]", "marsh = [\"504\"]", "as in \"0304\""),
-        ("bridges = [\"0403/0503\"]", "bridges = [\"0101/0102\"]", "one of its river's"),
-        ("bridges = [\"0403/0503\"]", "bridges = [\"0101/0103\"]", "do not touch"),
-        ("track = [\"0103\", \"0203\"", "track = [\"0103\", \"0303\"", "does not touch 0103"),
-        ("name = \"Ponte Alto\"", "name = \"Bórgo\"", "already names"),
-        ("name = \"Ponte Alto\"", "name = \"Via Alta\"", "word of the order language"),
-        ("id = \"II\"", "id = \"Done\"", "word of the order language"),
-        ("id = \"II\"", "id = \"0101\"", "read as a hex"),
-        ("id = \"II\"", "id = \"i\"", "already the id"),
-        ("id = \"a2\"", "id = \"a 2\"", "letters and digits"),
-        ("id = \"a2\"", "id = \"A1\"", "already the id"),
-        ("id = \"a2\", cf = 4", "id = \"a2\", cf = 0", "from 1 to 999"),
-        ("at = \"Borgo\"\nunits", "at = \"Borgho\"\nunits", "did you mean \"Borgo\""),
-        ("at = \"Borgo\"\nunits", "at = \"0206\"\nunits", "impassable"),
-        ("at = \"Borgo\"\nunits", "at = \"Rocca\"\nunits", "enemy starts"),
-        ("at = \"Rocca\", cf", "at = \"0106\", cf", "already has a fort"),
-        ("arrives = 2", "arrives = 9", "from 1 to 8"),
-        ("siege.hits_on = 4", "siege.hits_on = 0", "from 1 to 7"),
-        ("siege.hits_on = 4", "siege.hit = 4", "unknown field"),
-    ] {
-        let line = CROWDED[..CROWDED.find(good).expect(good)].split('\n').count();
-        let error = read(&CROWDED.replacen(good, bad, 1)).expect_err(bad);
-        assert!(error.line == line && error.message.contains(advice), "{bad}: {error}");
-    }
-}
-
-#[test]
-fn a_fault_in_a_map_file_is_shown_in_that_file() {
-    let map = "[map]\ncolumns = 7\nrows = 6\n[terrain]\nlake = [\"0909\"]";
-    let text = CROWDED.replace("columns = 7\nrows = 6", "file = \"mine.toml\"");
-    let source =
-        Source::new("test.toml", text).with_files(std::sync::Arc::new(|_| Ok(Some(map.into()))));
-    let error = Operational::read(&source).unwrap_err();
-    assert_eq!((error.file.as_str(), error.line, error.column), ("mine.toml", 5, 9));
-}
-
-#[test]
-fn a_place_beyond_the_scenarios_map_makes_no_name_doubtful() {
-    let game = Operational::read(&Source::bundled("magenta-1859.toml").unwrap()).unwrap();
-    let position = game.open(&mut Seeded::new(1, 0), &mut Vec::new());
-    let order = bind(&game, &position, "march Sard to Novara via Borgo Vercelli").unwrap();
-    assert!(matches!(order.action, Action::March(march) if march.via.len() == 1));
+        tell(names, "situation", "situation", game.situation(&after, reader));
+    });
 }

@@ -1,0 +1,45 @@
+//! The rules page as it holds for one game: its edition's sections, with its own numbers.
+
+use crate::rules::operational::{Edition, Operational};
+use regex::{Captures, Regex};
+use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+const FIRST_EDITION: &str = "\n## The first edition\n";
+
+/// How the page marks a house number: its key, and its default.
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"<var title="([^"]+)">([^<]*)</var>"#).expect("a valid pattern"));
+
+pub fn for_game(game: &Operational, page: &str) -> String {
+    let (second, first) = page.split_once(FIRST_EDITION).unwrap_or((page, ""));
+    let mut house = json!(game.edition);
+    house["zone_cf"] = game.house.zone_cf.into();
+    match game.edition {
+        Edition::First(_) => numbered(&with_sections_of(first, second), &house),
+        Edition::Second(_) => {
+            [&numbered(second, &house), FIRST_EDITION, &numbered(first, &Value::Null)].concat()
+        }
+    }
+}
+
+/// Each `###` section of `first` takes the place of the `##` section with its heading.
+fn with_sections_of(first: &str, page: &str) -> String {
+    let replaced = |section| {
+        let heading = str::lines(section).next();
+        first.split("\n### ").find(|it| it.lines().next() == heading).unwrap_or(section)
+    };
+    page.split("\n## ").map(replaced).collect::<Vec<_>>().join("\n## ")
+}
+
+fn numbered(text: &str, house: &Value) -> String {
+    let number = |found: &Captures<'_>| match house
+        .pointer(&format!("/{}", found[1].replace('.', "/")))
+        .and_then(Value::as_i64)
+    {
+        Some(number) if number > 0 && found[2].starts_with(['+', '-']) => format!("+{number}"),
+        Some(number) => number.to_string(),
+        None => found[2].to_owned(),
+    };
+    NUMBER.replace_all(text, number).into_owned()
+}
