@@ -6,8 +6,8 @@ use crate::game::record::Entry;
 use crate::game::{Game, Record, Replay};
 use crate::referee::Referee;
 use crate::registry::{self, Sketch};
-use crate::report;
-use crate::rules::Audience;
+use crate::report::{self, Block};
+use crate::rules::{Audience, View};
 use crate::store::games::{Filter, Stage, Summary};
 use anyhow::Context;
 use serde_json::{Value, json};
@@ -38,6 +38,37 @@ pub struct Map {
     /// Draw it as it stood after this many messages; 0 is the start
     #[arg(long, value_name = "N")]
     at: Option<usize>,
+    /// Show where this force can get; in 1860, name a piece by its hex
+    #[arg(long, value_name = "FORCE", group = "view")]
+    reach: Option<String>,
+    /// Show what the enemy could attack in its next turn
+    #[arg(long, group = "view")]
+    threats: bool,
+    /// Show where there is a supply line
+    #[arg(long, group = "view")]
+    supply: bool,
+    /// Show the whole map
+    #[arg(long, group = "view")]
+    all: bool,
+    /// The side whose reach, threats or supply are meant [default: the side on move]
+    #[arg(long = "as", value_name = "SIDE")]
+    side: Option<String>,
+}
+
+impl Map {
+    fn view(&self, game: &Game) -> anyhow::Result<View> {
+        let seat = match &self.side {
+            Some(side) => game.scenario.seat(side).map_err(anyhow::Error::msg)?,
+            None => game.side_on_move(),
+        };
+        Ok(match &self.reach {
+            Some(force) => View::Reach(seat, force.clone()),
+            None if self.threats => View::Threats(seat),
+            None if self.supply => View::Supply(seat),
+            None if self.all => View::All,
+            None => View::Report,
+        })
+    }
 }
 
 pub async fn map(referee: &Referee, args: &Map) -> anyhow::Result<Output> {
@@ -46,8 +77,17 @@ pub async fn map(referee: &Referee, args: &Map) -> anyhow::Result<Output> {
         Some(step) => earlier(&referee.record(&args.game).await?, step)?,
         None => referee.read_game(&args.game).await?,
     };
-    let picture = Sketch::of(&game, Audience::Public).draw(&*game.scenario)?;
+    let view = args.view(&game)?;
+    let words = (view != View::Report).then(|| referee.templates.view(game.table.as_ref(), &view));
+    let words = words.transpose().map_err(anyhow::Error::msg)?;
+    let picture = Sketch::of(&game, Audience::Public).showing(view).draw(&*game.scenario)?;
     canvas.write(&picture)?;
+    if let Some(words) = words {
+        let text = report::plain(&words, usize::MAX);
+        let wrote = Block::Text(format!("Wrote {}.", args.output.display()));
+        let json = json!({ "file": args.output, "alt": picture.alt, "words": text });
+        return Ok(Output::blocks(&[vec![wrote], words].concat(), json));
+    }
     let text = format!("Wrote {}. {}", args.output.display(), picture.alt);
     Ok(Output::new(text, json!({ "file": args.output, "alt": picture.alt })))
 }

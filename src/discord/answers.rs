@@ -158,7 +158,7 @@ async fn slash_command(
         }
         "status" => return status(bot, call, game),
         "hand" => return hand(bot, call, game),
-        "map" => return map(bot, call, game).await,
+        "map" => return map(bot, call, game, command).await,
         "log" => return log(bot, game).await,
         "record" => return record(bot, call, game).await,
         "verify" => return verify(bot, game, command).await,

@@ -60,13 +60,18 @@ pub fn all() -> Vec<CreateCommand> {
     let agreed = one_of("to", "What your opponent asked", &["undo", "pause", "watch"]);
     let until = text("until", "Your last day away, such as 14 August");
     let spectator = text("email", "The spectator's address, which the thread will not see");
+    let views = vec![
+        one_of("view", "What to show on it", &["reach", "threats", "supply", "all"]),
+        text("force", "Whose reach: a force, or in 1860 a piece's hex"),
+        suggested("side", "The side that is meant, if not your own"),
+    ];
     vec![
         challenge(),
         about_game("turn", "Take your turn from menus", vec![]),
         about_game("orders", "Type your orders", orders),
         about_game("hand", "See your cards", vec![]),
         about_game("status", "See the score, the forces and whose move it is", vec![]),
-        about_game("map", "See the map", vec![]),
+        about_game("map", "See the map", views),
         about_game("log", "Read the whole story of the game", vec![]),
         about_game("record", "Get the game's record, to keep or to check", vec![]),
         about_game(

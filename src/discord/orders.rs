@@ -8,6 +8,7 @@ use super::post::Post;
 use super::venue::PostedGame;
 use crate::referee::{Answer, Content, Request, Sender, Verdict, denied};
 use crate::report::{Kind, Letter, Part};
+use crate::rules::View;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use serenity::all::CreateButton;
@@ -46,7 +47,14 @@ pub async fn news(bot: &Bot, call: &Call, before: &PostedGame, letter: Letter) -
     let post = if letter.kind == Kind::Report && letter.step != before.step() {
         let elsewhere = game.venue.thread.as_ref().filter(|thread| **thread != call.visitor.place);
         let facts = json!({ "headline": escape(&letter.headline), "thread": elsewhere });
-        bot.remark("done", facts)?.blocks(&letter.body.part(Part::News))
+        let post = bot.remark("done", facts)?.blocks(&letter.body.part(Part::News));
+        // The thread's report has no view that was asked for.
+        match letter.sketch.as_ref().is_some_and(|sketch| sketch.view != View::Report) {
+            true => post
+                .blocks(&letter.body.part(Part::Answer))
+                .map(bot.app.outbox.packer.map(&letter).await?),
+            false => post,
+        }
     } else {
         Post::letter(&letter).map(bot.app.outbox.packer.map(&letter).await?)
     };

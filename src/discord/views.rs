@@ -10,10 +10,11 @@ use super::venue::{PostedGame, games_for};
 use crate::channel::Player;
 use crate::dice::Hash;
 use crate::game::{self, Record, Scenario};
+use crate::orders::Line;
 use crate::referee::{Denied, denied};
 use crate::registry;
 use crate::report::{self, Letter, Lookup, Part, topic};
-use crate::rules::Audience;
+use crate::rules::{Audience, View};
 use crate::store::games::Summary;
 use crate::store::venues;
 use anyhow::Result;
@@ -45,10 +46,33 @@ pub fn hand(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
     Ok(post.blocks(&hand).buttons(turn_button(bot, call, game)))
 }
 
-pub async fn map(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
-    let letter = report(bot, call, game)?;
-    let post = Post::new(escape(&letter.headline)).map(bot.app.outbox.packer.map(&letter).await?);
-    Ok(post.buttons(turn_button(bot, call, game)))
+pub async fn map(
+    bot: &Bot,
+    call: &Call,
+    game: &PostedGame,
+    command: &SlashCommand,
+) -> Result<Post> {
+    let (mut letter, view) = (report(bot, call, game)?, view_meant(call, game, command)?);
+    let mut post = Post::new(escape(&letter.headline));
+    if view != View::Report {
+        let words = bot.referee.templates.view(game.state.game.table.as_ref(), &view);
+        post = post.blocks(&words.map_err(denied)?);
+        letter.sketch = letter.sketch.map(|sketch| sketch.showing(view));
+    }
+    Ok(post.map(bot.app.outbox.packer.map(&letter).await?).buttons(turn_button(bot, call, game)))
+}
+
+/// A spectator who names no side gets that of the side on move.
+fn view_meant(call: &Call, game: &PostedGame, command: &SlashCommand) -> Result<View> {
+    let state = &game.state;
+    let seat = match command.get("side") {
+        Some(side) => state.seat_named(side)?,
+        None => state.seat_of(&call.visitor.account).unwrap_or(state.game.side_on_move()),
+    };
+    let force = command.get("force");
+    let view = command.get("view").or(force.map(|_| "reach")).unwrap_or_default();
+    let line = Line::new(1, &format!("{view} {}", force.unwrap_or_default()));
+    View::read(&mut line.words(), seat).map_err(denied)
 }
 
 pub async fn log(bot: &Bot, game: &PostedGame) -> Result<Post> {

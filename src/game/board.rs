@@ -2,8 +2,8 @@
 
 use super::script::{self, Detail, Rehearsal, Run};
 use crate::dice::Luck;
-use crate::orders::{Line, RefusedLine};
-use crate::rules::{Audience, Choice, RuleSet, Seat, Status};
+use crate::orders::{Line, Refusal, RefusedLine};
+use crate::rules::{Audience, Choice, RuleSet, Seat, Status, View};
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ pub trait Board: Send + Sync {
     fn situation(&self, audience: Audience) -> Value;
     /// Facts with which `situation.txt` tells only this side's private part.
     fn hand(&self, seat: Seat) -> Option<Value>;
+    /// What `view.txt` needs, from the public position alone.
+    fn view_facts(&self, view: &View) -> Result<Value, Refusal>;
     /// Whether the rules conceal any of this position from the public.
     fn has_secrets(&self) -> bool;
     /// Orders that the side on move could send. They may name its cards.
@@ -137,6 +139,10 @@ impl<R: RuleSet> Board for BoardOf<R> {
 
     fn situation(&self, audience: Audience) -> Value {
         self.rules.situation(&self.seen_by(audience), audience)
+    }
+
+    fn view_facts(&self, view: &View) -> Result<Value, Refusal> {
+        self.rules.view_facts(&self.seen_by(Audience::Public), view)
     }
 
     fn example(&self) -> Vec<String> {

@@ -9,7 +9,7 @@ use crate::orders::{Words, key, nearest};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::{
     AddedField, Audience, CaseOpening, Chance, Disclosure, Heading, KeyError, Outcome, RuleSet,
-    Seat,
+    Seat, View,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,6 +43,7 @@ pub trait Scenario: Send + Sync + 'static {
         position: &Value,
         turns: [&[Value]; 2],
         banner: Option<&str>,
+        view: &View,
     ) -> anyhow::Result<Picture>;
 }
 
@@ -184,12 +185,13 @@ impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
         position: &Value,
         turns: [&[Value]; 2],
         banner: Option<&str>,
+        view: &View,
     ) -> anyhow::Result<Picture> {
         // The referee's own remarks are among the events, and are not drawn.
         let [last_turn, this_turn] = &turns.map(|events| -> Vec<_> {
             events.iter().filter_map(|event| R::Event::deserialize(event).ok()).collect()
         });
         let position = &R::Position::deserialize(position)?;
-        Ok(self.rules.draw(&Scene { position, last_turn, this_turn, banner }))
+        Ok(self.rules.draw(&Scene { position, last_turn, this_turn, banner, view }))
     }
 }

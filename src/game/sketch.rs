@@ -3,7 +3,7 @@
 use super::{Board, Game, Recent, Scenario};
 use crate::dice::Neutral;
 use crate::render::Picture;
-use crate::rules::Audience;
+use crate::rules::{Audience, View};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,6 +13,8 @@ pub struct Sketch {
     position: Value,
     recent: Recent,
     banner: Option<String>,
+    #[serde(default)]
+    pub view: View,
 }
 
 impl Sketch {
@@ -22,7 +24,7 @@ impl Sketch {
         recent: Recent,
         banner: Option<String>,
     ) -> Self {
-        Self { position: board.position(audience), recent, banner }
+        Self { position: board.position(audience), recent, banner, view: View::Report }
     }
 
     /// The game as it stands.
@@ -48,8 +50,12 @@ impl Sketch {
         )
     }
 
+    pub fn showing(self, view: View) -> Self {
+        Self { view, ..self }
+    }
+
     pub fn draw(&self, scenario: &dyn Scenario) -> anyhow::Result<Picture> {
         let Recent { last_turn, this_turn } = &self.recent;
-        scenario.draw(&self.position, [last_turn, this_turn], self.banner.as_deref())
+        scenario.draw(&self.position, [last_turn, this_turn], self.banner.as_deref(), &self.view)
     }
 }

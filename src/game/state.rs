@@ -6,7 +6,7 @@ use super::table::{Closing, Resolution, TableState};
 use super::{Scenario, Table};
 use crate::dice::{Committed, Dice, Hash, Links, Thrown, salt};
 use crate::orders::Line;
-use crate::rules::{Audience, Outcome};
+use crate::rules::{Audience, Outcome, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -135,6 +135,11 @@ impl Game {
         let Recent { last_turn, this_turn } = &self.progress.recent;
         let told = |events| self.scenario.events_for(events, audience);
         Recent { last_turn: told(last_turn), this_turn: told(this_turn) }
+    }
+
+    /// Or the side that was last on move, once the game is over.
+    pub fn side_on_move(&self) -> Seat {
+        self.table.as_ref().map_or(Seat::A, |table| table.board.status().to_move)
     }
 
     pub fn has_secrets(&self) -> bool {

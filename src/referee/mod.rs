@@ -12,6 +12,7 @@ mod setup;
 mod shell;
 mod state;
 mod time;
+mod view_letters;
 
 pub use denied::{Denied, denied};
 pub use effects::Note;

@@ -10,7 +10,7 @@ use super::time::released;
 use crate::channel::{Account, Channel, Player};
 use crate::dice::Secrets;
 use crate::game::record::{Act, Moderation, Via};
-use crate::game::{Game, Hosting};
+use crate::game::{Game, Hosting, Preview, Table};
 use crate::rules::Seat;
 use anyhow::Context;
 use jiff::Timestamp;
@@ -111,6 +111,12 @@ impl GameState {
     /// The shared place in which the game is posted, on a channel that has such places.
     pub fn venue(&self, channel: Channel) -> Option<&Account> {
         self.watchers.iter().find(|watcher| watcher.channel == channel)
+    }
+
+    /// The table as a rehearsal leaves it, or with none as it stands.
+    pub fn table_after(&self, preview: Option<&Preview>) -> Option<Table> {
+        let rehearsed = preview.map(|it| Table::new(&self.game.scenario, it.board.fork()));
+        rehearsed.or_else(|| self.game.table.clone())
     }
 
     pub fn has_started(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What a game needs in order to be drawn.
 
 use super::Picture;
-use crate::rules::Rules;
+use crate::rules::{Rules, View};
 
 /// What a picture shows. Nothing in it is hidden from either side.
 pub struct Scene<'a, R: Rules> {
@@ -12,6 +12,8 @@ pub struct Scene<'a, R: Rules> {
     pub this_turn: &'a [R::Event],
     /// The referee's words in place of the side on move: "Preview", "The Italians win".
     pub banner: Option<&'a str>,
+    /// Which picture is wanted.
+    pub view: &'a View,
 }
 
 pub trait Draw: Rules {

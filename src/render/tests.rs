@@ -59,6 +59,7 @@ impl<R: Draw> Played<R> {
             last_turn: &self.last_turn,
             this_turn: &[],
             banner,
+            view: &crate::rules::View::Report,
         })
     }
 }

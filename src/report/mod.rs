@@ -11,6 +11,7 @@ mod page;
 mod story;
 mod templates;
 mod verdict;
+mod views;
 
 pub use blocks::{Block, one_line, plain};
 pub use body::Part;

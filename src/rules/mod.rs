@@ -12,6 +12,7 @@ mod seat;
 pub mod source;
 pub mod tabletop;
 pub mod tactical;
+mod view;
 
 pub use chance::{Chance, Measure, Stake};
 pub use rule_set::{
@@ -20,3 +21,4 @@ pub use rule_set::{
 };
 pub use seat::{Audience, Outcome, Seat};
 pub use source::{FileError, KeyError, Source};
+pub use view::View;

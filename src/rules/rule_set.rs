@@ -1,6 +1,6 @@
 //! What a game gives the referee: its rules, notation, menus and description.
 
-use super::{Audience, Chance, FileError, KeyError, Outcome, Seat, Source};
+use super::{Audience, Chance, FileError, KeyError, Outcome, Seat, Source, View};
 use crate::dice::Luck;
 use crate::orders::{Refusal, Words};
 use serde::Serialize;
@@ -141,6 +141,12 @@ pub trait Description: Rules {
     /// Facts with which `situation.txt` tells only what is private to `seat`, if the game has any such.
     fn hand(&self, _position: &Self::Position, _seat: Seat) -> Option<Value> {
         None
+    }
+
+    /// What the game's `view.txt` template needs to tell a view in words, or why there is no such view.
+    fn view_facts(&self, _position: &Self::Position, _view: &View) -> Result<Value, Refusal> {
+        let why = format!("The referee keeps no map of a {} game.", Self::NAME);
+        Err(Refusal::new(View::RULE, why).hint("\"map\" alone brings the report and its picture."))
     }
 
     /// The names that the game's `log.txt` template needs beside an event.

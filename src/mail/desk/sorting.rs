@@ -282,7 +282,8 @@ async fn play(
     let Some((mut open, seat, mut answer)) = referee.submit_uncommitted(&request).await? else {
         return Ok(Outcome::Judged(Verdict::Repeated));
     };
-    if answer.verdict != Verdict::Accepted {
+    // While its code stays live, the block may come back as a quote.
+    if !open.state.effects.new_codes[seat] {
         mail.remember_blocks(&mut open.tx).await?;
     }
     if let Some(alias) = alias.as_ref().filter(|_| answer.verdict != Verdict::Accepted) {

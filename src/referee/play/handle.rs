@@ -4,6 +4,7 @@ use super::consent::{OPTED_OUT, agree, propose, propose_watcher, resume, undo};
 use super::message::{Command, Message};
 use super::moderation::{look_at_hand, stand_in};
 use super::orders::{pass, run_orders};
+use super::views::refused_views;
 use crate::channel::Account;
 use crate::game::record::{Act, Via};
 use crate::game::{Preview, Table};
@@ -47,6 +48,14 @@ pub fn handle_message(
     }
     let preview =
         rehearse(state, seat, message).map_err(|more| refused.extend(more)).ok().flatten();
+    // A view shows the board as the orders leave it, so it cannot be judged beside faulty ones.
+    if !message.views.is_empty() && (preview.is_some() || message.orders.is_empty()) {
+        refused.extend(refused_views(
+            state.table_after(preview.as_ref()).as_ref(),
+            seat,
+            &message.views,
+        ));
+    }
 
     let mut trial = state.clone();
     let acts = !message.orders.is_empty() || !message.commands.is_empty();
@@ -73,7 +82,8 @@ pub fn handle_message(
         state.effects.draw_repeated = orders.len() < message.orders.len();
         start_if_ready(state)?;
         run_orders(state, seat, &orders, speaker.via)?;
-        state.effects.new_codes[seat] |= speaker.stand_in.is_none();
+        state.effects.new_codes[seat] |=
+            speaker.stand_in.is_none() && !message.asks_only_for_views();
         let agrees = message.commands.iter().any(|(_, it)| matches!(it, Command::Agree(_)));
         if state.decision() != before.decision() {
             state.effects.spared = None;

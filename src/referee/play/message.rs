@@ -24,6 +24,8 @@ pub struct Message {
     pub orders: Vec<Line>,
     pub commands: Vec<(Line, Command)>,
     pub questions: Vec<Question>,
+    /// The lines that ask for a view of the map.
+    pub views: Vec<Line>,
     /// The message is a preview.
     pub check: bool,
     /// Those of its `spectators` who have asked not to be written to. The shell looks them up.
@@ -95,6 +97,11 @@ impl Message {
         self.questions.contains(&Question::Log) || self.commands.iter().any(undoes)
     }
 
+    pub fn asks_only_for_views(&self) -> bool {
+        let rest = self.orders.len() + self.commands.len() + self.questions.len();
+        !self.views.is_empty() && rest == 0
+    }
+
     pub fn spectators(&self) -> Vec<Account> {
         let named = |(_, it): &(Line, Command)| {
             if let Command::Watch(who) = it { Some(who.clone()) } else { None }
@@ -122,6 +129,10 @@ impl Message {
         let mut rest = || words.free_text().trim_start_matches([':', ',']).trim();
         let command = match verb {
             "check" => return words.finish().map(|()| self.check = true),
+            "map" if line.words().count() > 1 => {
+                self.views.push(line.clone());
+                return Ok(());
+            }
             "status" | "map" => return words.finish().map(|()| self.ask(Question::Report)),
             "record" => return words.finish().map(|()| self.ask(Question::Record)),
             "log" => return words.finish().map(|()| self.ask(Question::Log)),
@@ -186,7 +197,7 @@ fn is_plainly_an_order(line: &Line, scenario: &dyn Scenario) -> bool {
         // These take any words, as talk does.
         "say" | "join" | "rules" => false,
         "away" => words.nth(1).is_some_and(|word| ["until", "for"].contains(&word.key.as_str())),
-        "draw" | "resign" => words.count() == 1,
+        "draw" | "map" | "resign" => words.count() == 1,
         _ if alone.take(line, scenario).is_err() => false,
         _ => {
             words.eat("try");

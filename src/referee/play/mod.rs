@@ -9,3 +9,4 @@ pub mod message;
 pub mod moderation;
 pub mod orders;
 pub mod rollback;
+pub mod views;

@@ -122,12 +122,19 @@ impl Referee {
         let handled = handle_message(&mut open.state, &self.club, &speaker, &message)?;
         let reporter = open.reporter();
         let (verdict, mut letter, refused) = match handled {
-            Handled::Accepted => (Verdict::Accepted, reporter.receipt(seat, &message)?, Vec::new()),
-            Handled::Previewed(preview) => (
-                Verdict::Previewed,
-                reporter.preview(seat, preview.as_ref(), &message.orders)?,
-                Vec::new(),
-            ),
+            Handled::Accepted => {
+                let letter = reporter.receipt(seat, &message)?;
+                (
+                    Verdict::Accepted,
+                    reporter.with_views(letter, seat, None, &message.views)?,
+                    Vec::new(),
+                )
+            }
+            Handled::Previewed(preview) => {
+                let letter = reporter.preview(seat, preview.as_ref(), &message.orders)?;
+                let letter = reporter.with_views(letter, seat, preview.as_ref(), &message.views)?;
+                (Verdict::Previewed, letter, Vec::new())
+            }
             Handled::Refused(lines) => {
                 (Verdict::Refused, reporter.refusal(seat, &lines, &message)?, lines)
             }

@@ -216,7 +216,13 @@ mod tests {
             let order = Tabletop::parse(&mut line.words()).unwrap();
             rules.apply(&mut position, &order, luck, &mut events).unwrap();
         }
-        rules.draw(&Scene { position: &position, last_turn: &[], this_turn: &events, banner: None })
+        rules.draw(&Scene {
+            position: &position,
+            last_turn: &[],
+            this_turn: &events,
+            banner: None,
+            view: &crate::rules::View::Report,
+        })
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::orders::{Refusal, Words};
 use crate::rules::errata::Side;
 use crate::rules::{
     Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menus,
-    Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing,
+    Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing, View,
 };
 use serde_json::{Map, Value, json};
 
@@ -136,6 +136,13 @@ impl Description for Operational {
 
     fn situation(&self, position: &Position, audience: Audience) -> Value {
         situation::situation(self.board(position), audience.seat().map(Side::from))
+    }
+
+    fn view_facts(&self, _: &Position, view: &View) -> Result<Value, Refusal> {
+        match view {
+            View::Report | View::All => Ok(Value::Null),
+            _ => Err(Refusal::new(View::RULE, "This game has no such map.")),
+        }
     }
 
     fn glossary(&self) -> Value {

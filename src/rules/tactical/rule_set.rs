@@ -10,7 +10,7 @@ use crate::dice::Luck;
 use crate::orders::{Line, Name, Refusal, Words};
 use crate::rules::{
     Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menus,
-    Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing,
+    Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing, View,
 };
 use serde_json::{Map, Value, json};
 
@@ -139,6 +139,13 @@ impl Description for Tactical {
 
     fn hand(&self, position: &Position, seat: Seat) -> Option<Value> {
         Some(situation::private_part(self, position, Side::of(seat)))
+    }
+
+    fn view_facts(&self, _: &Position, view: &View) -> Result<Value, Refusal> {
+        match view {
+            View::Report | View::All => Ok(Value::Null),
+            _ => Err(Refusal::new(View::RULE, "This game has no such map.")),
+        }
     }
 
     fn glossary(&self) -> Value {
