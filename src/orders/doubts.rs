@@ -44,7 +44,7 @@ pub fn doubts<'a>(message: &str, lines: &'a [Line], may_be_wrapped: bool) -> Vec
 
 /// An order written so that no line beneath it could be taken for its tail.
 pub fn closed(line: &Line) -> String {
-    let open = has_purpose(line) && is_cut_short(line, &line.text, LONGEST_VERB);
+    let open = ends_in_free_text(line) && is_cut_short(line, &line.text, LONGEST_VERB);
     format!("{}{}", line.text, if open { ";" } else { "" })
 }
 
@@ -72,9 +72,12 @@ fn leaves_bracket_open(text: &str, was_open: bool) -> bool {
     }
 }
 
-/// Any words may follow `for`, so the order is sound wherever it is cut.
-fn has_purpose(line: &Line) -> bool {
-    !["away", "join", "say"].contains(&line.verb()) && line.words().any(|word| word.key == "for")
+/// Any words may follow `for` or `note`, so the order is sound wherever it is cut.
+fn ends_in_free_text(line: &Line) -> bool {
+    let mut words = line.words();
+    words.eat("try");
+    !["away", "join", "say"].contains(&line.verb())
+        && (words.eat("note") || words.any(|word| word.key == "for"))
 }
 
 /// Whether `row`, which ends with `line`, could have gone on with a word of this length.
@@ -87,7 +90,7 @@ fn may_run_on(above: &Line, its_row: &str, line: &Line, row: &str) -> bool {
     let is_item =
         |row: &str| Line::new(1, row).text.split(' ').next() != row.split_whitespace().next();
     let next_word = row.split_whitespace().next().map_or(0, |word| word.chars().count());
-    has_purpose(above)
+    ends_in_free_text(above)
         && !its_row.ends_with(';')
         && !(is_item(its_row) && is_item(row))
         && (line.verb() == "resign" || is_cut_short(above, its_row, next_word))

@@ -4,7 +4,7 @@ use serde_json::json;
 #[test]
 fn each_side_is_told_its_own_faces_and_the_exact_odds_of_its_total() {
     let club = Club::playing("tabletop-1866");
-    club.order("austrian", "roll 2d6; roll 3d10; done");
+    club.order("austrian", "roll 2d6+3; roll 3d10; note V holds; done");
     club.order("italian", "roll 60d6");
     let throws = club.export();
     let luck = &club.json(&["verify", "record.jsonl"])["luck"];

@@ -114,8 +114,10 @@ impl Message {
         let verb = line.verb();
         if let Some((_, Command::Join(phrase))) = self.commands.last_mut().filter(|_| verb != "say")
         {
-            // A long phrase may have been wrapped. A tail that looks like an order could be either.
-            if COMMON_VERBS.contains(&verb) || scenario.verbs().contains(&verb) {
+            // A long phrase may have been wrapped. A tail that looks like an order could be either,
+            // though any words at all look like a note.
+            let is_verb = COMMON_VERBS.contains(&verb) || scenario.verbs().contains(&verb);
+            if is_verb && verb != "note" {
                 return Err(Refusal::new(
                     "Joining",
                     "Nothing but \"say\" can follow \"join\" and its phrase.",
@@ -195,7 +197,7 @@ fn is_plainly_an_order(line: &Line, scenario: &dyn Scenario) -> bool {
     match line.verb() {
         _ if orders::is_in_quotes(line) => false,
         // These take any words, as talk does.
-        "say" | "join" | "rules" => false,
+        "say" | "join" | "note" | "rules" => false,
         "away" => words.nth(1).is_some_and(|word| ["until", "for"].contains(&word.key.as_str())),
         "draw" | "map" | "resign" => words.count() == 1,
         _ if alone.take(line, scenario).is_err() => false,

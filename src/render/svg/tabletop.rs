@@ -91,12 +91,17 @@ impl Entry {
                 let result = format!("From {was} to {now}");
                 Self::figure(Some(*side), token, result, "National Will".to_owned()).about(purpose)
             }
-            Event::Rolled { side, purpose, dice, sides, throw } => {
+            Event::Rolled { side, purpose, dice, sides, modifier, throw } => {
+                let added = if *modifier == 0 { String::new() } else { format!(" at {modifier:+}") };
                 let (token, result) = throw.as_ref().map_or_else(unthrown, |throw| {
                     let values: Vec<_> = throw.values.iter().map(u32::to_string).collect();
-                    (throw.total().to_string(), values.join(" + "))
+                    let total = i64::from(throw.total()) + i64::from(*modifier);
+                    (total.to_string(), values.join(" + "))
                 });
-                Self::figure(Some(*side), token, result, format!("{dice}d{sides}")).about(purpose)
+                Self::figure(Some(*side), token, result, format!("{dice}d{sides}{added}")).about(purpose)
+            }
+            Event::Noted { side, text } => {
+                Self::figure(Some(*side), "¶".to_owned(), text.clone(), "Note".to_owned())
             }
             Event::TurnBegan { .. } | Event::TurnEnded { .. } => return None,
         })
@@ -234,6 +239,14 @@ mod tests {
         }
         assert_eq!(picture.overlay.matches("<circle").count(), 5);
         assert!(picture.alt.contains("Franco-Italians 47"), "{}", picture.alt);
+        picture.png().unwrap();
+    }
+
+    #[test]
+    fn the_card_shows_a_note_and_a_modified_total() {
+        let picture = card("note <V> to Goito\nroll 2d6-7", vec![1, 2]);
+        let shown = words(&picture, &picture.overlay).join("|");
+        assert!(shown.ends_with("<V> to Goito|Note|-4|1 + 2|2d6 at -7"), "{shown}");
         picture.png().unwrap();
     }
 

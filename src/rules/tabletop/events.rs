@@ -63,11 +63,22 @@ pub enum Event {
         purpose: Option<String>,
         dice: usize,
         sides: u32,
+        /// Left out when it is 0, so that a plain roll is the same event in every release.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        modifier: i32,
         throw: Option<Throw>,
+    },
+    Noted {
+        side: Side,
+        text: String,
     },
     TurnEnded {
         side: Side,
     },
+}
+
+fn is_zero(modifier: &i32) -> bool {
+    *modifier == 0
 }
 
 /// One die on one of the errata's tables.

@@ -15,6 +15,8 @@ const QUOTES: [char; 7] = ['"', '\'', '“', '„', '‘', '«', '”'];
 /// A mail address, or a Discord account as its client writes a mention.
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\s@]@[^\s@]+\.\w|<@[!&]?[0-9]+>"));
 static DICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]*) ?d ?([0-9]+)$"));
+/// What stands between a die's sides and a number that ends the text, and that number.
+static MODIFIER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[dD]\D*[0-9]+(\D+)([0-9]+)$"));
 /// Whatever stands between the last word and the first number.
 static SIGN: LazyLock<Regex> = LazyLock::new(|| pattern(r"([^\p{L}\p{N}]*)\p{N}"));
 static PADDING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[\s\p{Cf}\p{M}:("]"#));
@@ -29,10 +31,14 @@ pub fn parse(words: &mut Words<'_>) -> Result<Order, Refusal> {
     if verb == "done" {
         return Ok(Order { action: Action::Done, purpose: None });
     }
+    if verb == "note" {
+        return Ok(Order { action: note(words.free_text())?, purpose: None });
+    }
     let typed = words.clone().free_text();
     let stated = words.until(&["for"]);
     let facts = |rule, form| Facts { left: stated.iter().collect(), rule, form };
     let remark = words.clone();
+    let before_remark = typed.strip_suffix(remark.clone().free_text()).unwrap_or(typed).trim();
     let table = |facts: Facts<'_>, reader: Reader| facts.read_before(remark, reader);
     let action = match verb {
         "march" => table(facts(rule::MARCH, "march forced units 8 staff"), march),
@@ -42,7 +48,7 @@ pub fn parse(words: &mut Words<'_>) -> Result<Order, Refusal> {
         "loss" => facts(rule::LOSS, "loss 37 30%").read(loss),
         "will" => facts(rule::WILL, "will -5\", \"will +3\" or \"will set 50")
             .read(|facts| will(facts, typed)),
-        _ => facts(rule::ROLL, "roll 2d6").read(roll),
+        _ => facts(rule::ROLL, "roll 2d6\" or \"roll 1d6+2").read(|facts| roll(facts, before_remark)),
     }?;
     let purpose = words.eat("for").then(|| purpose(words.free_text())).transpose()?;
     Ok(Order { action, purpose })
@@ -59,6 +65,19 @@ fn purpose(typed: &str) -> Result<String, Refusal> {
         return Err(Refusal::new(rule::PURPOSE, why).hint("Leave out the address or mention."));
     }
     Ok(text.to_owned())
+}
+
+fn note(typed: &str) -> Result<Action, Refusal> {
+    let text = typed.trim_start_matches([':', ',', ' ']);
+    if !text.contains(char::is_alphanumeric) {
+        return Err(Refusal::new(rule::NOTE, "Nothing follows \"note\".")
+            .hint("Write the note on the same line, as in \"note V Corps to Custoza\"."));
+    }
+    if ADDRESS.is_match(text) {
+        let why = "A note goes into the public record, so it may hold no address.";
+        return Err(Refusal::new(rule::NOTE, why).hint("Leave out the address or mention."));
+    }
+    Ok(Action::Note(text.to_owned()))
 }
 
 type Reader = fn(&mut Facts<'_>) -> Result<Action, String>;
@@ -221,12 +240,17 @@ fn will(facts: &mut Facts<'_>, typed: &str) -> Result<Action, String> {
     Ok(Action::Will { side, adjustment })
 }
 
-fn roll(facts: &mut Facts<'_>) -> Result<Action, String> {
-    let typed = facts.left.drain(..).map(|word| PADDING.replace_all(&word.typed, ""));
-    let typed = typed.collect::<Vec<_>>().join(" ").to_lowercase();
+/// As in `will`, the sign is read from `typed`.
+fn roll(facts: &mut Facts<'_>, typed: &str) -> Result<Action, String> {
+    let plain = DICE.is_match(&spelt(&facts.left));
+    let modifier = match MODIFIER.captures(typed).filter(|_| !plain).map(|it| it.extract()) {
+        Some((_, [sign, amount])) => modifier(facts, sign, amount)?,
+        None => 0,
+    };
+    let typed = spelt(&std::mem::take(&mut facts.left));
     let (_, [dice, sides]) = DICE
         .captures(&typed)
-        .ok_or("\"roll\" takes a number of dice and their sides, with no modifier.")?
+        .ok_or("\"roll\" takes a number of dice, their sides, and one modifier at most.")?
         .extract();
     let dice = if dice.is_empty() { 1 } else { dice.parse().unwrap_or(usize::MAX) };
     if !(1..=MOST_DICE).contains(&dice) {
@@ -234,6 +258,23 @@ fn roll(facts: &mut Facts<'_>) -> Result<Action, String> {
     }
     match number(sides)? {
         ..2 => Err("A die has at least 2 sides.".to_owned()),
-        sides => Ok(Action::Roll { dice, sides }),
+        sides => Ok(Action::Roll { dice, sides, modifier }),
+    }
+}
+
+fn spelt(words: &[&Word]) -> String {
+    let words: Vec<_> = words.iter().map(|word| PADDING.replace_all(&word.typed, "")).collect();
+    words.join(" ").to_lowercase()
+}
+
+/// Takes a roll's modifier, which is its last word and any that spells the sign.
+fn modifier(facts: &mut Facts<'_>, sign: &str, amount: &str) -> Result<i32, String> {
+    let amount = number(amount)? as i32;
+    facts.left.pop();
+    facts.take(&["and", "＋", "plus", "minus"]);
+    match PADDING.replace_all(sign, "").to_lowercase().trim_start_matches(',') {
+        "+" | "＋" | "➕" | "plus" => Ok(amount),
+        sign if sign == "minus" || MINUS.is_match(sign) => Ok(-amount),
+        _ => Err(format!("It is not clear whether {amount} is added to the dice or taken off.")),
     }
 }

@@ -12,7 +12,7 @@ pub struct Order {
 }
 
 /// A `side` that is left out is the one on move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     March(Column),
     Supply(Camp),
@@ -20,7 +20,8 @@ pub enum Action {
     Front { side: Option<Side> },
     Loss { cf: u32, percent: u32 },
     Will { side: Option<Side>, adjustment: Adjustment },
-    Roll { dice: usize, sides: u32 },
+    Roll { dice: usize, sides: u32, modifier: i32 },
+    Note(String),
     Done,
 }
 
@@ -93,7 +94,9 @@ impl fmt::Display for Order {
                 Adjustment::By(change) => write!(f, "will{} {change:+}", of(side)),
                 Adjustment::To(will) => write!(f, "will{} set {will}", of(side)),
             },
-            Action::Roll { dice, sides } => write!(f, "roll {dice}d{sides}"),
+            Action::Roll { dice, sides, modifier: 0 } => write!(f, "roll {dice}d{sides}"),
+            Action::Roll { dice, sides, modifier } => write!(f, "roll {dice}d{sides}{modifier:+}"),
+            Action::Note(ref text) => write!(f, "note {text}"),
             Action::Done => write!(f, "done"),
         }?;
         self.purpose.iter().try_for_each(|purpose| write!(f, " for {purpose}"))

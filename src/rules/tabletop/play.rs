@@ -86,9 +86,14 @@ impl Tabletop {
                 let (was, now) = position.adjust(side, adjustment);
                 Event::Will { side, by, purpose, adjustment, was, now }
             }
-            Action::Roll { dice, sides } => {
-                Event::Rolled { side, purpose, dice, sides, throw: cup.throw("roll", dice, sides) }
+            Action::Roll { dice, sides, modifier } => {
+                let throw = match modifier {
+                    0 => cup.throw("roll", dice, sides),
+                    _ => cup.throw(&format!("roll at {modifier:+}"), dice, sides),
+                };
+                Event::Rolled { side, purpose, dice, sides, modifier, throw }
             }
+            Action::Note(ref text) => Event::Noted { side, text: text.clone() },
             Action::Done => {
                 events.push(Event::TurnEnded { side });
                 position.to_move = side.enemy();

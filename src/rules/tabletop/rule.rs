@@ -8,3 +8,4 @@ pub const RALLY: &str = "5. Rally";
 pub const WILL: &str = "6. National Will and the front";
 pub const LOSS: &str = "7. Percentage loss";
 pub const ROLL: &str = "8. Roll any dice";
+pub const NOTE: &str = "9. Notes";

@@ -49,7 +49,7 @@ impl Rules for Tabletop {
 
 impl Notation for Tabletop {
     const VERBS: &'static [&'static str] =
-        &["march", "supply", "rally", "front", "loss", "will", "roll", "done"];
+        &["march", "supply", "rally", "front", "loss", "will", "roll", "note", "done"];
     type Written = Order;
 
     fn parse(words: &mut Words<'_>) -> Result<Order, Refusal> {

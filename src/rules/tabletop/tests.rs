@@ -1,7 +1,8 @@
-use super::{Action, Adjustment, Order, Tabletop};
+use super::{Action, Adjustment, Event, Order, Tabletop};
 use crate::dice::Seeded;
 use crate::orders::{Line, Refusal};
 use crate::registry;
+use crate::rules::errata::Side;
 use crate::rules::{Description, Notation, RuleSet, Source};
 
 fn read(text: &str) -> Result<Order, Refusal> {
@@ -31,6 +32,20 @@ fn an_order_reads_the_same_however_it_is_typed_and_prints_back_to_itself() {
         ("will austrian set -4", "will set austrian to −4"),
         ("roll 1d100", "Roll D100"),
         ("roll 2d6 for 3 for 1 odds", "roll 2 d6 for 3 for 1 odds"),
+        ("roll 1d6+2", "Roll D6 + 2."),
+        ("roll 1d6+2 for 3-1 odds", "roll 1d6 (+2), for 3-1 odds"),
+        ("roll 2d6+1", "roll 2 d 6 plus 1"),
+        ("roll 2d6+1", "roll 2d6＋1"),
+        ("roll 2d6+1", "roll 2d6 ➕\u{fe0f}1"),
+        ("roll 2d6-1", "roll 2d6 -1"),
+        ("roll 2d6-1", "roll 2d6, – 1"),
+        ("roll 2d6-10", "roll 2d6 MINUS 10"),
+        ("roll 2d6", "roll 2d6+0"),
+        // A dash with no number after it, or within the dice, is no sign.
+        ("roll 2d6 for 1 hit", "roll 2d6 - for 1 hit"),
+        ("roll 2d6", "roll 2-d-6"),
+        ("roll 1d10", "roll d1\u{200b}0"),
+        ("note V to 3511, for the bridge.", "3) Note: V to 3511, for the bridge."),
         ("done", "Done."),
     ] {
         let order = read(typed).unwrap();
@@ -61,8 +76,22 @@ fn what_could_be_read_two_ways_is_refused() {
         "will austrian italian -5",
         "will -99999999999",
         "will for -5",
-        "roll 2d6-1",
-        "roll 2d6+1",
+        "roll 2d6 1",
+        "roll 2d6+",
+        "roll 2d6+-1",
+        "roll 2d6->1",
+        "roll 2d6*2",
+        "roll 2d6x2",
+        "roll 2d6 and 1",
+        "roll 2d6+1-2",
+        "roll 2d6+1d4",
+        "roll 2d6+1.5",
+        "roll 2d6+½",
+        "roll 2d6+99999999999",
+        "roll 1 2d6+1",
+        "roll +2",
+        "note",
+        "note: ...",
         "roll 1 2d6",
         "roll 0d6",
         "roll 99999999999999999999999d6",
@@ -91,7 +120,7 @@ fn what_could_be_read_two_ways_is_refused() {
 #[test]
 fn every_rule_that_a_refusal_cites_is_in_the_manual() {
     use super::rule::*;
-    for heading in [TURN_ORDER, PURPOSE, MARCH, SUPPLY, RALLY, WILL, LOSS, ROLL] {
+    for heading in [TURN_ORDER, PURPOSE, MARCH, SUPPLY, RALLY, WILL, LOSS, ROLL, NOTE] {
         assert!(Tabletop::MANUAL.contains(&format!("\n## {heading}\n")), "{heading}");
     }
 }
@@ -124,4 +153,20 @@ fn a_tabletop_game_cannot_be_simulated_and_says_why() {
     let scenario = registry::bundled("tabletop-1866").unwrap();
     let why = scenario.play_out(&mut Seeded::new(1, 0)).err().unwrap();
     assert!(why.contains("only people can play"), "{why}");
+}
+
+#[test]
+fn a_plain_roll_is_the_event_that_the_first_release_recorded() {
+    let event = Event::Rolled {
+        side: Side::Austrian,
+        purpose: None,
+        dice: 2,
+        sides: 6,
+        modifier: 0,
+        throw: None,
+    };
+    let recorded =
+        r#"{"event":"rolled","side":"austrian","purpose":null,"dice":2,"sides":6,"throw":null}"#;
+    assert_eq!(serde_json::to_string(&event).unwrap(), recorded);
+    assert_eq!(serde_json::from_str::<Event>(recorded).unwrap(), event);
 }
