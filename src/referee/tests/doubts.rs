@@ -99,7 +99,8 @@ fn the_tail_of_a_wrapped_note_is_no_order_and_talk_may_begin_with_note() {
     let note = "note V Corps marches by Sommacampagna to Custoza, and with that is";
     assert_eq!(read(&format!("{note}\ndone")).unreadable.len(), 1);
     assert_eq!(read(&format!("{note};\ndone")).orders.len(), 2);
-    for text in ["say good luck\nnote that I am away on Friday", "join a phrase of\nnote and worth"] {
+    for text in ["say good luck\nnote that I am away on Friday", "join a phrase of\nnote and worth"]
+    {
         let message = read(text);
         assert!(message.unreadable.is_empty() && message.orders.is_empty(), "{text}");
     }

@@ -92,13 +92,15 @@ impl Entry {
                 Self::figure(Some(*side), token, result, "National Will".to_owned()).about(purpose)
             }
             Event::Rolled { side, purpose, dice, sides, modifier, throw } => {
-                let added = if *modifier == 0 { String::new() } else { format!(" at {modifier:+}") };
+                let added =
+                    if *modifier == 0 { String::new() } else { format!(" at {modifier:+}") };
                 let (token, result) = throw.as_ref().map_or_else(unthrown, |throw| {
                     let values: Vec<_> = throw.values.iter().map(u32::to_string).collect();
                     let total = i64::from(throw.total()) + i64::from(*modifier);
                     (total.to_string(), values.join(" + "))
                 });
-                Self::figure(Some(*side), token, result, format!("{dice}d{sides}{added}")).about(purpose)
+                Self::figure(Some(*side), token, result, format!("{dice}d{sides}{added}"))
+                    .about(purpose)
             }
             Event::Noted { side, text } => {
                 Self::figure(Some(*side), "¶".to_owned(), text.clone(), "Note".to_owned())

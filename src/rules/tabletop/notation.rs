@@ -48,7 +48,9 @@ pub fn parse(words: &mut Words<'_>) -> Result<Order, Refusal> {
         "loss" => facts(rule::LOSS, "loss 37 30%").read(loss),
         "will" => facts(rule::WILL, "will -5\", \"will +3\" or \"will set 50")
             .read(|facts| will(facts, typed)),
-        _ => facts(rule::ROLL, "roll 2d6\" or \"roll 1d6+2").read(|facts| roll(facts, before_remark)),
+        _ => {
+            facts(rule::ROLL, "roll 2d6\" or \"roll 1d6+2").read(|facts| roll(facts, before_remark))
+        }
     }?;
     let purpose = words.eat("for").then(|| purpose(words.free_text())).transpose()?;
     Ok(Order { action, purpose })

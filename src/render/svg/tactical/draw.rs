@@ -98,6 +98,7 @@ fn last_card(field: &Battlefield, position: &Position) -> Option<(Side, String)>
     if let Some(repeated) = played.acts_as.filter(|&card| card != played.card) {
         words += &format!(", as {}", field.numbers.card_name(repeated));
     }
+    words.extend(played.acts_as.is_none().then_some(", for any one piece"));
     words.extend(played.section.map(|section| format!(" {}", section.name())));
     Some((side, words))
 }

@@ -169,6 +169,10 @@ pub fn caption(board: Board<'_>, choice: &Choice<Tactical>) -> String {
         board.field.place(hex).map_or(board.field.terrain(hex).name(), |name| name).to_owned()
     };
     let about = match &order.act {
+        &Act::Play { card, section } => {
+            let is_idle = cards::as_played(board, card, section).acts_as.is_none();
+            is_idle.then(|| "any one piece".to_owned())
+        }
         Act::Move { to: hex, .. } | Act::Retreat(hex) => Some(ground(*hex)),
         Act::Special(_, named) => board.find(*named).ok().map(|piece| title(board, piece)),
         Act::Attack { piece, targets, .. } => (|| {

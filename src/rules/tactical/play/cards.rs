@@ -1,6 +1,6 @@
 //! Chapter 4: playing a card, and ending the turn.
 
-use super::specials;
+use super::{routes, specials};
 use crate::dice::{Card, Drawn};
 use crate::orders::Refusal;
 use crate::rules::tactical::orders::spelling::either;
@@ -28,19 +28,21 @@ pub fn as_played(board: Board<'_>, card: Card, section: Option<Section>) -> Play
         played.acts_as = last.and_then(|last| last.acts_as);
         played.section = last.and_then(|last| last.section);
     }
-    match played.acts_as {
-        Some(acting) if has_work(board, numbers.card(acting).effect, played.section) => played,
-        _ => Played { card, acts_as: None, section: None },
-    }
+    if has_work(board, played) { played } else { Played { card, acts_as: None, section: None } }
 }
 
 /// Whether a card has something to act on.
-fn has_work(board: Board<'_>, effect: Effect, section: Option<Section>) -> bool {
+fn has_work(board: Board<'_>, played: Played) -> bool {
+    let (numbers, section) = (&board.field.numbers, played.section);
+    let effect = played.acts_as.map_or(Effect::AnyPiece, |card| numbers.card(card).effect);
     let any = |test: &dyn Fn(Kind) -> bool| {
         board.position.army(board.position.mover).any(|(piece, _)| test(piece.kind))
     };
     match effect {
-        Effect::Sections | Effect::Assault => true,
+        Effect::Sections | Effect::Assault => {
+            !numbers.idle_card_orders_one
+                || routes::ready(board, &commission(board, played)).next().is_some()
+        }
         Effect::Counterattack | Effect::AnyPiece => false,
         Effect::ForcedMarch => sections_with_infantry(board).any(|each| Some(each) == section),
         Effect::Bombard => any(&|kind| kind == Kind::Artillery),
@@ -57,10 +59,16 @@ fn has_work(board: Board<'_>, effect: Effect, section: Option<Section>) -> bool 
     }
 }
 
+/// One order for any piece, with no bonus.
+pub fn plain_order() -> Command {
+    let rule = CardRule { effect: Effect::AnyPiece, units: Few(1), ..CardRule::default() };
+    Command { rule, ..Command::default() }
+}
+
 /// The orders that a card gives, before any throw.
 pub fn commission(board: Board<'_>, played: Played) -> Command {
-    let any_piece = CardRule { effect: Effect::AnyPiece, units: Few(1), ..CardRule::default() };
-    let rule = played.acts_as.map_or(any_piece, |card| *board.field.numbers.card(card));
+    let Some(card) = played.acts_as else { return plain_order() };
+    let rule = *board.field.numbers.card(card);
     let printed = [rule.left.0, rule.center.0, rule.right.0];
     let quota = match rule.effect {
         Effect::Assault => printed.map(|each| each * board.field.armies[board.position.mover].hand),

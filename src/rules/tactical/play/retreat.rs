@@ -23,7 +23,7 @@ pub struct Retreats {
 
 impl Retreats {
     fn length(&self, end: Hex) -> u8 {
-        self.from.row().abs_diff(end.row())
+        self.from.distance(end)
     }
 }
 
@@ -42,8 +42,11 @@ fn retreats(board: Board<'_>, piece: &Piece, from: Hex, flags: u8) -> Retreats {
     let (mut full, mut farthest) = (HexSet::EMPTY, (front, flags));
     for step in 1..=most.min(ROWS) {
         steps.push(front);
-        let next = front.neighbours()
-            & HexSet::row(board.field.armies[side].edge.behind(from.row(), step));
+        let next = if board.retreats_to_sea(piece) {
+            seaward(board, front, through - from.within(step - 1) - from.into())
+        } else {
+            front.neighbours() & HexSet::row(board.field.armies[side].edge.behind(from.row(), step))
+        };
         front = next & through;
         full |= next & havens;
         let ends = front - position.generals[side];
@@ -55,6 +58,19 @@ fn retreats(board: Board<'_>, piece: &Piece, from: Hex, flags: u8) -> Retreats {
     }
     let (ends, short) = if full.is_empty() { farthest } else { (full, 0) };
     Retreats { from, steps, ends, short }
+}
+
+/// The `open` hexes beside `front` that lie farthest from land, unless they are nearer to it.
+fn seaward(board: Board<'_>, front: HexSet, open: HexSet) -> HexSet {
+    let (next, offing) = (front.neighbours() & open, |hex| board.field.offing(hex));
+    let farthest = (next | front).iter().map(offing).max();
+    next.iter().filter(|hex| Some(offing(*hex)) == farthest).collect()
+}
+
+impl Board<'_> {
+    pub fn retreats_to_sea(self, piece: &Piece) -> bool {
+        piece.kind == Kind::Warship && self.field.numbers.ships_retreat_to_sea
+    }
 }
 
 pub fn awaited(board: Board<'_>, asked: Asked) -> Option<Retreats> {

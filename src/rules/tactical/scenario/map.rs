@@ -47,6 +47,12 @@ impl Battlefield {
         self.terrain[hex.index()]
     }
 
+    /// How many hexes it is to the nearest land.
+    pub fn offing(&self, hex: Hex) -> u8 {
+        let land = Hex::all().filter(|each| self.terrain(*each) != Terrain::Sea);
+        land.map(|each| each.distance(hex)).min().unwrap_or_default()
+    }
+
     pub fn place(&self, hex: Hex) -> Option<&SmolStr> {
         self.places.iter().find(|place| place.at == hex).map(|place| &place.name)
     }

@@ -8,6 +8,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
+use std::ops::Not;
 
 pub const DEFAULTS: &str = "rules/tactical.toml";
 const MOST_KINDS_OF_CARD: usize = 60;
@@ -40,6 +41,11 @@ where
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NumbersFile {
+    // A rule that is off stays out of the record, which every release can then read.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    idle_card_orders_one: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    ships_retreat_to_sea: bool,
     #[serde(deserialize_with = "by_name")]
     units: BTreeMap<Kind, UnitRule>,
     #[serde(deserialize_with = "by_name")]
@@ -102,7 +108,7 @@ pub enum Effect {
     BattleCry,
     Rally,
     Sharpshooter,
-    /// What a special card does when it has nothing to act on.
+    /// What a card does when it has nothing to act on.
     AnyPiece,
 }
 
@@ -123,6 +129,10 @@ pub struct CardRule {
 /// The numbers, checked and laid out for looking up.
 #[derive(Clone, Debug)]
 pub struct Numbers {
+    /// A section card with nothing to order orders any one piece.
+    pub idle_card_orders_one: bool,
+    /// A warship retreats away from the land, and not toward its side's edge.
+    pub ships_retreat_to_sea: bool,
     units: Vec<UnitRule>,
     terrain: Vec<TerrainRule>,
     pub fieldworks: WorksRule,
@@ -157,6 +167,8 @@ impl Numbers {
             }
         }
         Ok(Self {
+            idle_card_orders_one: file.idle_card_orders_one,
+            ships_retreat_to_sea: file.ships_retreat_to_sea,
             units: file.units.values().cloned().collect(),
             terrain: file.terrain.values().cloned().collect(),
             fieldworks: file.fieldworks,

@@ -1,6 +1,7 @@
 use super::super::{Kind, Side};
 use super::*;
 use crate::dice::Neutral;
+use crate::rules::CaseOpening;
 use crate::rules::Outcome;
 use serde_json::json;
 use std::sync::Arc;
@@ -151,4 +152,35 @@ fn a_campaign_goes_to_more_medals_then_to_more_battles_or_is_drawn() {
     assert_eq!(campaign(&[(white, 2), (red, 1)]), (won(white), [2, 1]));
     assert_eq!(campaign(&[(red, 1), (red, 1), (white, 2)]), (won(red), [2, 2]));
     assert_eq!(campaign(&[(red, 2), (white, 2)]), (Some(Outcome::Draw), [2, 2]));
+}
+
+#[test]
+fn every_built_in_battle_has_the_house_rules_and_a_record_with_none_keeps_none() {
+    let both = |rules: &Tactical| -> Vec<_> {
+        let numbers = rules.battles.iter().map(|field| &field.numbers);
+        numbers.flat_map(|it| [it.idle_card_orders_one, it.ships_retreat_to_sea]).collect()
+    };
+    for id in BATTLES.into_iter().chain(["garibaldi-1860", "garibaldi-1860-train"]) {
+        let recorded = Tactical::from_record(bundled(id).to_record(), 1).unwrap();
+        assert!(!both(&recorded).contains(&false), "{id}");
+    }
+    let text = Source::bundled("milazzo.toml").unwrap().text;
+    let old = Source::new("old.toml", text.split("[house]").next().unwrap());
+    let record = Tactical::read(&old).unwrap().to_record();
+    assert!(!record.to_string().contains("idle_card") && !record.to_string().contains("to_sea"));
+    assert_eq!(both(&Tactical::from_record(record, 1).unwrap()), [false; 2]);
+}
+
+#[test]
+fn the_menu_and_the_report_know_an_idle_card() {
+    let text = "rules = 'tactical'\nhouse.idle_card_orders_one = true\npieces = [\
+        { side = 'garibaldini', kind = 'infantry', at = 'l8' },\
+        { side = 'bourbon', kind = 'infantry', at = 'l5' }]";
+    let rules = Tactical::read(&Source::new("idle.toml", text)).unwrap();
+    let hands = [("garibaldini".to_owned(), vec!["probe left".to_owned()])].into();
+    let position = rules.open_case(&CaseOpening { hands, ..CaseOpening::default() }).unwrap();
+    let play = Choice::Order(listed(&rules, &position, Draft::Start).remove(0));
+    assert_eq!(rules.caption(&position, &play), "play probe left: any one piece");
+    let hand = &rules.situation(&position, Seat::B.into())["hand"];
+    assert_eq!(hand[0]["uses"][0]["hexes"], serde_json::json!(["l8"]));
 }

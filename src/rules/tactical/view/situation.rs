@@ -173,6 +173,7 @@ fn muster_roll(board: Board<'_>, side: Side) -> Value {
             "wagon": piece.wagon,
             "passengers": position.passengers(piece.id).map(|unit| board.who(unit)).collect::<Vec<_>>(),
             "destination": field.railway.destination,
+            "retreats_to_sea": board.retreats_to_sea(piece),
             "retreat": piece.retreat,
             "flags": piece.flags,
         })
