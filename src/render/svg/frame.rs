@@ -77,8 +77,16 @@ impl Header {
             news.colour(side.map_or(BLOOD, |side| side.facing)),
             &self.news,
         );
-        let when = Type::new(Face::Italic, 26).flush_left().within(room - plate.x - 16);
-        overlay.text(point(BORDER + plate.x + 16, 100), when, &self.when);
+        let (left, space) = (BORDER + plate.x + 16, room - plate.x - 16);
+        let when = Type::new(Face::Italic, 26).flush_left();
+        match self.when.split_once(", ").filter(|_| when.width(&self.when) > space * 9 / 8) {
+            Some((turn, date)) => {
+                let small = Type::new(Face::Italic, 22).flush_left().within(space + BORDER);
+                overlay.text(point(left, 87), small, turn);
+                overlay.text(point(left, 110), small, date);
+            }
+            None => overlay.text(point(left, 100), when.within(space), &self.when),
+        }
 
         let measure = Type::new(Face::Italic, 20).colour(SEPIA).flush_right();
         backdrop.text(point(width - BORDER, 29), measure, self.measure);
@@ -108,10 +116,10 @@ impl Header {
 /// A sample, drawn about a point in a box 44 pixels wide, and what it means.
 pub type Key<'a> = (&'a str, &'a dyn Fn(&mut Canvas, Point));
 
-/// Sets out the wanted `keys` and the marks of last turn's action in centred lines, and gives the bottom.
+/// A game's `own` keys, followed by the marks of last turn's action.
 pub fn legend(
     canvas: &mut Canvas,
-    keys: &[(bool, Key<'_>)],
+    own: &[(bool, Key<'_>)],
     side: Livery,
     corner: Point,
     width: i32,
@@ -124,8 +132,14 @@ pub fn legend(
         ("loss", &|c, at| c.loss(at, 2)),
         ("eliminated", &|c, at| c.grave(at, side)),
     ];
-    let wanted = keys.iter().filter_map(|&(wanted, key)| wanted.then_some(key));
-    let (keys, mut top): (Vec<_>, _) = (wanted.chain(action).collect(), corner.y);
+    let all: Vec<_> = own.iter().copied().chain(action.map(|key| (true, key))).collect();
+    keys(canvas, &all, corner, width)
+}
+
+/// Sets out the wanted `keys` in centred lines, and gives the bottom.
+pub fn keys(canvas: &mut Canvas, keys: &[(bool, Key<'_>)], corner: Point, width: i32) -> i32 {
+    let keys: Vec<_> = keys.iter().filter_map(|&(wanted, key)| wanted.then_some(key)).collect();
+    let mut top = corner.y;
     let widths: Vec<_> = keys.iter().map(|(meaning, _)| 70 + LEGEND_TYPE.width(meaning)).collect();
     let (total, room): (i32, _) = (widths.iter().sum(), width - 2 * BORDER);
     // Lines of about one length look better than full ones and a stub.

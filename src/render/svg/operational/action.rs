@@ -1,28 +1,32 @@
 //! The marches, battles and losses of the last turn, from its events.
 
 use super::counters::livery;
-use super::crop::{Area, Cell};
+use super::crop::Cell;
 use crate::hex::flat::Hex;
 use crate::render::Scene;
-use crate::render::svg::canvas::{Canvas, Point, point};
 use crate::render::svg::colours::Livery;
 use crate::render::svg::marks::Gait;
 use crate::rules::errata::Side;
-use crate::rules::operational::{Battle, Change, Event, Force, Operational, Position};
+use crate::rules::operational::{Attacker, Battle, Change, Event, Force, OddsBattle, Operational, Position};
 use smol_str::SmolStr;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Arrows that run north or south keep clear of the hexes' numbers.
-const SWERVE: Point = point(-36, 0);
+pub struct Way {
+    pub side: Livery,
+    pub gait: Gait,
+    pub cells: Vec<Cell>,
+}
 
 pub struct Action<'a> {
     scenario: &'a Operational,
     position: &'a Position,
-    trails: Vec<(Livery, Gait, Vec<Hex>)>,
-    attacks: Vec<(Hex, Hex)>,
-    losses: BTreeMap<Hex, u32>,
+    /// Those of the latest battle, whose losses may go on after it.
+    defenders: Vec<SmolStr>,
+    pub ways: Vec<Way>,
+    pub attacks: BTreeSet<(Cell, Cell)>,
+    pub losses: BTreeMap<Cell, u32>,
     /// Where a side lost all that it had there.
-    graves: BTreeMap<Hex, Side>,
+    pub graves: BTreeMap<Cell, Side>,
 }
 
 impl<'a> Action<'a> {
@@ -31,14 +35,16 @@ impl<'a> Action<'a> {
         let mut action = Self {
             scenario,
             position,
-            trails: Vec::new(),
-            attacks: Vec::new(),
+            defenders: Vec::new(),
+            ways: Vec::new(),
+            attacks: BTreeSet::new(),
             losses: BTreeMap::new(),
             graves: BTreeMap::new(),
         };
         scene.last_turn.iter().for_each(|event| action.add(event));
         // Two turns' battles together could not be told apart.
-        if scene.this_turn.iter().any(|event| matches!(event, Event::Battle(_))) {
+        let is_attack = |event: &Event| matches!(event, Event::Battle(_) | Event::OddsBattle(_) | Event::Delay(_));
+        if scene.this_turn.iter().any(is_attack) {
             action.attacks.clear();
             action.losses.clear();
             action.graves.clear();
@@ -50,17 +56,24 @@ impl<'a> Action<'a> {
     fn add(&mut self, event: &Event) {
         match event {
             Event::March(march) => {
-                self.trails.push((livery(march.side), Gait::Advance, march.path.clone()));
+                self.go(march.side, Gait::Advance, &march.path);
                 let start = march.path.first().copied().unwrap_or(march.to);
                 self.lose(march.side, &march.losses, std::slice::from_ref(&march.force), start);
             }
             Event::Advance { side, from, to, .. } => {
-                self.trails.push((livery(*side), Gait::Advance, vec![*from, *to]))
+                self.go(*side, Gait::Advance, &[*from, *to])
             }
             Event::Retreat { side, path, .. } => {
-                self.trails.push((livery(*side), Gait::Retreat, path.clone()))
+                self.go(*side, Gait::Retreat, path)
             }
             Event::Battle(battle) => self.add_battle(battle),
+            Event::OddsBattle(battle) => self.add_odds_battle(battle),
+            Event::Delay(delay) => self.attack(&delay.attackers, delay.at),
+            Event::Held { side, at, losses, .. } | Event::CutOut { side, at, losses, .. } => {
+                let comrades = self.defenders.clone();
+                self.lose(*side, losses, &comrades, *at);
+            }
+            Event::Surrendered { side, at, losses } => self.lose(*side, losses, &[], *at),
             Event::Trapped { side, at, surrendered, losses, .. } => {
                 self.lose(*side, surrendered, &[], *at);
                 self.lose(*side, losses, &[], *at);
@@ -73,8 +86,28 @@ impl<'a> Action<'a> {
         }
     }
 
+    fn go(&mut self, side: Side, gait: Gait, path: &[Hex]) {
+        let cells = path.iter().map(|&hex| hex.into()).collect();
+        self.ways.push(Way { side: livery(side), gait, cells });
+    }
+
+    fn attack(&mut self, attackers: &[Attacker], target: Hex) {
+        self.attacks.extend(attackers.iter().map(|it| (it.from.into(), target.into())));
+    }
+
+    fn add_odds_battle(&mut self, battle: &OddsBattle) {
+        let OddsBattle { side, target, ref attackers, ref defenders, .. } = *battle;
+        self.attack(attackers, target);
+        let from = attackers.first().map_or(target, |attacker| attacker.from);
+        let forces: Vec<_> = attackers.iter().map(|attacker| attacker.force.clone()).collect();
+        self.lose(side, &battle.attacker_losses, &forces, from);
+        self.lose(side.enemy(), &battle.defender_losses, defenders, target);
+        self.mark(side.enemy(), target, battle.fort_loss);
+        self.defenders.clone_from(defenders);
+    }
+
     fn add_battle(&mut self, battle: &Battle) {
-        self.attacks.extend(battle.attackers.iter().map(|attacker| (attacker.from, battle.target)));
+        self.attack(&battle.attackers, battle.target);
         let from = battle.attackers.first().map_or(battle.target, |attacker| attacker.from);
         let attackers: Vec<_> =
             battle.attackers.iter().map(|attacker| attacker.force.clone()).collect();
@@ -107,58 +140,9 @@ impl<'a> Action<'a> {
     /// A loss is never pinned on the enemy who took the hex.
     fn mark(&mut self, side: Side, at: Hex, lost: u32) {
         if lost > 0 && self.position.occupant(at) == Some(side) {
-            *self.losses.entry(at).or_default() += lost;
+            *self.losses.entry(at.into()).or_default() += lost;
         } else if lost > 0 {
-            self.graves.insert(at, side);
+            self.graves.insert(at.into(), side);
         }
-    }
-
-    /// These go under the counters. A march that crosses the panel's edge is drawn as far as that edge.
-    pub fn draw_trails(&self, canvas: &mut Canvas, panel: Area) {
-        for &(side, gait, ref way) in &self.trails {
-            let mut points = Vec::new();
-            for (&from, &to) in way.iter().zip(way.iter().skip(1)) {
-                let (from, to) = (Cell::from(from), Cell::from(to));
-                let edge = from.centre().midway(to.centre());
-                if points.is_empty() && (panel.holds(from) || panel.holds(to)) {
-                    points.push(if panel.holds(from) { from.centre() } else { edge });
-                }
-                if panel.holds(to) {
-                    if panel.holds(from) && from.column == to.column {
-                        points.push(edge + SWERVE);
-                    }
-                    points.push(to.centre());
-                } else if panel.holds(from) {
-                    points.push(edge);
-                    canvas.trail(&std::mem::take(&mut points), 0.0, side, gait);
-                }
-            }
-            let occupied = way.last().is_some_and(|&end| self.position.occupant(end).is_some());
-            canvas.trail(&points, if occupied { 38.0 } else { 8.0 }, side, gait);
-        }
-    }
-
-    pub fn draw_battles(&self, canvas: &mut Canvas, panel: Area) {
-        for &(from, to) in &self.attacks {
-            let (from, to) = (Cell::from(from), Cell::from(to));
-            if panel.holds(from) && panel.holds(to) {
-                let aside = if from.column == to.column { SWERVE } else { point(0, 0) };
-                canvas.assault(from.centre() + aside, to.centre() + aside, 36.0);
-            }
-        }
-        for (&hex, &lost) in self.losses.iter().filter(|(hex, _)| panel.holds((**hex).into())) {
-            canvas.loss(self.beside(hex), lost);
-        }
-        for (&hex, &side) in self.graves.iter().filter(|(hex, _)| panel.holds((**hex).into())) {
-            let aside =
-                if self.position.occupant(hex).is_some() { point(-43, -36) } else { point(0, 0) };
-            canvas.grave(Cell::from(hex).centre() + aside, livery(side));
-        }
-    }
-
-    /// Where a mark hides no force's name.
-    fn beside(&self, hex: Hex) -> Point {
-        let stacked = self.position.forces.iter().filter(|force| force.at == hex).count() > 1;
-        Cell::from(hex).centre() + if stacked { point(-43, -41) } else { point(-46, 4) }
     }
 }

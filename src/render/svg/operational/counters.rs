@@ -1,12 +1,18 @@
-//! Forces, forts, objectives and sources. Between a hex's number and its name there is room for
-//! one counter, or for three slips.
+//! Forces. Above a hex's name there is room for one counter, or for three slips.
 
+use super::crop::Cell;
+use super::room::Patch;
 use crate::render::svg::canvas::{Canvas, Paint, Point, point};
 use crate::render::svg::colours::{AUSTRIAN, BLOOD, INK, ITALIAN, Livery, WHITE};
 use crate::render::svg::lettering::Type;
 use crate::rules::errata::Side;
+use crate::rules::operational::Defence;
 
 pub const MOST_SLIPS: usize = 3;
+/// From a hex's centre to the middle of a counter in it.
+pub const STATION: Point = point(0, -13);
+const COUNTER: Point = point(70, 48);
+const SLIP_WIDTH: i32 = 78;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Morale {
@@ -35,55 +41,81 @@ impl Counter<'_> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, at: Point) {
-        let (ink, at) = (self.ink(), at + point(0, -1));
-        canvas.raised_plate(at, point(68, 50), self.side, self.coat());
+        let ink = self.ink();
+        canvas.plate(at, COUNTER, self.side, self.coat());
         let size = if self.name.chars().count() > 7 { 16 } else { 22 };
         canvas.text(at + point(0, -4), Type::bold(size).colour(ink).within(62), self.name);
         arm(canvas, at + point(-18, 11), self.cavalry, ink, 0.9);
-        canvas.text(
-            at + point(13, 20),
-            Type::bold(24).colour(ink).within(32),
-            &self.strength.to_string(),
-        );
-        morale(canvas, at + point(-34, -22), self.morale, 11);
+        let field = Patch { centre: at + point(13, 11), size: point(34, 22) };
+        strength(canvas, field, self.strength, self.morale, ink);
     }
 
     fn draw_slip(&self, canvas: &mut Canvas, at: Point, height: i32) {
         let ink = self.ink();
-        let style = Type::bold((height + 1).min(21)).colour(ink);
-        let (strength, baseline) =
-            (self.strength.to_string(), height / 2 - if height > 20 { 5 } else { 2 });
-        let figure = style.flush_right().within(24);
-        let indent = if self.morale == Morale::Steady { 0 } else { 11 };
-        let room = 66 - indent - figure.width(&strength) - if self.cavalry { 14 } else { 0 };
-        canvas.raised_plate(at, point(78, height), self.side, self.coat());
-        canvas.text(at + point(indent - 35, baseline), style.flush_left().within(room), self.name);
-        canvas.text(at + point(35, baseline), figure, &strength);
+        let wide = if self.strength < 10 { 17 } else { 25 };
+        let field = Patch { centre: at + point(36 - wide / 2, 0), size: point(wide, height - 4) };
+        let room = 69 - wide - if self.cavalry { 14 } else { 0 };
+        let size = if self.name.chars().count() > 5 { 17 } else { 20 };
+        canvas.plate(at, point(SLIP_WIDTH, height), self.side, self.coat());
+        let style = Type::bold(size).colour(ink).flush_left().within(room);
+        canvas.text(at + point(-34, 7), style, self.name);
         if self.cavalry {
-            arm(canvas, at + point(indent + room - 26, 0), true, ink, 0.55);
+            arm(canvas, at + point(room - 26, 0), true, ink, 0.55);
         }
-        morale(canvas, at + point(-35, 0), self.morale, 9);
+        strength(canvas, field, self.strength, self.morale, ink);
     }
 }
 
-/// The forces in one hex. Beyond three, the last slip sums up the rest, which are listed elsewhere.
-pub fn stack(canvas: &mut Canvas, at: Point, counters: &[Counter<'_>]) {
-    match counters {
-        [] => {}
-        [only] => only.draw(canvas, at),
-        [upper, lower] => {
-            upper.draw_slip(canvas, at + point(0, -14), 25);
-            lower.draw_slip(canvas, at + point(0, 12), 25);
-        }
-        [upper, middle, rest @ ..] => {
-            upper.draw_slip(canvas, at + point(0, -19), 18);
-            middle.draw_slip(canvas, at + point(0, -1), 18);
-            let more = format!("+{}", rest.len());
-            let strength = rest.iter().map(|counter| counter.strength).fold(0, u32::saturating_add);
-            let sum =
-                Counter { name: &more, strength, cavalry: false, morale: Morale::Steady, ..*upper };
-            let lower = if let [lower] = rest { lower } else { &sum };
-            lower.draw_slip(canvas, at + point(0, 17), 18);
+/// The forces and the fort in one hex.
+#[derive(Default)]
+pub struct Stack<'a> {
+    pub counters: Vec<Counter<'a>>,
+    pub fort: Option<(Livery, u32)>,
+    /// The standing order that the hex obeys.
+    pub defence: Defence,
+}
+
+impl Stack<'_> {
+    /// All but its rim, which a badge may touch.
+    pub fn patch(&self, cell: Cell) -> Patch {
+        let (rise, size) = match self.counters.len() {
+            0 => (0, point(56, 40)),
+            1 => (0, COUNTER - point(6, 6)),
+            2 => (0, point(SLIP_WIDTH - 6, 44)),
+            _ => (7, point(SLIP_WIDTH - 6, 60)),
+        };
+        Patch { centre: cell.centre() + STATION - point(0, rise), size }
+    }
+
+    /// Beyond three, the last slip sums up the rest, which are listed elsewhere.
+    pub fn draw(&self, canvas: &mut Canvas, cell: Cell) {
+        let at = cell.centre() + STATION;
+        match &self.counters[..] {
+            [] => {
+                let Some((side, strength)) = self.fort else { return };
+                canvas.stamp_with("bastions", at, "scale(.86)", Paint(side.coat, side.trim, 2.0));
+                let style = Type::bold(26).colour(side.facing).within(32);
+                canvas.text(at + point(0, 9), style, &strength.to_string());
+            }
+            [only] => only.draw(canvas, at),
+            [upper, lower] => {
+                upper.draw_slip(canvas, at + point(0, -12), 24);
+                lower.draw_slip(canvas, at + point(0, 12), 24);
+            }
+            [upper, middle, rest @ ..] => {
+                upper.draw_slip(canvas, at + point(0, -29), 22);
+                middle.draw_slip(canvas, at + point(0, -7), 22);
+                let more = format!("+{}", rest.len());
+                let sum = Counter {
+                    name: &more,
+                    strength: rest.iter().map(|it| it.strength).fold(0, u32::saturating_add),
+                    cavalry: false,
+                    morale: Morale::Steady,
+                    ..*upper
+                };
+                let lower = if let [lower] = rest { lower } else { &sum };
+                lower.draw_slip(canvas, at + point(0, 15), 22);
+            }
         }
     }
 }
@@ -98,38 +130,20 @@ pub fn arm(canvas: &mut Canvas, at: Point, cavalry: bool, ink: &str, scale: f32)
     );
 }
 
-pub fn morale(canvas: &mut Canvas, at: Point, morale: Morale, radius: i32) {
+/// The colour of the `field` behind the figure shows morale, which so takes no room from the name.
+pub fn strength(canvas: &mut Canvas, field: Patch, cf: u32, morale: Morale, ink: &'static str) {
     let (ground, ink) = match morale {
-        Morale::Steady => return,
-        Morale::Shaken => (WHITE, BLOOD),
-        Morale::Demoralized => (BLOOD, WHITE),
+        Morale::Steady => (None, ink),
+        Morale::Shaken => (Some(WHITE), BLOOD),
+        Morale::Demoralized => (Some(BLOOD), WHITE),
     };
-    canvas.disc(at, radius, Paint(ground, ink, 1.5));
-    canvas.text(at + point(0, radius / 2 + 1), Type::bold(radius * 3 / 2 + 1).colour(ink), "D");
-}
-
-/// A fort's garrison, at full size when it has the hex to itself.
-pub fn garrison(canvas: &mut Canvas, at: Point, side: Livery, strength: u32, alone: bool) {
-    let (art, size) = if alone { ("bastions", 26) } else { ("redoubt", 19) };
-    canvas.stamp_with(art, at, "", Paint(side.coat, side.trim, 2.0));
-    let style = Type::bold(size).colour(side.facing).within(size + 4);
-    canvas.text(at + point(0, size * 3 / 8), style, &strength.to_string());
-}
-
-/// A flag planted at `foot`, cut to its holder's pattern.
-pub fn objective(canvas: &mut Canvas, foot: Point, value: u32, holder: Option<Livery>) {
-    let (art, coat, ink) = match holder {
-        Some(side) if side.rounded => ("swallowtail", side.coat, side.facing),
-        Some(side) => ("banner", side.coat, side.facing),
-        None => ("pennant", WHITE, INK),
-    };
-    canvas.stamp_with(art, foot, "", Paint(coat, INK, 1.5));
-    canvas.text(foot + point(13, -12), Type::bold(17).colour(ink).within(21), &value.to_string());
-}
-
-pub fn source(canvas: &mut Canvas, at: Point, side: Livery) {
-    canvas.stamp_with("source", at, "", Paint(side.coat, side.trim, 1.5));
-    canvas.text(at + point(0, 8), Type::bold(15).colour(side.facing), "S");
+    if let Some(ground) = ground {
+        let paint = Paint(ground, BLOOD, 1.5);
+        canvas.rect(field.corner(), field.size, format_args!(r#"rx="6" {paint}"#));
+    }
+    let size = field.size.y + 2;
+    let style = Type::bold(size).colour(ink).within(field.size.x - 2);
+    canvas.text(field.centre + point(0, size * 3 / 8), style, &cf.to_string());
 }
 
 pub fn livery(side: Side) -> Livery {

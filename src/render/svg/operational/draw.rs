@@ -1,16 +1,19 @@
 //! A position and its latest events, made into a picture.
 
 use super::action::Action;
-use super::counters::{Counter, Morale, livery};
+use super::counters::{Counter, Morale, Stack, livery};
 use super::crop::{Area, Cell, Span};
-use super::sheet::{Objective, Sheet, Stack};
+use super::framing;
+use super::places::Place;
+use super::sheet::Sheet;
+use super::situation::Situation;
 use super::theatre::{Ground, River, Site, Theatre};
 use crate::hex::flat::{self, Hex};
 use crate::render::svg::frame::Header;
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::errata::Side;
-use crate::rules::operational::{Arm, Force, Map, Operational, Position, Terrain};
-use crate::rules::{Description, Rules};
+use crate::rules::operational::{Arm, Defence, Force, Map, Operational, Position, Terrain};
+use crate::rules::{Description, Rules, View};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -23,29 +26,52 @@ impl Draw for Operational {
             scene.banner,
             Side::BOTH.map(livery),
         );
-        header.when += &format!(" of {}", self.turns);
+        header.when += &match position.turn > self.turns {
+            true => " (extra)".to_owned(),
+            false => format!(" of {}", self.turns),
+        };
         header.when.extend(self.date(position.turn).map(|date| format!(", {date}")));
-        let sentences = in_words(self, position, &header);
-
-        let holders = self.objectives.iter().zip(&position.holders);
-        let objectives = holders.map(|(objective, holder)| Objective {
-            at: objective.at.into(),
-            value: objective.value,
-            holder: holder.map(livery),
-        });
-        let sources = Side::BOTH.iter().zip(&self.armies).flat_map(|(&side, army)| {
-            army.sources.iter().map(move |&hex| (hex.into(), livery(side)))
-        });
+        let situation = situation(self, scene);
+        let sentences = in_words(self, position, &header, &situation.places);
         let sheet = Sheet {
             header,
-            theatre: theatre(&self.map),
+            panels: panels(&situation, scene.view, &[]),
+            situation,
+            second_edition: self.edition.second().is_some(),
             credit: self.map.credit.as_deref(),
-            stacks: stacks(self, position),
-            objectives: objectives.collect(),
-            sources: sources.collect(),
-            action: Action::new(self, scene),
         };
         sheet.draw(&sentences)
+    }
+}
+
+pub fn situation<'a>(scenario: &'a Operational, scene: &Scene<'a, Operational>) -> Situation<'a> {
+    let sources = Side::BOTH.iter().zip(&scenario.armies).flat_map(|(&side, army)| {
+        army.sources.iter().map(move |&hex| (hex.into(), livery(side)))
+    });
+    Situation {
+        theatre: theatre(&scenario.map),
+        stacks: stacks(scenario, scene.position),
+        places: Place::all(scenario, scene.position),
+        sources: sources.collect(),
+        action: Action::new(scenario, scene),
+    }
+}
+
+/// `marked` are the hexes that the `view` picks out.
+pub fn panels(situation: &Situation<'_>, view: &View, marked: &[Cell]) -> Vec<Area> {
+    let Situation { theatre, places, action, .. } = situation;
+    match view {
+        View::Report => {
+            let battles = action.attacks.iter().flat_map(|&(from, to)| [from, to]);
+            let busy: Vec<_> = situation.armies().map(|it| it.0).chain(battles).collect();
+            let starts = action.ways.iter().filter_map(|way| way.cells.first().copied());
+            let sights: Vec<_> = places.iter().map(|place| place.at).chain(starts).collect();
+            framing::closing_in(theatre.map, &busy, &sights)
+        }
+        View::All => vec![theatre.map],
+        View::Reach(..) | View::Threats(_) | View::Supply(_) => {
+            vec![framing::around(theatre.map, marked)]
+        }
     }
 }
 
@@ -116,7 +142,9 @@ fn counter<'a>(scenario: &Operational, force: &'a Force) -> Counter<'a> {
 fn stacks<'a>(scenario: &Operational, position: &'a Position) -> BTreeMap<Cell, Stack<'a>> {
     let mut stacks: BTreeMap<Cell, Stack<'_>> = BTreeMap::new();
     for force in &position.forces {
-        stacks.entry(force.at.into()).or_default().counters.push(counter(scenario, force));
+        let stack = stacks.entry(force.at.into()).or_default();
+        stack.counters.push(counter(scenario, force));
+        stack.defence = scenario.board(position).defence(force.at);
     }
     for stack in stacks.values_mut() {
         stack.counters.sort_by_key(|counter| Reverse(counter.strength));
@@ -127,7 +155,7 @@ fn stacks<'a>(scenario: &Operational, position: &'a Position) -> BTreeMap<Cell, 
     stacks
 }
 
-fn in_words(scenario: &Operational, position: &Position, header: &Header) -> Vec<String> {
+fn in_words(scenario: &Operational, position: &Position, header: &Header, places: &[Place]) -> Vec<String> {
     let place = |hex| scenario.map.word(hex);
     let mut sentences = vec![header.in_words()];
     let mut list = |heading: String, items: Vec<String>| {
@@ -144,10 +172,15 @@ fn in_words(scenario: &Operational, position: &Position, header: &Header) -> Vec
                 Morale::Shaken => ", partly demoralized",
                 Morale::Demoralized => ", demoralized",
             };
-            format!("{name} ({strength} CF{state}) at {}", place(force.at))
+            let order = match force.defence {
+                Defence::Stand => String::new(),
+                order => format!(", will {}", order.word()),
+            };
+            format!("{name} ({strength} CF{state}{order}) at {}", place(force.at))
         });
         list(name.clone(), forces.collect());
     }
+    list("Claims".to_owned(), places.iter().filter_map(Place::claim_in_words).collect());
     for (side, name) in sides() {
         let forts = position.forts.iter().filter(|fort| fort.side == side);
         list(

@@ -1,5 +1,6 @@
 //! One panel of the theatre, drawn.
 
+use super::counters::STATION;
 use super::crop::{Area, CORNERS, Cell};
 use super::rivers::{self, Courses};
 use super::theatre::{Ground, Theatre};
@@ -7,10 +8,8 @@ use crate::render::svg::canvas::{Canvas, point, put};
 use crate::render::svg::colours::{HACHURE, HILL, MARGIN, MARSH, MOUNTAIN, PAPER, WATER_NAME};
 use crate::render::svg::land::{self, Region};
 use crate::render::svg::lettering::{Face, Type};
-use std::collections::BTreeSet;
 
-/// The gap between the counters of the hexes on either side.
-const NAME_ROOM: i32 = 112;
+const WATER_NAME_ROOM: i32 = 112;
 
 impl<'a> Theatre<'a> {
     /// Draws `panel` where it lies on the whole theatre's sheet, and some way beyond its edges.
@@ -26,8 +25,7 @@ impl<'a> Theatre<'a> {
             self.draw_relief(canvas, cell);
         }
 
-        let open =
-            |cell: &Cell| !matches!(self.site(*cell).ground, Ground::Mountain | Ground::Water);
+        let open = |cell: &Cell| self.site(*cell).ground.is_open();
         land::grid(canvas, panel.cells().filter(open).map(Cell::centre), &CORNERS);
         let courses = Courses::new(self, around);
         courses.draw_banks(canvas);
@@ -50,21 +48,15 @@ impl<'a> Theatre<'a> {
             outside.y,
             inside.sharp()
         );
-        let bridges = self.rivers.iter().flat_map(|river| &river.bridges);
-        let under_bridges = bridges.filter(|(a, b)| a.column == b.column).map(|(a, b)| a.max(b));
-        let crossed: BTreeSet<_> = self.railways.iter().flatten().chain(under_bridges).collect();
-        let numbers = panel.cells().filter(open).map(|cell| {
-            let patch = crossed.contains(&cell).then(|| self.site(cell).ground.tint());
-            (cell.centre() + point(0, -30), cell.number(), patch)
-        });
-        land::coordinates(canvas, 18, numbers);
-        rivers::draw_names(canvas, self, panel);
-        self.draw_names(canvas, panel);
+        rivers::names(self, panel).iter().for_each(|name| name.draw(canvas));
+        self.draw_waters(canvas, panel);
+        self.draw_labels(canvas, panel);
     }
 
     fn draw_relief(&self, canvas: &mut Canvas, cell: Cell) {
         let site = self.site(cell);
-        let at = cell.centre().wobbled(3);
+        // Relief keeps clear of the name and the number.
+        let at = cell.centre().wobbled(3) + if site.ground.is_open() { STATION } else { point(0, 0) };
         match site.ground {
             Ground::Mountain => canvas.stamp("mountain", at.wobbled(4)),
             Ground::Pass => canvas.stamp("pass", at),
@@ -79,14 +71,14 @@ impl<'a> Theatre<'a> {
     }
 
     fn draw_settlement(&self, canvas: &mut Canvas, cell: Cell) {
-        let (site, at) = (self.site(cell), cell.centre());
+        let (site, at) = (self.site(cell), cell.centre() + STATION);
         if site.fortress {
-            canvas.stamp("fortress", at);
+            canvas.stamp_with("fortress", at, "scale(.86)", "");
         }
         if site.city {
-            canvas.stamp("city", at);
+            canvas.stamp("city", at + point(0, if site.fortress { 0 } else { 8 }));
         } else if site.name.is_some() && site.ground != Ground::Water {
-            canvas.stamp("town", at + point(0, if site.fortress { 0 } else { 14 }));
+            canvas.stamp("town", at + point(0, if site.fortress { 0 } else { 13 }));
         }
     }
 
@@ -98,26 +90,12 @@ impl<'a> Theatre<'a> {
         track
     }
 
-    fn draw_names(&self, canvas: &mut Canvas, panel: Area) {
+    fn draw_waters(&self, canvas: &mut Canvas, panel: Area) {
         for &(cell, name) in self.waters.iter().filter(|(cell, _)| panel.holds(*cell)) {
-            let style = Type::new(Face::Italic, 20).colour(WATER_NAME).within(NAME_ROOM);
+            let style = Type::new(Face::Italic, 20).colour(WATER_NAME).within(WATER_NAME_ROOM);
             let (first, second) = name.split_once(' ').unwrap_or((name, ""));
             canvas.text(cell.centre() + point(0, -3), style, first);
             canvas.text(cell.centre() + point(0, 19), style, second);
-        }
-        for cell in panel.cells() {
-            let site = self.site(cell);
-            let Some(name) = site.name else { continue };
-            let style = if site.city || site.fortress {
-                Type::new(Face::SerifBold, 20)
-            } else {
-                Type::new(Face::Serif, 19)
-            };
-            canvas.text(
-                cell.centre() + point(0, 42),
-                style.within(NAME_ROOM).halo(site.ground.tint()),
-                name,
-            );
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Rivers. Each passes through the middle of its hexsides and rounds the corners between them.
 
 use super::crop::{Area, CORNERS, Cell};
+use super::room::Patch;
 use super::theatre::{Ground, Hexside, River, Theatre};
-use crate::render::svg::canvas::{Canvas, Point, ROUND, put};
+use crate::render::svg::canvas::{Canvas, Point, ROUND, point, put};
 use crate::render::svg::colours::{PAPER, RIVER, SHORE, WATER_NAME};
 use crate::render::svg::land::hexsides;
 use crate::render::svg::lettering::{Face, Type};
@@ -99,8 +100,26 @@ pub fn draw_bridges(canvas: &mut Canvas, theatre: &Theatre<'_>, area: Area) {
     }
 }
 
+pub struct Name<'a> {
+    /// On the baseline.
+    at: Point,
+    style: Type,
+    words: &'a str,
+}
+
+impl Name<'_> {
+    pub fn patch(&self) -> Patch {
+        Patch { centre: self.at - point(0, 5), size: point(44, 30) }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        canvas.text(self.at, self.style, self.words);
+    }
+}
+
 /// Names lie along a hexside, on the bank where there is least to hide.
-pub fn draw_names(canvas: &mut Canvas, theatre: &Theatre<'_>, panel: Area) {
+pub fn names<'a>(theatre: &Theatre<'a>, panel: Area) -> Vec<Name<'a>> {
+    let mut names = Vec::new();
     for river in &theatre.rivers {
         let Some(name) = river.name else { continue };
         let shown: Vec<_> =
@@ -122,25 +141,26 @@ pub fn draw_names(canvas: &mut Canvas, theatre: &Theatre<'_>, panel: Area) {
             let (bank, far) = (bank.centre(), far.centre());
             let (size, gap) = if river.great { (24, 14) } else { (18, 10) };
             let (gap, room, upper, lower) =
-                if bank.y < far.y { (gap, 78, bank, far) } else { (gap + size / 2, 48, far, bank) };
+                if bank.y < far.y { (gap, 64, bank, far) } else { (gap + size / 2, 66, far, bank) };
             let style = Type::new(Face::Italic, size).colour(WATER_NAME).within(room).halo(PAPER);
             let at = bank.midway(far).step(bank, gap as f32, 0.0);
-            canvas.text(at, style.slanted(upper.bearing(lower) - 90), name);
+            names.push(Name { at, style: style.slanted(upper.bearing(lower) - 90), words: name });
         }
     }
+    names
 }
 
-/// What a name would run into on `bank`. A hex has its number at the top and its name at the bottom.
+/// What a name would run into on `bank`. A hex has its name and number at the bottom.
 fn clutter(theatre: &Theatre<'_>, river: &River<'_>, bank: Cell, far: Cell) -> usize {
     let site = theatre.site(bank);
     let (at_top, level) = (bank.centre().y > far.centre().y, bank.column == far.column);
     [
-        (if at_top { level } else { site.name.is_some() }, BLOCKED),
+        (!at_top && (level || site.name.is_some()), BLOCKED),
         (river.bridges.contains(&(bank.min(far), bank.max(far))), BLOCKED),
         (site.city || site.fortress, BLOCKED),
-        (at_top && theatre.site(far).name.is_some_and(|name| name.len() > 8), BLOCKED),
+        (at_top && !level && theatre.site(far).name.is_some_and(|name| name.len() > 8), BLOCKED),
         (theatre.railways.iter().any(|line| line.contains(&bank)), 20),
-        (at_top, if river.name.is_some_and(|name| name.len() > 6) { BLOCKED } else { 12 }),
+        (site.name.is_some(), 6),
         (site.ground != Ground::Clear, 8),
         (!level, 3),
     ]

@@ -16,6 +16,10 @@ pub enum Ground {
 }
 
 impl Ground {
+    pub fn is_open(self) -> bool {
+        !matches!(self, Self::Mountain | Self::Water)
+    }
+
     pub fn tint(self) -> &'static str {
         match self {
             Self::Clear => PAPER,
