@@ -7,7 +7,9 @@ use crate::render::Scene;
 use crate::render::svg::colours::Livery;
 use crate::render::svg::marks::Gait;
 use crate::rules::errata::Side;
-use crate::rules::operational::{Attacker, Battle, Change, Event, Force, OddsBattle, Operational, Position};
+use crate::rules::operational::{
+    Attacker, Battle, Change, Event, Force, OddsBattle, Operational, Position,
+};
 use smol_str::SmolStr;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,7 +45,9 @@ impl<'a> Action<'a> {
         };
         scene.last_turn.iter().for_each(|event| action.add(event));
         // Two turns' battles together could not be told apart.
-        let is_attack = |event: &Event| matches!(event, Event::Battle(_) | Event::OddsBattle(_) | Event::Delay(_));
+        let is_attack = |event: &Event| {
+            matches!(event, Event::Battle(_) | Event::OddsBattle(_) | Event::Delay(_))
+        };
         if scene.this_turn.iter().any(is_attack) {
             action.attacks.clear();
             action.losses.clear();
@@ -60,12 +64,8 @@ impl<'a> Action<'a> {
                 let start = march.path.first().copied().unwrap_or(march.to);
                 self.lose(march.side, &march.losses, std::slice::from_ref(&march.force), start);
             }
-            Event::Advance { side, from, to, .. } => {
-                self.go(*side, Gait::Advance, &[*from, *to])
-            }
-            Event::Retreat { side, path, .. } => {
-                self.go(*side, Gait::Retreat, path)
-            }
+            Event::Advance { side, from, to, .. } => self.go(*side, Gait::Advance, &[*from, *to]),
+            Event::Retreat { side, path, .. } => self.go(*side, Gait::Retreat, path),
             Event::Battle(battle) => self.add_battle(battle),
             Event::OddsBattle(battle) => self.add_odds_battle(battle),
             Event::Delay(delay) => self.attack(&delay.attackers, delay.at),

@@ -45,9 +45,10 @@ impl Draw for Operational {
 }
 
 pub fn situation<'a>(scenario: &'a Operational, scene: &Scene<'a, Operational>) -> Situation<'a> {
-    let sources = Side::BOTH.iter().zip(&scenario.armies).flat_map(|(&side, army)| {
-        army.sources.iter().map(move |&hex| (hex.into(), livery(side)))
-    });
+    let sources = Side::BOTH
+        .iter()
+        .zip(&scenario.armies)
+        .flat_map(|(&side, army)| army.sources.iter().map(move |&hex| (hex.into(), livery(side))));
     Situation {
         theatre: theatre(&scenario.map),
         stacks: stacks(scenario, scene.position),
@@ -155,7 +156,12 @@ fn stacks<'a>(scenario: &Operational, position: &'a Position) -> BTreeMap<Cell, 
     stacks
 }
 
-fn in_words(scenario: &Operational, position: &Position, header: &Header, places: &[Place]) -> Vec<String> {
+fn in_words(
+    scenario: &Operational,
+    position: &Position,
+    header: &Header,
+    places: &[Place],
+) -> Vec<String> {
     let place = |hex| scenario.map.word(hex);
     let mut sentences = vec![header.in_words()];
     let mut list = |heading: String, items: Vec<String>| {

@@ -56,7 +56,8 @@ impl<'a> Theatre<'a> {
     fn draw_relief(&self, canvas: &mut Canvas, cell: Cell) {
         let site = self.site(cell);
         // Relief keeps clear of the name and the number.
-        let at = cell.centre().wobbled(3) + if site.ground.is_open() { STATION } else { point(0, 0) };
+        let at =
+            cell.centre().wobbled(3) + if site.ground.is_open() { STATION } else { point(0, 0) };
         match site.ground {
             Ground::Mountain => canvas.stamp("mountain", at.wobbled(4)),
             Ground::Pass => canvas.stamp("pass", at),
