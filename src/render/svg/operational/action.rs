@@ -24,6 +24,8 @@ pub struct Action<'a> {
     position: &'a Position,
     /// Those of the latest battle, whose losses may go on after it.
     defenders: Vec<SmolStr>,
+    /// An attack's arrow stands for the advance that followed it.
+    advances: Vec<(Side, [Hex; 2])>,
     pub ways: Vec<Way>,
     pub attacks: BTreeSet<(Cell, Cell)>,
     pub losses: BTreeMap<Cell, u32>,
@@ -38,6 +40,7 @@ impl<'a> Action<'a> {
             scenario,
             position,
             defenders: Vec::new(),
+            advances: Vec::new(),
             ways: Vec::new(),
             attacks: BTreeSet::new(),
             losses: BTreeMap::new(),
@@ -49,6 +52,9 @@ impl<'a> Action<'a> {
             matches!(event, Event::Battle(_) | Event::OddsBattle(_) | Event::Delay(_))
         };
         if scene.this_turn.iter().any(is_attack) {
+            for (side, path) in std::mem::take(&mut action.advances) {
+                action.go(side, Gait::Advance, &path);
+            }
             action.attacks.clear();
             action.losses.clear();
             action.graves.clear();
@@ -64,7 +70,7 @@ impl<'a> Action<'a> {
                 let start = march.path.first().copied().unwrap_or(march.to);
                 self.lose(march.side, &march.losses, std::slice::from_ref(&march.force), start);
             }
-            Event::Advance { side, from, to, .. } => self.go(*side, Gait::Advance, &[*from, *to]),
+            Event::Advance { side, from, to, .. } => self.advances.push((*side, [*from, *to])),
             Event::Retreat { side, path, .. } => self.go(*side, Gait::Retreat, path),
             Event::Battle(battle) => self.add_battle(battle),
             Event::OddsBattle(battle) => self.add_odds_battle(battle),

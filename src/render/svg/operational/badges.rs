@@ -27,8 +27,15 @@ impl Badge {
             Self::Garrison(..) => point(26, 26),
             Self::Hold | Self::Delay | Self::Source(_) => point(20, 20),
             Self::Attack(_) => point(22, 22),
-            Self::Loss(_) => point(30, 22),
+            Self::Loss(_) => point(32, 22),
             Self::Grave(_) => point(24, 20),
+        }
+    }
+
+    /// A flag's pole is drawn apart, so that it can go behind a counter.
+    pub fn draw_pole(self, canvas: &mut Canvas, at: Point) {
+        if let Self::Flag(..) = self {
+            canvas.stamp("pole", at);
         }
     }
 
@@ -58,8 +65,8 @@ impl Badge {
                 canvas.stamp_with("thrust", at, turn, Paint(FLAME, INK, 2.2));
             }
             Self::Loss(lost) => {
-                canvas.stamp_with("burst", at, "scale(.8 .72)", Paint(INK, WHITE, 1.5));
-                figure(canvas, 0, WHITE, 23, &format!("–{lost}"));
+                canvas.stamp_with("burst", at, "scale(.86 .8)", Paint(INK, WHITE, 1.5));
+                figure(canvas, 0, WHITE, 23, &format!("-{lost}"));
             }
             Self::Grave(side) => {
                 canvas.plate(at, self.size(), side, side.coat);

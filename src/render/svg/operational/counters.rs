@@ -40,11 +40,23 @@ impl Counter<'_> {
         if self.morale == Morale::Demoralized { INK } else { self.side.facing }
     }
 
+    /// A few letters that can be read are better than many that cannot. A final figure is kept, since
+    /// it may be all that tells two forces apart.
+    fn short_name(&self, most: usize) -> String {
+        if self.name.chars().count() <= most {
+            return self.name.to_owned();
+        }
+        let figure = self.name.chars().last().filter(char::is_ascii_digit);
+        let start = self.name.chars().take(most - 1 - usize::from(figure.is_some()));
+        start.chain(['.']).chain(figure).collect()
+    }
+
     pub fn draw(&self, canvas: &mut Canvas, at: Point) {
         let ink = self.ink();
         canvas.plate(at, COUNTER, self.side, self.coat());
-        let size = if self.name.chars().count() > 7 { 16 } else { 22 };
-        canvas.text(at + point(0, -4), Type::bold(size).colour(ink).within(62), self.name);
+        let name = self.short_name(7);
+        let size = if name.chars().count() > 5 { 19 } else { 22 };
+        canvas.text(at + point(0, -4), Type::bold(size).colour(ink).within(62), &name);
         arm(canvas, at + point(-18, 11), self.cavalry, ink, 0.9);
         let field = Patch { centre: at + point(13, 11), size: point(34, 22) };
         strength(canvas, field, self.strength, self.morale, ink);
@@ -55,10 +67,11 @@ impl Counter<'_> {
         let wide = if self.strength < 10 { 17 } else { 25 };
         let field = Patch { centre: at + point(36 - wide / 2, 0), size: point(wide, height - 4) };
         let room = 69 - wide - if self.cavalry { 14 } else { 0 };
-        let size = if self.name.chars().count() > 5 { 17 } else { 20 };
+        let name = self.short_name(if self.cavalry { 4 } else { 6 });
+        let size = if name.chars().count() > 4 { 18 } else { 20 };
         canvas.plate(at, point(SLIP_WIDTH, height), self.side, self.coat());
         let style = Type::bold(size).colour(ink).flush_left().within(room);
-        canvas.text(at + point(-34, 7), style, self.name);
+        canvas.text(at + point(-34, 7), style, &name);
         if self.cavalry {
             arm(canvas, at + point(room - 26, 0), true, ink, 0.55);
         }

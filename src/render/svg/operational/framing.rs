@@ -54,26 +54,24 @@ fn fits(Area { columns, rows }: Area) -> bool {
 /// The group with most of the `action`. The closest hexes are joined first, so that a cut between
 /// panels falls in empty country.
 fn busiest(map: Area, action: &[Cell]) -> Option<Area> {
-    let all = Area::around(action)?;
-    // To do without a margin is better than to cut a battle in two.
-    if fits(all) {
-        return Some(all);
-    }
     let roomy = |area: Area| fits(area.grown(1).within(map));
     let mut pairs = Vec::new();
     for (a, &from) in action.iter().enumerate() {
         let earlier = action[..a].iter().enumerate();
-        let near = earlier.filter(|(_, to)| roomy(Area::of(from).with(Area::of(**to))));
+        let near = earlier.filter(|(_, to)| fits(Area::of(from).with(Area::of(**to))));
         pairs.extend(near.map(|(b, to)| (from.centre().distance(to.centre()) as u32, a, b)));
     }
     pairs.sort_unstable();
     let mut areas: Vec<_> = action.iter().copied().map(Area::of).collect();
     let mut leaders: Vec<_> = (0..action.len()).collect();
-    for (_, a, b) in pairs {
-        let (a, b) = (leaders[a], leaders[b]);
-        if a != b && roomy(areas[a].with(areas[b])) {
-            areas[a] = areas[a].with(areas[b]);
-            leaders.iter_mut().filter(|leader| **leader == b).for_each(|leader| *leader = a);
+    // To do without a margin is better than to need another panel.
+    for may_join in [&roomy as &dyn Fn(Area) -> bool, &fits] {
+        for &(_, a, b) in &pairs {
+            let (a, b) = (leaders[a], leaders[b]);
+            if a != b && may_join(areas[a].with(areas[b])) {
+                areas[a] = areas[a].with(areas[b]);
+                leaders.iter_mut().filter(|leader| **leader == b).for_each(|leader| *leader = a);
+            }
         }
     }
     let groups = (0..action.len()).filter(|&it| leaders[it] == it).map(|it| areas[it]);

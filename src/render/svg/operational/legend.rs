@@ -71,7 +71,7 @@ pub fn pieces(
     canvas: &mut Canvas,
     situation: &Situation<'_>,
     second_edition: bool,
-    top: i32,
+    corner: Point,
     width: i32,
 ) -> i32 {
     let badge = |badge: Badge| move |canvas: &mut Canvas, at: Point| badge.draw(canvas, at);
@@ -82,7 +82,7 @@ pub fn pieces(
     };
     let trail = |gait: Gait| {
         move |canvas: &mut Canvas, at: Point| {
-            canvas.trail(&[at - point(20, 0), at + point(24, 0)], 0.0, ITALIAN, gait)
+            canvas.trail(&[at - point(14, 0), at + point(24, 0)], 0.0, ITALIAN, gait)
         }
     };
     let claim = Claim { side: Side::Italian, bar: None };
@@ -105,7 +105,7 @@ pub fn pieces(
         (true, ("loss", &badge(Badge::Loss(2)))),
         (true, ("eliminated", &badge(Badge::Grave(ITALIAN)))),
     ];
-    frame::keys(canvas, &keys, point(0, top), width)
+    frame::keys(canvas, &keys, corner, width)
 }
 
 /// Each claim, or why there is none, in two columns.

@@ -48,7 +48,6 @@ impl<'a> Theatre<'a> {
             outside.y,
             inside.sharp()
         );
-        rivers::names(self, panel).iter().for_each(|name| name.draw(canvas));
         self.draw_waters(canvas, panel);
         self.draw_labels(canvas, panel);
     }

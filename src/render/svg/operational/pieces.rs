@@ -17,6 +17,7 @@ const ACROSS_HEX: i32 = 110;
 pub struct Pieces<'a> {
     situation: &'a Situation<'a>,
     panel: Area,
+    rivers: Vec<rivers::Name<'a>>,
     pub badges: Vec<(Badge, Patch)>,
     pub trails: Vec<Trail>,
 }
@@ -27,7 +28,9 @@ impl<'a> Pieces<'a> {
         let Situation { theatre, stacks, places, sources, action } = situation;
         let mut room = Room::new(Patch::from_corner(panel.corner(), panel.size()));
         theatre.reserve_labels(&mut room, panel);
-        rivers::names(theatre, panel).iter().for_each(|name| room.spare(name.patch()));
+        let is_busy = |cell| stacks.contains_key(&cell) || places.iter().any(|it| it.at == cell);
+        let rivers = rivers::names(theatre, panel, is_busy);
+        rivers.iter().for_each(|name| room.spare(name.patch()));
         for (&cell, stack) in stacks.iter().filter(|(cell, _)| panel.holds(**cell)) {
             room.keep(stack.patch(cell));
         }
@@ -73,8 +76,8 @@ impl<'a> Pieces<'a> {
         for &(cell, side) in sources {
             put(Badge::Source(side), cell, point(-20, -42));
         }
-        let trails = trails::lay(&mut room, panel, &action.ways);
-        Self { situation, panel, badges, trails }
+        let trails = trails::lay(&mut room, panel, &action.ways, |cell| stacks.contains_key(&cell));
+        Self { situation, panel, rivers, badges, trails }
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
@@ -89,15 +92,13 @@ impl<'a> Pieces<'a> {
             trail.draw(canvas);
             crossed.extend(&trail.cells);
         }
+        self.rivers.iter().for_each(|name| name.draw(canvas));
         theatre.redraw_labels(canvas, &crossed.into_iter().collect::<Vec<_>>());
 
-        // A flag's pole goes behind the counter.
-        let is_flag = |(badge, _): &&(Badge, Patch)| matches!(badge, Badge::Flag(..));
-        let (flags, others): (Vec<_>, Vec<_>) = self.badges.iter().partition(is_flag);
-        flags.iter().for_each(|(badge, patch)| badge.draw(canvas, patch.centre));
+        self.badges.iter().for_each(|(badge, patch)| badge.draw_pole(canvas, patch.centre));
         for (&cell, stack) in stacks.iter().filter(|(cell, _)| self.panel.holds(**cell)) {
             stack.draw(canvas, cell);
         }
-        others.iter().for_each(|(badge, patch)| badge.draw(canvas, patch.centre));
+        self.badges.iter().for_each(|(badge, patch)| badge.draw(canvas, patch.centre));
     }
 }

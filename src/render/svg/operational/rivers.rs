@@ -117,8 +117,12 @@ impl Name<'_> {
     }
 }
 
-/// Names lie along a hexside, on the bank where there is least to hide.
-pub fn names<'a>(theatre: &Theatre<'a>, panel: Area) -> Vec<Name<'a>> {
+/// Names lie along a hexside, on the bank where there is least to hide and no piece to hide them.
+pub fn names<'a>(
+    theatre: &Theatre<'a>,
+    panel: Area,
+    is_busy: impl Fn(Cell) -> bool,
+) -> Vec<Name<'a>> {
     let mut names = Vec::new();
     for river in &theatre.rivers {
         let Some(name) = river.name else { continue };
@@ -131,7 +135,9 @@ pub fn names<'a>(theatre: &Theatre<'a>, panel: Area) -> Vec<Name<'a>> {
             let banks = stretch.iter().enumerate().flat_map(|(index, &&(a, b))| {
                 [(a, b), (b, a)].map(|(bank, far)| {
                     (
-                        clutter(theatre, river, bank, far) + index.abs_diff(stretch.len() / 2),
+                        clutter(theatre, river, bank, far)
+                            + BLOCKED * usize::from(is_busy(bank))
+                            + index.abs_diff(stretch.len() / 2),
                         bank,
                         far,
                     )

@@ -17,6 +17,8 @@ const ART: &str = concat!(include_str!("../art/marks.svg"), include_str!("../art
 const NARROWEST: i32 = 794;
 /// What the key to the ground needs, if it is to stand beside the locator.
 const NARROWEST_KEY: i32 = 380;
+/// What both keys need there.
+const NARROWEST_KEYS: i32 = 560;
 const ROSTER_CELL: Point = point(92, 86);
 
 pub struct Sheet<'a> {
@@ -66,8 +68,7 @@ impl Sheet<'_> {
         }
         top = legend::claims(&mut overlay, &situation.places, top, width);
         top = self.draw_roster(&mut overlay, top, width);
-        top = self.draw_locator(&mut backdrop, &mut overlay, top, width);
-        let mut bottom = legend::pieces(&mut backdrop, situation, self.second_edition, top, width);
+        let mut bottom = self.draw_locator_and_keys(&mut backdrop, &mut overlay, top, width);
         if let Some(credit) = self.credit {
             bottom += 22;
             let style =
@@ -93,8 +94,8 @@ impl Sheet<'_> {
         canvas
     }
 
-    /// The locator, unless all is shown, and the key to the ground beside or below it.
-    fn draw_locator(
+    /// The locator, unless all is shown, and the keys, beside it if they have room.
+    fn draw_locator_and_keys(
         &self,
         backdrop: &mut Canvas,
         overlay: &mut Canvas,
@@ -108,12 +109,22 @@ impl Sheet<'_> {
             bottom = top + size.y + 14;
             let beside = width - BORDER - size.x >= NARROWEST_KEY;
             let left = if beside { BORDER } else { (width - size.x) / 2 };
-            key = if beside { point(left + size.x, top) } else { point(0, bottom) };
+            key = if beside { point(left + size.x, top - 8) } else { point(0, bottom) };
             let locator = Locator::new(theatre.map, point(left, top), size);
             locator.draw_ground(backdrop, theatre, panels);
             locator.draw_marks(overlay, &self.situation, panels);
         }
-        bottom.max(legend::ground(backdrop, theatre, panels, key, width - key.x))
+        key.y = legend::ground(backdrop, theatre, panels, key, width - key.x);
+        if width - key.x < NARROWEST_KEYS {
+            key = point(0, bottom.max(key.y));
+        }
+        bottom.max(legend::pieces(
+            backdrop,
+            &self.situation,
+            self.second_edition,
+            key,
+            width - key.x,
+        ))
     }
 
     /// Counters that are on no panel, or buried in a crowded hex, each under its hex's number.

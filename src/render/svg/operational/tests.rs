@@ -110,7 +110,11 @@ fn every_force_and_the_number_of_its_hex_are_shown() {
         let picture = game.picture(rules, None);
         let all = words(&picture, &[&*picture.backdrop, &picture.overlay].concat());
         for force in &game.position.forces {
-            assert!(all.contains(&force.id.to_string()), "{stage}: {}", force.id);
+            let named = |word: &String| {
+                *word == force.id
+                    || word.strip_suffix('.').is_some_and(|it| force.id.starts_with(it))
+            };
+            assert!(all.iter().any(named), "{stage}: {}", force.id);
             assert!(all.contains(&force.at.to_string()), "{stage}: {}", force.at);
         }
     }
@@ -140,7 +144,7 @@ fn the_whole_theatre_has_a_number_on_every_passable_hex_and_no_other() {
             let open = rules.map.window.contains(hex) && rules.map.cells[hex].terrain.is_passable();
             assert_eq!(ground.contains(&hex.to_string()), open, "{hex}");
         }
-        assert!(ground.contains(&"Mincio".to_owned()) && ground.contains(&"Verona".to_owned()));
+        assert!(picture.overlay.contains(">Mincio<") && ground.contains(&"Verona".to_owned()));
         assert!(picture.alt.contains("Turn 1 of") && picture.alt.contains("Austrians to move"));
     }
 }
@@ -366,7 +370,7 @@ fn markup_in_a_name_stays_text() {
     let picture = Played::new(&rules, 0).picture(&rules, Some(MARKUP));
     let marked =
         |layer| words(&picture, layer).iter().filter(|word| word.starts_with("<b>&'\"")).count();
-    assert_eq!((marked(&picture.backdrop), marked(&picture.overlay)), (5, 1));
+    assert_eq!((marked(&picture.backdrop), marked(&picture.overlay)), (4, 2));
 }
 
 #[test]
@@ -396,7 +400,7 @@ fn a_short_march_leaves_the_crop_where_it_was() {
     let map = Area { columns: Span(1, 62), rows: Span(1, 26) };
     let crop =
         |column| closing_in(map, &[Cell { column: 30, row: 12 }, Cell { column, row: 13 }], &[]);
-    assert_eq!(crop(32), crop(33));
+    assert_eq!(crop(33), crop(34));
 }
 
 proptest! {

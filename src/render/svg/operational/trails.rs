@@ -9,7 +9,7 @@ use crate::render::svg::colours::Livery;
 use crate::render::svg::marks::Gait;
 
 const HEAD: Point = point(18, 18);
-/// How far an arrow may stand from the middle of its hexside.
+/// How far an attack's arrow may stand from the middle of its hexside.
 const SLIDE: i32 = 38;
 
 /// As much of a way as runs unbroken on one panel.
@@ -41,7 +41,18 @@ pub fn take_hexside(room: &mut Room, size: Point, from: Cell, to: Cell) -> Patch
     })
 }
 
-pub fn lay(room: &mut Room, panel: Area, ways: &[Way]) -> Vec<Trail> {
+/// An arrow stops short of a counter, and otherwise goes well into its hex.
+fn take_head(room: &mut Room, from: Cell, to: Cell, occupied: bool) -> Patch {
+    let centre = station(to).step(station(from), if occupied { 46.0 } else { 18.0 }, 0.0);
+    room.take(Patch { centre, size: HEAD }, 2 * SLIDE, |at| from.covers(at) || to.covers(at))
+}
+
+pub fn lay(
+    room: &mut Room,
+    panel: Area,
+    ways: &[Way],
+    is_occupied: impl Fn(Cell) -> bool,
+) -> Vec<Trail> {
     let mut trails = Vec::new();
     // Forces that come in by the same hexside share a head.
     let mut heads: Vec<((Cell, Cell, Livery), Patch)> = Vec::new();
@@ -61,7 +72,7 @@ pub fn lay(room: &mut Room, panel: Area, ways: &[Way]) -> Vec<Trail> {
                 }
             } else if step + 2 == cells.len() {
                 let known = heads.iter().find(|it| it.0 == (from, to, side)).map(|it| it.1);
-                let head = known.unwrap_or_else(|| take_hexside(room, HEAD, from, to));
+                let head = known.unwrap_or_else(|| take_head(room, from, to, is_occupied(to)));
                 heads.push(((from, to, side), head));
                 let along = |by: f32| head.centre.step(station(to), by, 0.0);
                 trail.points.extend([along(-22.0), along(13.0)]);
