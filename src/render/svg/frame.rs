@@ -143,14 +143,19 @@ pub fn keys(canvas: &mut Canvas, keys: &[(bool, Key<'_>)], corner: Point, width:
     let widths: Vec<_> = keys.iter().map(|(meaning, _)| 70 + LEGEND_TYPE.width(meaning)).collect();
     let (total, room): (i32, _) = (widths.iter().sum(), width - 2 * BORDER);
     // Lines of about one length look better than full ones and a stub.
-    let mut lines = vec![(Vec::new(), 0); (total / (room - 150) + 1) as usize];
-    let (count, mut before) = (lines.len() as i32, 0);
-    for (key, wide) in keys.into_iter().zip(widths) {
-        let (line, length) = &mut lines[((before + wide / 2) * count / total) as usize];
-        line.push((key, *length));
-        *length += wide;
-        before += wide;
-    }
+    let set_in = |count: i32| {
+        let (mut lines, mut before) = (vec![(Vec::new(), 0); count as usize], 0);
+        for (&key, &wide) in keys.iter().zip(&widths) {
+            let (line, length) = &mut lines[((before + wide / 2) * count / total) as usize];
+            line.push((key, *length));
+            *length += wide;
+            before += wide;
+        }
+        lines
+    };
+    let mut tries = (1..=keys.len() as i32).map(set_in);
+    let fitting = tries.find(|lines| lines.iter().all(|&(_, length)| length <= room));
+    let lines = fitting.unwrap_or_else(|| set_in(keys.len() as i32));
     for (line, length) in lines {
         for ((meaning, sample), offset) in line {
             let at = point(corner.x + (width - length) / 2 + offset + 32, top + LEGEND_LINE / 2);

@@ -15,10 +15,8 @@ use crate::render::svg::lettering::{Face, Type};
 const ART: &str = concat!(include_str!("../art/marks.svg"), include_str!("../art/operational.svg"));
 /// What the header needs.
 const NARROWEST: i32 = 794;
-/// What the key to the ground needs, if it is to stand beside the locator.
+/// What the keys need, if they are to stand beside the locator.
 const NARROWEST_KEY: i32 = 380;
-/// What both keys need there.
-const NARROWEST_KEYS: i32 = 560;
 const ROSTER_CELL: Point = point(92, 86);
 
 pub struct Sheet<'a> {
@@ -115,9 +113,6 @@ impl Sheet<'_> {
             locator.draw_marks(overlay, &self.situation, panels);
         }
         key.y = legend::ground(backdrop, theatre, panels, key, width - key.x);
-        if width - key.x < NARROWEST_KEYS {
-            key = point(0, bottom.max(key.y));
-        }
         bottom.max(legend::pieces(
             backdrop,
             &self.situation,

@@ -423,24 +423,3 @@ proptest! {
         prop_assert!(armies.iter().all(|&army| view.holds(army)) && view.within(map) == view);
     }
 }
-
-#[test]
-#[ignore]
-fn dump() {
-    for (stage, rules, game) in stages() {
-        if ["0", "3", "4", "7"].iter().any(|n| stage.ends_with(&format!("-{n}"))) {
-            std::fs::write(
-                format!("/tmp/map-out/{stage}.png"),
-                game.picture(rules, None).png().unwrap(),
-            )
-            .unwrap();
-        }
-        if stage == "venetia-1866-4" || stage == "custoza-1866-4" {
-            std::fs::write(
-                format!("/tmp/map-out/all-{stage}.png"),
-                rules.draw(&scene(game, &View::All)).png().unwrap(),
-            )
-            .unwrap();
-        }
-    }
-}

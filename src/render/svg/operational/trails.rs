@@ -24,7 +24,11 @@ pub struct Trail {
 
 impl Trail {
     pub fn draw(&self, canvas: &mut Canvas) {
-        canvas.trail(&self.points, 0.0, self.side, self.gait);
+        let mut points = self.points.clone();
+        if let Some((head, &end)) = self.head.zip(self.cells.last()) {
+            points.extend([-22.0, 13.0].map(|by| head.centre.step(station(end), by, 0.0)));
+        }
+        canvas.trail(&points, 0.0, self.side, self.gait);
     }
 }
 
@@ -74,8 +78,6 @@ pub fn lay(
                 let known = heads.iter().find(|it| it.0 == (from, to, side)).map(|it| it.1);
                 let head = known.unwrap_or_else(|| take_head(room, from, to, is_occupied(to)));
                 heads.push(((from, to, side), head));
-                let along = |by: f32| head.centre.step(station(to), by, 0.0);
-                trail.points.extend([along(-22.0), along(13.0)]);
                 trail.cells.push(to);
                 trails.push(Trail { head: Some(head), ..std::mem::replace(&mut trail, blank()) });
             } else if !panel.holds(from) {
