@@ -43,7 +43,24 @@ pub struct Marches {
 impl Marches {
     /// Only the forces that are `free` will march.
     pub fn new(board: Board<'_>, rng: &mut Seeded, free: impl Fn(usize) -> bool) -> Self {
-        let survey = Survey::new(board).with_threats(board).with_distances(board);
+        Self::on(Survey::new(board).with_threats(board).with_distances(board), board, rng, free)
+    }
+
+    /// For the places that are not held, with no attack in mind.
+    pub fn raiding(board: Board<'_>, rng: &mut Seeded) -> Self {
+        let survey = Survey::new(board).with_distances(board).heedless();
+        let mut raid = Self::on(survey, board, rng, |_| true);
+        let stations = raid.columns.iter_mut().flat_map(|column| &mut column.stations);
+        stations.for_each(|station| station.targets.clear());
+        raid
+    }
+
+    fn on(
+        survey: Survey,
+        board: Board<'_>,
+        rng: &mut Seeded,
+        free: impl Fn(usize) -> bool,
+    ) -> Self {
         let scout = Scout::new(board, &survey);
         let column = |(index, force)| {
             let mut stations = scout.stations(force, rng);
@@ -51,16 +68,6 @@ impl Marches {
             Column { index, troops: Troops::of(board.game, force), stations, aim: Aim::default() }
         };
         Self { columns: board.movers().map(column).collect(), survey, upset: true }
-    }
-
-    /// With no attack in mind, and no fear of one.
-    pub fn heedless(mut self) -> Self {
-        self.survey.caution = 0.0;
-        for station in self.columns.iter_mut().flat_map(|column| &mut column.stations) {
-            station.targets.clear();
-            station.risk = 0.0;
-        }
-        self
     }
 
     pub fn arranged(mut self, board: Board<'_>) -> Self {

@@ -41,8 +41,7 @@ impl Computer for Operational {
         let march = || {
             let free = |force| !stacking || stack::core(board) == Some(force);
             let marches = plan.marches.get_or_insert_with(|| {
-                let marches = Marches::new(board, rng, free);
-                if raiding { marches.heedless() } else { marches }
+                if raiding { Marches::raiding(board, rng) } else { Marches::new(board, rng, free) }
             });
             marches.next(board).or_else(|| stack::gather(board).filter(|_| stacking))
         };

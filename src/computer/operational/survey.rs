@@ -60,6 +60,8 @@ pub struct Survey {
     pub prices: Prices,
     /// How much of the enemy's best blow to reckon on: more when ahead, less when behind.
     pub caution: f32,
+    /// How strongly a place in danger calls for a guard, as a share of its worth.
+    guard: f32,
 }
 
 impl Survey {
@@ -83,6 +85,7 @@ impl Survey {
             claims: game.edition.second().map(|_| Claims { own, enemy: goes_on }),
             prices: Prices { cf: 0.02 + CF_PRICE * future, order: ORDER_PRICE * future },
             caution: if enemy_replies { nerves } else { 0.0 },
+            guard: 0.3,
         };
         for force in position.forces_of(side.enemy()) {
             let ground = &mut survey.ground[force.at];
@@ -139,6 +142,12 @@ impl Survey {
             self.places.push(Place { at, swing, held, distance, raider });
         }
         self
+    }
+
+    /// With no fear of an attack, and no care for the places that are held.
+    pub fn heedless(mut self) -> Self {
+        self.places.iter_mut().for_each(|place| place.raider = None);
+        Self { caution: 0.0, guard: 0.0, ..self }
     }
 
     pub fn swing(&self, board: Board<'_>, hex: Hex) -> f32 {
@@ -212,7 +221,7 @@ impl Survey {
                 let (enemies, own) =
                     (near(self.side.enemy(), place, day * 3), near(self.side, place, day));
                 let danger = enemies / (enemies + own + 4.0);
-                return 0.3 * place.swing * danger / (1 + fort) as f32;
+                return self.guard * place.swing * danger / (1 + fort) as f32;
             }
             let (own, enemies) =
                 (near(self.side, place, UNREACHED), near(self.side.enemy(), place, day));
