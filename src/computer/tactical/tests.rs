@@ -180,10 +180,17 @@ fn battered_picciotti_run_far_when_asked_and_the_tally_says_so() {
     assert!(answer.starts_with("retreat") && answer.ends_with('8'), "{answer}");
 
     events.extend(obey(&rules, &mut position, &answer, &mut Neutral));
-    let mut tally = Tally::of(Tactical::SPECIAL_RULES);
+    let mut tally = Tally::of(rules.special_rules());
     events.iter().for_each(|event| rules.tally(event, &mut tally));
-    let (outcome, half_time_leader) = (Outcome::Draw, None);
-    let totals = Totals::from(Playout { outcome, decisions: 0, turns: 1, half_time_leader, tally });
+    let (outcome, half_time_leader, last_leader) = (Outcome::Draw, None, None);
+    let totals = Totals::from(Playout {
+        outcome,
+        decisions: 0,
+        turns: 1,
+        half_time_leader,
+        last_leader,
+        tally,
+    });
     assert_eq!((totals.lost, rules.strength()), ([0, 1], [4, 2]));
     assert_eq!(times(&totals, "picciotti's long retreat"), 1);
 }
