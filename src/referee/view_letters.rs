@@ -25,11 +25,10 @@ impl Reporter<'_> {
         let table = self.state.table_after(preview);
         let (mut shown, mut blocks) = (Vec::new(), Vec::new());
         for line in lines {
-            let told = read_view(line, seat)
-                .and_then(|view| Ok((self.templates.view(table.as_ref(), &view)?, view)));
-            match told {
-                Ok((_, view)) if shown.iter().any(|(seen, _)| *seen == view) => {}
-                Ok((words, view)) => {
+            let is_new = |view: &_| shown.iter().all(|(seen, _)| seen != view);
+            let Some(view) = read_view(line, seat).ok().filter(is_new) else { continue };
+            match self.templates.view(table.as_ref(), &view) {
+                Ok(words) => {
                     blocks.extend(words);
                     shown.push((view, &line.text));
                 }

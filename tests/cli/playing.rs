@@ -62,6 +62,20 @@ fn a_map_is_drawn_by_its_ending_now_or_at_an_earlier_step() {
 }
 
 #[test]
+fn each_view_of_the_map_is_drawn_and_told_in_full() {
+    let home = Home::new();
+    let game = goito(&home);
+    let map = |flags: &[&str]| home.run(&[&["map", &game, "-o", "view.svg"], flags].concat());
+    map(&["--reach", "II"]).expect(0, "0301-0306");
+    assert!(home.read("view.svg").contains("Forced march"));
+    map(&["--threats", "--as", "italian"]).expect(0, "Threats to the Italians");
+    map(&["--supply"]).expect(0, "I at 0302: a line of 1 MP");
+    map(&["--all", "--at", "0"]).expect(0, "Guard");
+    map(&["--reach", "Gaurd", "--as", "italian"]).expect(2, "Did you mean Guard?");
+    map(&["--threats", "--supply"]).expect(2, "cannot be used with");
+}
+
+#[test]
 fn a_slip_on_the_command_line_is_named() {
     let home = Home::new();
     let game = goito(&home);

@@ -29,6 +29,21 @@ async fn a_hand_is_shown_to_its_holder_alone() {
 }
 
 #[tokio::test]
+async fn a_view_of_the_map_comes_by_command_or_as_an_order() {
+    let club = Club::open("").await;
+    let game = club.valley().await;
+    let (spectator, before) = (club.member(3).at(game.thread), club.lines(&game.id).await.len());
+    let plain = spectator.ask("map").await.file("map.png").to_vec();
+    let threats = spectator.slash("map", json!({ "view": "threats" })).await;
+    assert_ne!(threats.says("Threats to the Austrians").file("map.png"), plain);
+    spectator.slash("map", json!({ "force": "II" })).await.says("A normal march");
+    spectator.slash("map", json!({ "view": "reach" })).await.says("needs the name of a force");
+    let supply = game.players[1].order("map supply").await;
+    assert_ne!(supply.says("Supply of the Italians").file("map.png"), plain);
+    assert_eq!(club.lines(&game.id).await.len(), before);
+}
+
+#[tokio::test]
 async fn anyone_on_the_server_may_look_things_up() {
     let club = Club::open("").await;
     let game = club.valley().await;

@@ -34,6 +34,21 @@ fn with_no_settings_a_game_is_played_through_the_pipe_and_a_folder() {
 }
 
 #[test]
+fn views_of_the_map_leave_the_code_for_the_turn() {
+    let (bot, game, invitation) = invited();
+    bot.run("mail deliver", invitation.answer("join wet cats")).ok();
+    let (report, before) = (take_letters(&bot.path("outbox")).pop().unwrap(), bot.record(&game));
+    for (order, words) in [("map threats", "Threats to the"), ("map supply", "Supply of the")] {
+        bot.run("mail deliver", report.answer(order)).ok();
+        let answer = take_letters(&bot.path("outbox")).pop().unwrap();
+        assert!(answer.says(words) && answer.says("The map in words"), "{}", answer.text);
+    }
+    assert_eq!(bot.record(&game), before);
+    bot.run("mail deliver", report.answer("done")).ok();
+    assert_ne!(bot.record(&game), before);
+}
+
+#[test]
 fn the_computer_answers_before_the_pipe_closes() {
     let bot = Bot::new();
     bot.run("new custoza-1848 --player austrian=computer --player italian=ivo@club.test", "").ok();

@@ -19,9 +19,14 @@ pub fn refused_views(table: Option<&Table>, seat: Seat, lines: &[Line]) -> Vec<R
         let why = format!("A message may ask for {MOST_VIEWS} maps at most.");
         return vec![line.refused(Refusal::new("Limits", why))];
     }
-    let check = |line: &Line| {
+    let mut sound = Vec::new();
+    let mut check = |line: &Line| -> Result<(), Refusal> {
         let view = read_view(line, seat)?;
-        table.ok_or_else(View::too_early)?.board.view_facts(&view)
+        if !sound.contains(&view) {
+            table.ok_or_else(View::too_early)?.board.view_facts(&view)?;
+            sound.push(view);
+        }
+        Ok(())
     };
     lines.iter().filter_map(|line| Some(line.refused(check(line).err()?))).collect()
 }

@@ -10,6 +10,7 @@ mod moderation;
 mod playing;
 mod state;
 mod undo;
+mod views;
 
 use super::*;
 use crate::testing::*;

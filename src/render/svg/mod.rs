@@ -7,5 +7,6 @@ mod land;
 pub mod lettering;
 mod marks;
 mod operational;
+mod shading;
 mod tabletop;
 mod tactical;

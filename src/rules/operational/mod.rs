@@ -35,3 +35,7 @@ pub use scenario::map::{Crossing, Exit, Map, Terrain};
 pub use scenario::numbers::{Going, House, TerrainNumbers};
 pub use scenario::second_edition::{BattleNumbers, BattleResult, Loss, Odds, SecondEdition};
 pub use scenario::setup::{Muster, Operational};
+pub use view::charts::Chart;
+pub use view::reach::Reach;
+pub use view::supply::SupplyChart;
+pub use view::threats::Threats;

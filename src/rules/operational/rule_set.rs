@@ -3,6 +3,7 @@
 use super::orders::{choices, example, notation, spelling};
 use super::play::{places, turn};
 use super::scenario::checks;
+use super::view::charts::Chart;
 use super::view::{forecast, luck, manual, situation};
 use super::{Binder, Draft, Event, Menu, Operational, Order, Play, Position, Written};
 use crate::dice::{Luck, Neutral};
@@ -138,11 +139,8 @@ impl Description for Operational {
         situation::situation(self.board(position), audience.seat().map(Side::from))
     }
 
-    fn view_facts(&self, _: &Position, view: &View) -> Result<Value, Refusal> {
-        match view {
-            View::Report | View::All => Ok(Value::Null),
-            _ => Err(Refusal::new(View::RULE, "This game has no such map.")),
-        }
+    fn view_facts(&self, position: &Position, view: &View) -> Result<Value, Refusal> {
+        Chart::of(self.board(position), view).map(|chart| json!(chart))
     }
 
     fn glossary(&self) -> Value {

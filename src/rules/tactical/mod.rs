@@ -32,3 +32,6 @@ pub use scenario::piece::{
 };
 pub use scenario::setup::{ScenarioFile, Tactical};
 pub use scenario::terrain::{Edge, Section, Side, Terrain};
+pub use view::charts::Chart;
+pub use view::reach::Reach;
+pub use view::threats::{Drawn, Threats};

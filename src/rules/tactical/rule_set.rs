@@ -4,6 +4,7 @@ use super::orders::spelling::VERBS;
 use super::orders::{binding, choices, example, notation};
 use super::play::turn;
 use super::rule::VICTORY;
+use super::view::charts::Chart;
 use super::view::{luck, situation};
 use super::{Draft, Event, Hand, Order, Play, Position, ScenarioFile, Side, Tactical, Written};
 use crate::dice::Luck;
@@ -141,11 +142,8 @@ impl Description for Tactical {
         Some(situation::private_part(self, position, Side::of(seat)))
     }
 
-    fn view_facts(&self, _: &Position, view: &View) -> Result<Value, Refusal> {
-        match view {
-            View::Report | View::All => Ok(Value::Null),
-            _ => Err(Refusal::new(View::RULE, "This game has no such map.")),
-        }
+    fn view_facts(&self, position: &Position, view: &View) -> Result<Value, Refusal> {
+        Chart::of(self.board(position), view).map(|chart| json!(chart))
     }
 
     fn glossary(&self) -> Value {

@@ -1,6 +1,7 @@
 //! A position and its latest events, made into a picture.
 
 use super::action::Action;
+use super::chart::Overlay;
 use super::counters::{Counter, Morale, Stack, livery};
 use super::crop::{Area, Cell, Span};
 use super::framing;
@@ -31,12 +32,17 @@ impl Draw for Operational {
             false => format!(" of {}", self.turns),
         };
         header.when.extend(self.date(position.turn).map(|date| format!(", {date}")));
-        let situation = situation(self, scene);
-        let sentences = in_words(self, position, &header, &situation.places);
+        let overlay = Overlay::of(self.board(position), scene.view);
+        // The last turn's arrows would only hide a view's shading.
+        let still = Scene { last_turn: &[], this_turn: &[], ..*scene };
+        let situation = situation(self, if overlay.is_some() { &still } else { scene });
+        let mut sentences = in_words(self, position, &header, &situation.places);
+        sentences.splice(1..1, overlay.iter().map(|it| it.shading.in_words()));
         let sheet = Sheet {
             header,
-            panels: panels(&situation, scene.view, &[]),
+            panels: panels(&situation, scene.view, overlay.as_ref().map_or(&[], |it| &it.subject)),
             situation,
+            shading: overlay.map(|it| it.shading),
             second_edition: self.edition.second().is_some(),
             credit: self.map.credit.as_deref(),
         };

@@ -2,6 +2,7 @@
 
 mod action;
 mod badges;
+mod chart;
 mod counters;
 mod crop;
 mod draw;

@@ -1,7 +1,7 @@
 //! The whole picture: header, panels, the list of what they cannot show, locator and legend.
 
 use super::counters::MOST_SLIPS;
-use super::crop::Area;
+use super::crop::{Area, CORNERS, Cell};
 use super::legend;
 use super::locator::Locator;
 use super::pieces::Pieces;
@@ -11,6 +11,7 @@ use crate::render::svg::canvas::{Canvas, Point, point, put};
 use crate::render::svg::colours::{BLOOD, MARGIN, SEPIA};
 use crate::render::svg::frame::{self, BORDER, HEADER_HEIGHT, Header};
 use crate::render::svg::lettering::{Face, Type};
+use crate::render::svg::shading::Shading;
 
 const ART: &str = concat!(include_str!("../art/marks.svg"), include_str!("../art/operational.svg"));
 /// What the header needs.
@@ -23,6 +24,7 @@ pub struct Sheet<'a> {
     pub header: Header,
     pub situation: Situation<'a>,
     pub panels: Vec<Area>,
+    pub shading: Option<Shading<Cell>>,
     pub second_edition: bool,
     pub credit: Option<&'a str>,
 }
@@ -60,9 +62,12 @@ impl Sheet<'_> {
                 );
             }
             put!(overlay, r#"<g transform="translate({})">"#, corner - panel.corner());
-            Pieces::new(situation, panel).draw(&mut overlay);
+            self.draw_pieces(&mut overlay, panel);
             put!(overlay, "</g>");
             top += size.y + 24;
+        }
+        if let Some(shading) = &self.shading {
+            top = shading.draw_key(&mut overlay, top - 8, width) + 8;
         }
         top = legend::claims(&mut overlay, &situation.places, top, width);
         top = self.draw_roster(&mut overlay, top, width);
@@ -81,6 +86,20 @@ impl Sheet<'_> {
             [frame::mounted(backdrop, sheet, &ground, corner, size), overlay],
             sentences,
         )
+    }
+
+    /// Between a view's washes and its figures.
+    fn draw_pieces(&self, canvas: &mut Canvas, panel: Area) {
+        let pieces = Pieces::new(&self.situation, panel);
+        let Some(shading) = &self.shading else { return pieces.draw(canvas) };
+        let Situation { theatre, stacks, .. } = &self.situation;
+        shading.draw_washes(canvas, &CORNERS, Cell::centre, |cell| panel.holds(cell));
+        // The heavy borders are those around troops.
+        let held: Vec<_> = stacks.keys().copied().filter(|&cell| panel.holds(cell)).collect();
+        theatre.redraw_labels(canvas, &held);
+        pieces.draw(canvas);
+        let below = |cell| point(0, if stacks.contains_key(&cell) { 50 } else { -16 });
+        shading.draw_figures(canvas, |at| panel.holds(at).then(|| at.centre() + below(at)));
     }
 
     /// Drawn from the panel's top left.

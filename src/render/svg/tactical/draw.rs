@@ -2,7 +2,7 @@
 
 use super::action::{self, Action};
 use super::pieces::{self, livery};
-use super::{ground, legend};
+use super::{chart, ground, legend};
 use crate::render::svg::canvas::{Canvas, Paint, point, put};
 use crate::render::svg::colours::{Livery, SEPIA};
 use crate::render::svg::frame::{self, BORDER, HEADER_HEIGHT, Header};
@@ -30,17 +30,29 @@ impl Draw for Tactical {
         }
         frame::neatline(&mut backdrop, point(BORDER, HEADER_HEIGHT), size + point(0, 2 * BAND));
 
-        let action = Action::new(scene);
+        let shading = chart::shading(self.board(position), scene.view);
+        // The last turn's arrows would only hide a view's figures.
+        let action = shading.is_none().then(|| Action::new(scene));
         put!(overlay, r#"<g transform="translate({BORDER} {top})">"#);
+        if let Some(shading) = &shading {
+            shading.draw_washes(&mut overlay, &ground::CORNERS, ground::centre, |_| true);
+        }
         position.fieldworks.iter().for_each(|hex| overlay.stamp("fieldworks", ground::centre(hex)));
-        action.draw_trails(&mut overlay);
+        action.iter().for_each(|action| action.draw_trails(&mut overlay));
         action::draw_awaited_retreat(&mut overlay, self.board(position));
         pieces::draw(&mut overlay, field, position);
-        action.draw_battles(&mut overlay);
+        action.iter().for_each(|action| action.draw_battles(&mut overlay));
         pieces::draw_badges(&mut overlay, field, position);
+        if let Some(shading) = &shading {
+            let below = |hex| point(0, if position.empty().contains(hex) { 0 } else { 42 });
+            shading.draw_figures(&mut overlay, |hex| Some(ground::centre(hex) + below(hex)));
+        }
         put!(overlay, "</g>");
 
-        let foot = top + size.y + BAND + 40;
+        let mut foot = top + size.y + BAND + 40;
+        if let Some(shading) = &shading {
+            foot = shading.draw_key(&mut overlay, foot - 20, WIDTH) + 20;
+        }
         let (card, totals) = (last_card(field, position), totals(self, position));
         draw_card(&mut overlay, card.as_ref(), foot);
         let style = Type::new(Face::Italic, 24).flush_right().within(WIDTH / 2 - BORDER);
@@ -49,6 +61,7 @@ impl Draw for Tactical {
             point(WIDTH, legend::draw(&mut backdrop, field, position, foot + 28, WIDTH) + 10);
 
         let mut sentences = vec![header.in_words(), totals];
+        sentences.extend(shading.map(|shading| shading.in_words()));
         sentences.extend(card.map(|(side, card)| format!("The {} played {card}.", side.name())));
         sentences.extend(Side::BOTH.map(|side| army_in_words(position, side)));
         let backdrop =

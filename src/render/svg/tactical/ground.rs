@@ -13,7 +13,7 @@ use crate::rules::tactical::{Battlefield, Section, Terrain};
 pub const SIZE: Point = point(1412, 886);
 const HALF_HEX: i32 = 54;
 const ROW_STEP: i32 = 94;
-const CORNERS: Corners =
+pub const CORNERS: Corners =
     [point(0, -63), point(54, -31), point(54, 31), point(0, 63), point(-54, 31), point(-54, -31)];
 
 /// From the top left of the board.

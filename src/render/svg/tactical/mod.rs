@@ -1,6 +1,7 @@
 //! The picture of Garibaldi's battles.
 
 mod action;
+mod chart;
 mod draw;
 mod ground;
 mod legend;

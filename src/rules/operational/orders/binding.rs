@@ -217,7 +217,7 @@ impl<'a> Binder<'a> {
         self.board.position.forces.iter().find(|force| force.units.iter().any(|it| it.id == unit))
     }
 
-    fn force(&self, words: &[Word]) -> Result<&'a Force, Refusal> {
+    pub fn force(&self, words: &[Word]) -> Result<&'a Force, Refusal> {
         self.forces.find(words).ok_or_else(|| self.no_force(words))
     }
 

@@ -5,7 +5,7 @@ use crate::orders::{Name, Refusal, Word, Words};
 use crate::rules::errata::Mode;
 use crate::rules::operational::{Action, Defence, Operational};
 
-const MOST_VIAS: usize = 10;
+pub const MOST_VIAS: usize = 10;
 
 /// The words that name one thing or several; only a board can tell where a name ends.
 pub type Phrase = Vec<Word>;

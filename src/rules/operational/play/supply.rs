@@ -41,6 +41,11 @@ impl<'a> SupplyLines<'a> {
         self.costs[hex] <= self.range
     }
 
+    /// The MP along a hex's line, if it has one.
+    pub fn length(&self, hex: Hex) -> Option<u32> {
+        self.reach(hex).then(|| self.costs[hex])
+    }
+
     /// Whether they would reach a force that marched to `hex`, which may lie in an enemy zone.
     pub fn would_reach(&self, hex: Hex) -> bool {
         let by = |exit: &Exit| self.costs[exit.to].saturating_add(exit.mp.into()) <= self.range;

@@ -99,16 +99,21 @@ fn end_turn(play: &mut Play<'_>) {
         return end_game(play);
     }
     let due = places::stake_claims(play);
-    let position = &mut *play.position;
-    position.turn += u32::from(side != play.game.first);
-    let army = &play.game.armies[side.enemy()];
+    hand_over(play.game, play.position);
+    begin_turn(play, &due);
+}
+
+/// Gives the move to the other side, with all that is fresh each turn.
+pub fn hand_over(game: &Operational, position: &mut Position) {
+    let side = position.to_move;
+    position.turn += u32::from(side != game.first);
+    let army = &game.armies[side.enemy()];
     (position.to_move, position.step) = (side.enemy(), Step::Reorganize);
     (position.staff, position.rail) = (army.staff, army.rail);
     position.attacked.clear();
     for force in &mut position.forces {
         (force.marched, force.attacked, force.delayed) = (false, false, false);
     }
-    begin_turn(play, &due);
 }
 
 /// Rule 12, once both sides have played a turn.

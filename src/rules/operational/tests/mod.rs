@@ -1,5 +1,6 @@
 //! What must hold in every position of seeded random games. The rulings are in `tests/cases`.
 
+mod charts;
 mod files;
 mod forecasts;
 mod manual;

@@ -81,7 +81,7 @@ fn card(board: Board<'_>, name: &Name) -> Result<Act, Refusal> {
     Err(Refusal::new(A_TURN, format!("There is no card \"{}\".", name.typed)).hint(hint).hopeless())
 }
 
-fn exactly<const N: usize>(
+pub fn exactly<const N: usize>(
     board: Board<'_>,
     words: &[Word],
     what: &str,

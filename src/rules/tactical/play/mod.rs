@@ -7,7 +7,7 @@ pub mod command;
 pub mod events;
 pub mod fire;
 mod losses;
-mod march;
+pub mod march;
 pub mod position;
 mod refusals;
 pub mod retreat;

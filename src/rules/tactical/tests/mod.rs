@@ -1,5 +1,6 @@
 //! Properties of whole games. The rulings are in `tests/cases/tactical`.
 
+mod charts;
 mod files;
 mod orders;
 mod secrets;
