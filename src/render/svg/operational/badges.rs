@@ -27,7 +27,7 @@ impl Badge {
             Self::Garrison(..) => point(26, 26),
             Self::Hold | Self::Delay | Self::Source(_) => point(20, 20),
             Self::Attack(_) => point(22, 22),
-            Self::Loss(_) => point(32, 22),
+            Self::Loss(_) => point(32, 26),
             Self::Grave(_) => point(24, 20),
         }
     }
