@@ -279,7 +279,8 @@ impl Operational {
                 ));
             }
             let occupant = self.occupant(at);
-            if entry.held_by.is_some_and(|side| occupant == Some(side.enemy())) {
+            let held_by_entering = self.edition.second().is_none();
+            if held_by_entering && entry.held_by.is_some_and(|it| occupant == Some(it.enemy())) {
                 let message = format!("the other side starts in {}, and so holds it", entry.at);
                 return Err(KeyError::new(format!("{key}.held_by"), message));
             }
