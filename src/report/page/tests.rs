@@ -21,9 +21,16 @@ fn played(id: &str, most_messages: usize) -> String {
         let mut path = Vec::new();
         let order = loop {
             let items = table.board.menu(&path).unwrap().items;
-            let going_on = |it: &usize| items[*it].order.as_deref() != Some("done");
+            // A standing order is always on offer, so a turn that took those would never end.
+            let going_on = |it: &usize| {
+                items[*it].order.as_deref() != Some("done")
+                    && items[*it].caption != "Standing orders"
+            };
             let choices: Vec<_> = (0..items.len()).filter(going_on).collect();
-            let picked = if choices.is_empty() { 0 } else { choices[whim.below(choices.len())] };
+            let picked = match choices.len() {
+                0 => items.iter().position(|it| it.order.is_some()).unwrap(),
+                n => choices[whim.below(n)],
+            };
             match &items[picked].order {
                 Some(order) => break order.clone(),
                 None => path.push(picked),
