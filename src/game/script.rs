@@ -143,10 +143,8 @@ pub fn rehearse<R: Notation + Description>(
             }
             Ok(LineResult::Bound(order)) => {
                 let forecast = before.and_then(|before| rules.forecast(&before, &order));
-                let mut events = events.drain(..).map(|event| json!(event));
-                told.extend(events.next());
+                told.extend(events.drain(..).map(|event| json!(event)));
                 told.extend(forecast.map(|forecast| json!(Remark::Forecast { forecast })));
-                told.extend(events);
             }
             Ok(_) => told.extend(events.drain(..).map(|event| json!(event))),
             Err(refusal) => faults.push(line.refused(refusal)),

@@ -6,6 +6,7 @@ mod hosting;
 mod memory;
 mod playing;
 mod postgres;
+mod previews;
 #[path = "../support/records.rs"]
 mod records;
 mod released;

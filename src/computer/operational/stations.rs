@@ -64,11 +64,12 @@ impl<'a> Scout<'a> {
         let facing = exits.filter(|exit| exit.is_open() && self.lines.field.hexes[exit.to].enemy);
         let supplied = self.lines.would_reach(at);
         let hunger = if supplied { 0.0 } else { survey.hunger(board, at, troops) };
+        let tired = mode == Some(Mode::Forced)
+            && board.game.edition.second().is_some_and(|it| it.tires(troops.cf));
+        let fresh = if tired { 0 } else { troops.steady };
         let entered = match board.game.edition.second() {
             None => entered,
-            Some(it) if supplied && troops.steady >= it.places.claim_cf.into() => {
-                survey.place_at(at)
-            }
+            Some(it) if supplied && fresh >= it.places.claim_cf.into() => survey.place_at(at),
             Some(_) => 0,
         };
         let weight = 0.5 + (troops.cf + troops.steady) as f32 / 50.0;
@@ -78,7 +79,7 @@ impl<'a> Scout<'a> {
             places: [entered, survey.place_at(at), survey.screened_from(at)],
             worth: self.pull(at) * weight - hunger,
             risk: survey.risk(board, at, troops),
-            targets: facing.filter(|_| troops.steady > 0).map(|exit| exit.to).collect(),
+            targets: facing.filter(|_| fresh > 0).map(|exit| exit.to).collect(),
         }
     }
 

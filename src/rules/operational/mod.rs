@@ -17,7 +17,7 @@ pub use play::board::{Board, Group, Play};
 pub use play::engagement::defeat;
 pub use play::events::{
     Attacker, Battle, BattleDice, Casualties, Change, Delay, Dropped, Ending, Event, Fire, Halt,
-    March, Modifier, OddsBattle, Rally, Reason, Reserve, Roll, Strength, Supply,
+    March, Modifier, NoDelay, OddsBattle, Rally, Reason, Reserve, Roll, Strength, Supply,
 };
 pub use play::march::journey;
 pub use play::places::{Bar, Claim};

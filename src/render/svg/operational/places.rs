@@ -37,7 +37,8 @@ impl Place {
         let state = match self.claim?.bar {
             None => "claimed",
             Some(Bar::TooFew) => "too few to claim",
-            Some(Bar::NoSupply) => "no supply to claim",
+            Some(Bar::Tired) => "too tired to claim",
+            Some(Bar::NoSupply) => "needs a supply line",
             Some(Bar::TooLate) => "too late to claim",
         };
         Some(format!("{}: {state}", self.name))

@@ -2,10 +2,11 @@
 
 use super::engagement::{self, Engagement};
 use super::{losses, retreat, strength};
+use crate::hex::flat::Hex;
 use crate::orders::Refusal;
 use crate::rules::operational::{
-    Arm, AttackOrder, Attacker, BattleDice, BattleNumbers, BattleResult, Defence, Delay, Event,
-    Exit, Loss, OddsBattle, Play, Presence, Roll, SecondEdition, Strength,
+    Arm, AttackOrder, Attacker, BattleDice, BattleNumbers, BattleResult, Board, Defence, Delay,
+    Event, Exit, Loss, NoDelay, OddsBattle, Play, Presence, Roll, SecondEdition, Strength,
 };
 
 pub fn attack(
@@ -18,10 +19,10 @@ pub fn attack(
         strength::reckon(play.board(), &numbers.battle, &engagement, order.staff);
     let attackers = engagement::commit(play, &engagement);
     let defence = play.board().defence(order.target);
-    let overmatched = strength.attack >= strength.defence();
-    if defence == Defence::Delay
-        && overmatched
-        && delay(play, numbers, &engagement, order, &attackers)
+    let escape = (defence == Defence::Delay).then(|| escape(play.board(), &engagement, &strength));
+    let no_delay = escape.as_ref().and_then(|it| it.as_ref().err().copied());
+    if let Some(Ok(path)) = escape
+        && delay(play, numbers, &engagement, order, &attackers, path)
     {
         return Ok(());
     }
@@ -37,6 +38,7 @@ pub fn attack(
         fort: board.fort_cf(order.target),
         staff: order.staff,
         advance: order.advance,
+        no_delay,
         odds: numbers.battle.odds(attack, strength.defence()),
         strength,
         modifiers,
@@ -60,6 +62,27 @@ fn is_clear(exit: &Exit, there: Presence) -> bool {
     exit.is_open() && (there.friend || !there.zone)
 }
 
+/// The way by which the defenders could slip away.
+fn escape(
+    board: Board<'_>,
+    engagement: &Engagement,
+    strength: &Strength,
+) -> Result<Vec<Hex>, NoDelay> {
+    let (side, at) = (engagement.attacker.enemy(), engagement.target);
+    let forces = || engagement.defenders.iter().map(|&i| &board.position.forces[i]);
+    if board.position.fort_at(at).is_some() {
+        Err(NoDelay::Fort)
+    } else if strength.attack < strength.defence() {
+        Err(NoDelay::Stronger)
+    } else if !forces().any(|force| force.is_steady()) {
+        Err(NoDelay::Demoralized)
+    } else if forces().any(|force| force.delayed) {
+        Err(NoDelay::Delayed)
+    } else {
+        retreat::line(board, side, at, 1, is_clear).ok_or(NoDelay::NoWayOut)
+    }
+}
+
 /// Whether the defenders slip away.
 fn delay(
     play: &mut Play<'_>,
@@ -67,16 +90,10 @@ fn delay(
     engagement: &Engagement,
     order: &AttackOrder,
     attackers: &[Attacker],
+    path: Vec<Hex>,
 ) -> bool {
     let (game, side, at) = (play.game, engagement.attacker.enemy(), engagement.target);
     let forces = || engagement.defenders.iter().map(|&i| &play.position.forces[i]);
-    let able = play.position.fort_at(at).is_none()
-        && forces().any(|force| force.is_steady())
-        && forces().all(|force| !force.delayed);
-    let Some(path) = able.then(|| retreat::line(play.board(), side, at, 1, is_clear)).flatten()
-    else {
-        return false;
-    };
     let mounted = forces().flat_map(|it| &it.units).all(|it| game.card(it.id).arm == Arm::Cavalry);
     let standing = &numbers.standing;
     let needs = if mounted { standing.cavalry_delay_on } else { standing.delay_on }.into();

@@ -174,7 +174,7 @@ impl<'a> Board<'a> {
 
     /// The hexes that a force could attack now.
     pub fn targets(self, force: &'a Force) -> impl Iterator<Item = Hex> {
-        let ready = !force.attacked && force.is_steady();
+        let ready = !force.attacked && !force.tired && force.is_steady();
         let exits = self.game.map.cells[force.at].exits.iter();
         exits.filter(move |exit| ready && exit.is_open()).map(|exit| exit.to).filter(move |hex| {
             self.position.occupant(*hex) == Some(force.side.enemy())

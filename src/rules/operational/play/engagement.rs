@@ -61,6 +61,8 @@ fn cannot_attack<'a>(board: Board<'a>, force: &'a Force, target: Hex) -> Refusal
         format!("{name} is at {}, which is not next to {place}.", map.label(force.at))
     } else if !force.is_steady() {
         format!("Every unit of {name} is demoralized, and demoralized units do not attack.")
+    } else if force.tired {
+        format!("{name} is tired by a forced march with no Staff marker, and cannot attack.")
     } else {
         format!("A great river with no bridge lies between {name} and {place}.")
     };

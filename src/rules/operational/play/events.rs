@@ -180,6 +180,8 @@ pub struct March {
     pub forced_cf: Option<u32>,
     pub losses: Vec<Change>,
     pub demoralized: bool,
+    #[serde(default, skip_serializing_if = "super::position::is_default")]
+    pub tired: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -243,6 +245,8 @@ pub struct OddsBattle {
     pub fort: u32,
     pub staff: bool,
     pub advance: bool,
+    /// Why defenders with orders to delay had no throw.
+    pub no_delay: Option<NoDelay>,
     pub strength: Strength,
     /// None below the table's first column, where no dice are thrown.
     pub odds: Option<Odds>,
@@ -255,6 +259,16 @@ pub struct OddsBattle {
     pub attacker_losses: Vec<Change>,
     pub defender_losses: Vec<Change>,
     pub fort_loss: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoDelay {
+    Stronger,
+    Fort,
+    Demoralized,
+    Delayed,
+    NoWayOut,
 }
 
 impl OddsBattle {

@@ -160,6 +160,7 @@ fn throw_march(play: &mut Play<'_>, index: usize, order: &MarchOrder) -> March {
         forced_cf: None,
         losses: Vec::new(),
         demoralized: false,
+        tired: false,
     }
 }
 
@@ -196,6 +197,8 @@ fn march_as_ordered(
         Mode::Rail => play.position.rail -= cf,
         Mode::Forced => {
             march.forced_cf = Some(cf);
+            march.tired = !order.staff && play.game.edition.second().is_some_and(|it| it.tires(cf));
+            play.position.forces[index].tired = march.tired;
             march.losses = play.lose(&[index], errata::loss(cf, errata::ATTRITION), |_| true);
         }
     }

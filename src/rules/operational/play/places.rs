@@ -3,7 +3,7 @@
 use super::turn;
 use crate::hex::flat::Hex;
 use crate::rules::errata::Side;
-use crate::rules::operational::{Board, Edition, Event, Operational, Play};
+use crate::rules::operational::{Board, Edition, Event, Operational, Play, Position};
 use serde::Serialize;
 
 /// A side's troops stand in a place that it does not hold.
@@ -18,8 +18,9 @@ pub struct Claim {
 #[serde(rename_all = "snake_case")]
 pub enum Bar {
     TooFew,
+    Tired,
     NoSupply,
-    /// They came in the enemy's turn, or the game ends before the enemy can answer.
+    /// They came tired or in the enemy's turn, or the game ends before the enemy can answer.
     TooLate,
 }
 
@@ -40,6 +41,8 @@ impl Board<'_> {
         };
         let bar = if position.steady_cf(hex) < least {
             Some(Bar::TooFew)
+        } else if fresh_cf(position, hex) < least {
+            Some(Bar::Tired)
         } else if !in_time {
             Some(Bar::TooLate)
         } else {
@@ -60,6 +63,11 @@ impl Board<'_> {
     }
 }
 
+/// The CFs in a hex that count for a claim.
+fn fresh_cf(position: &Position, hex: Hex) -> u32 {
+    position.forces.iter().filter(|it| it.at == hex && !it.tired).map(|it| it.steady_cf()).sum()
+}
+
 /// The places that `side` does not hold, and in which it has troops enough.
 pub fn garrisoned(board: Board<'_>, side: Side) -> Vec<Hex> {
     let Board { game, position } = board;
@@ -67,7 +75,7 @@ pub fn garrisoned(board: Board<'_>, side: Side) -> Vec<Hex> {
     let others = game.objectives.iter().zip(&position.holders).filter(|it| *it.1 != Some(side));
     let enough = |&at: &Hex| {
         position.occupant(at) == Some(side)
-            && position.steady_cf(at) >= numbers.places.claim_cf.into()
+            && fresh_cf(position, at) >= numbers.places.claim_cf.into()
     };
     others.map(|it| it.0.at).filter(enough).collect()
 }

@@ -37,7 +37,7 @@ impl Defence {
 }
 
 /// What the second edition added is left out of a first-edition position, which 0.1.0 can then read.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -56,6 +56,9 @@ pub struct Force {
     /// It has slipped away from an attack in this turn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub delayed: bool,
+    /// By a forced march, until its turn ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tired: bool,
 }
 
 impl Force {
@@ -69,6 +72,7 @@ impl Force {
             attacked: false,
             defence: Defence::Stand,
             delayed: false,
+            tired: false,
         }
     }
 

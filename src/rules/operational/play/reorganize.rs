@@ -34,7 +34,7 @@ pub fn check_leaving(
 pub fn split(play: &mut Play<'_>, from: usize, units: &[UnitId], name: SmolStr) -> usize {
     let parent = &mut play.position.forces[from];
     let mut force = Force::new(parent.side, name, parent.at);
-    (force.marched, force.defence) = (parent.marched, parent.defence);
+    (force.marched, force.tired, force.defence) = (parent.marched, parent.tired, parent.defence);
     force.units.extend(parent.units.iter().copied().filter(|unit| units.contains(&unit.id)));
     parent.units.retain(|unit| !units.contains(&unit.id));
     play.position.forces.push(force);

@@ -112,7 +112,8 @@ pub fn hand_over(game: &Operational, position: &mut Position) {
     (position.staff, position.rail) = (army.staff, army.rail);
     position.attacked.clear();
     for force in &mut position.forces {
-        (force.marched, force.attacked, force.delayed) = (false, false, false);
+        (force.marched, force.attacked) = (false, false);
+        (force.delayed, force.tired) = (false, false);
     }
 }
 

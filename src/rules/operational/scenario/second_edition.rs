@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct SecondEdition {
     days_a_turn: u8,
     zone_cf: u8,
+    tired_below: u8,
     terrain: TerrainNumbers,
     march: MarchNumbers,
     pub battle: BattleNumbers,
@@ -212,6 +213,11 @@ impl BattleNumbers {
 }
 
 impl SecondEdition {
+    /// Whether a forced march with no Staff marker tires a force of so many CFs.
+    pub fn tires(&self, cf: u32) -> bool {
+        cf < self.tired_below.into()
+    }
+
     pub fn house(&self) -> House {
         let Self { days_a_turn, zone_cf, terrain, march, ref battle, siege, supply, will, .. } =
             *self;

@@ -28,6 +28,7 @@ pub struct MarchEnd {
     pub moved: bool,
     pub lost: u32,
     pub demoralized: bool,
+    pub tired: bool,
     pub supplied: bool,
 }
 
@@ -117,6 +118,7 @@ fn march_end(after: Board<'_>, events: &[Event]) -> Option<MarchEnd> {
         moved: march.path.len() > 1,
         lost: losses::total(&march.losses),
         demoralized: march.demoralized,
+        tired: march.tired,
         supplied: after.supply_lines(march.side).reach(at),
     })
 }

@@ -14,9 +14,11 @@ static NUMBER: LazyLock<Regex> =
 pub fn for_game(game: &Operational, page: &str) -> String {
     let (second, first) = page.split_once(FIRST_EDITION).unwrap_or((page, ""));
     let mut house = json!(game.edition);
-    house["zone_cf"] = game.house.zone_cf.into();
     match game.edition {
-        Edition::First(_) => numbered(&with_sections_of(first, second), &house),
+        Edition::First(_) => {
+            (house["zone_cf"], house["tired_below"]) = (game.house.zone_cf.into(), 0.into());
+            numbered(&with_sections_of(first, second), &house)
+        }
         Edition::Second(_) => {
             [&numbered(second, &house), FIRST_EDITION, &numbered(first, &Value::Null)].concat()
         }

@@ -42,6 +42,8 @@ pub struct Pace {
     pub chance: f64,
     pub with_staff: Option<f64>,
     pub lost: u32,
+    /// Unless it has a Staff marker.
+    pub tires: bool,
     pub hexes: Vec<Hex>,
     /// The `via` for those of them whose cheapest route a zone would halt.
     pub detours: BTreeMap<Hex, Vec<Hex>>,
@@ -170,6 +172,8 @@ fn pace(board: Board<'_>, force: &Force, marches: &[MarchOrder]) -> Pace {
         chance,
         with_staff: arrivals(true).map(|(chance, _)| chance),
         lost,
+        tires: first.mode == Mode::Forced
+            && board.game.edition.second().is_some_and(|it| it.tires(force.cf())),
         hexes: marches.iter().map(|march| march.to).collect(),
         detours: detours.map(|march| (march.to, march.via.clone())).collect(),
     }

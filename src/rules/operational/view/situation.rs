@@ -176,6 +176,7 @@ fn force_facts(
         "supplied": lines.reach(force.at),
         "marched": force.marched,
         "attacked": force.attacked,
+        "tired": force.tired,
         "may_march": may_march,
         "mp": march::journey(board, force, Mode::Normal).allowance,
         "size_modifier": errata::size_modifier(force.units.len() as u32),

@@ -207,8 +207,12 @@ fn assault(
         else {
             continue;
         };
-        // The railways may be full by now.
-        let go = |march| rehearse(board, &mut position, Action::March(march)).is_some();
+        let tiring = board.game.edition.second().is_some_and(|it| it.tires(column.force.cf()));
+        // The railways may be full by now, or the Staff markers spent.
+        let go = |march: MarchOrder| {
+            let staff = tiring && march.mode == Mode::Forced;
+            rehearse(board, &mut position, Action::March(MarchOrder { staff, ..march })).is_some()
+        };
         if door.march.clone().is_none_or(go) {
             arrived.push((column.force, door.at));
         }
