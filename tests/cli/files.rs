@@ -23,7 +23,7 @@ fn a_bundled_scenario_saved_as_a_file_plays_the_same() {
 fn a_broken_scenario_is_refused_with_its_line_and_column() {
     let home = Home::new();
     for (from, to, told) in [
-        ("year = 1848", "year = 1849", "line 3, column 8"),
+        ("year = 1848", "year = 1850", "line 3, column 8"),
         ("turns = 3", "turns = 3\nfirst = \"italian\"", "line 5, column 9"),
         ("at = \"0302\"", "at = \"0399\"", "line 23, column 6"),
         ("rules = \"operational\"", "rules = \"naval\"", "line 2, column 9"),

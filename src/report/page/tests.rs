@@ -1,17 +1,28 @@
 use crate::dice::{Chain, Hash, Secrets, Seeded};
 use crate::game::record::{Entry, Via};
-use crate::game::{Game, Record, Replay, luck_of_sides};
+use crate::game::{Game, Record, Replay, Scenario, luck_of_sides};
 use crate::report::story::Story;
 use crate::report::{Block, Templates, replay_page};
-use crate::rules::{Measure, Seat};
+use crate::rules::{Measure, Seat, Source};
 use crate::{orders, registry};
 use jiff::Timestamp;
 use serde_json::Value;
+use std::sync::Arc;
+
+const FIRST_EDITION: &str = "first edition";
+
+fn scenario(id: &str) -> Arc<dyn Scenario> {
+    let valley = include_str!("../../../tests/fixtures/crowded-valley.toml");
+    match id {
+        FIRST_EDITION => registry::read(&Source::new(id, valley)).unwrap(),
+        _ => registry::bundled(id).unwrap(),
+    }
+}
 
 /// The record of a game played at random, one order to a message.
 fn played(id: &str, most_messages: usize) -> String {
     let secrets = Secrets { chain: Chain::ending_in(Hash::of(id)), deck: Hash::of("deck") };
-    let (scenario, now) = (registry::bundled(id).unwrap(), Timestamp::UNIX_EPOCH);
+    let (scenario, now) = (scenario(id), Timestamp::UNIX_EPOCH);
     let (mut game, created) = Game::create(scenario, "test", &secrets, now);
     let (mut hosting, mut whim) = (game.host(&secrets, now), Seeded::new(1, 0));
     hosting.start(["one".into(), "two".into()]).unwrap();
@@ -43,10 +54,15 @@ fn played(id: &str, most_messages: usize) -> String {
     lines.map(|(_, text)| format!("{text}\n")).collect()
 }
 
-/// The hits in an event, as the rules themselves counted them, with the side that scored them.
-fn hits(event: &Value) -> Vec<(&Value, u64)> {
+/// The hits or pips in an event, as the rules themselves counted them, with the side that scored them.
+fn scores(event: &Value, measure: Measure) -> Vec<(&Value, u64)> {
     let count = |of: &Value| of["hits"].as_u64().unwrap();
     match event["event"].as_str().unwrap() {
+        "odds_battle" if measure == Measure::Pips => {
+            let dice = event["dice"]["values"].as_array().into_iter().flatten();
+            dice.map(|die| (&event["side"], die.as_u64().unwrap())).collect()
+        }
+        _ if measure == Measure::Pips => Vec::new(),
         "battle" => {
             event["fires"].as_array().unwrap().iter().map(|it| (&it["side"], count(it))).collect()
         }
@@ -58,8 +74,12 @@ fn hits(event: &Value) -> Vec<(&Value, u64)> {
 
 #[test]
 fn the_luck_figures_count_every_die_and_the_hits_that_the_rules_gave() {
-    for id in ["custoza-1848", "milazzo"] {
-        let (scenario, text) = (registry::bundled(id).unwrap(), played(id, 300));
+    for (id, measure) in [
+        (FIRST_EDITION, Measure::Hits),
+        ("custoza-1848", Measure::Pips),
+        ("milazzo", Measure::Hits),
+    ] {
+        let (scenario, text) = (scenario(id), played(id, 300));
         let record = Record::read(&text);
         let lines = || record.lines.iter().map(|(line, _)| line);
         let fortunes = luck_of_sides(&*scenario, lines());
@@ -67,10 +87,10 @@ fn the_luck_figures_count_every_die_and_the_hits_that_the_rules_gave() {
         assert_eq!(fortunes.iter().flat_map(|it| it.faces).sum::<u64>(), dice as u64, "{id}");
         for seat in Seat::BOTH {
             let events: Vec<_> = lines().map(|line| &line.entry).flat_map(Entry::events).collect();
-            let hits = events.iter().flat_map(hits);
+            let hits = events.iter().flat_map(|event| scores(event, measure));
             let hits: u64 = hits.filter(|(by, _)| *by == scenario.side(seat)).map(|it| it.1).sum();
-            let score = &fortunes[seat].scores[0];
-            assert_eq!((score.measure, score.scored), (Measure::Hits, hits), "{id}");
+            let score = fortunes[seat].scores.iter().find(|it| it.measure == measure).unwrap();
+            assert_eq!(score.scored, hits, "{id}");
             assert!(hits > 0, "{id}");
         }
     }
