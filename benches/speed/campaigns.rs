@@ -6,7 +6,7 @@ use anyhow::{Context, Error};
 use risorgimento::internals::{Scenario, Seeded, bundled, computer};
 use std::sync::Arc;
 
-const CAMPAIGNS: [&str; 3] = ["lombardy-1848", "venetia-1866", "garibaldi-1860"];
+const CAMPAIGNS: [&str; 4] = ["lombardy-1848", "lombardy-1859", "venetia-1866", "garibaldi-1860"];
 const GAMES: usize = 5;
 const ROUNDS: usize = 9;
 

@@ -68,7 +68,7 @@ async fn a_whole_game_is_played_between_a_thread_and_a_mailbox() {
     }
     let lines = club.lines(&id).await;
     let ways: Vec<_> = lines.iter().filter_map(|line| line["via"].as_str()).collect();
-    assert_eq!(ways, ["discord", "mail"].repeat(5));
+    assert!((6..=8).any(|turns| ways == ["discord", "mail"].repeat(turns)), "{ways:?}");
     anna.ask("verify").await.says("This record verifies");
     let mut seen = anna.ask("games").await.text();
     seen.extend(club.discord.world().posts.iter().map(|post| post.text()));

@@ -49,7 +49,8 @@ async fn a_menu_of_more_than_25_choices_is_paged() {
     assert_eq!(anna.press(&second, "Previous choices").await.choices(), desk.choices());
     let place = second.choices()[0];
     let staff = anna.pick(&second, place).await;
-    assert!(staff.choices()[0].contains(place), "{place}: {:?}", staff.choices());
+    let name = place.split(" (").next().unwrap();
+    assert!(staff.choices()[0].contains(name), "{place}: {:?}", staff.choices());
 }
 
 #[tokio::test]

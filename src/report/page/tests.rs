@@ -84,9 +84,11 @@ fn the_luck_figures_count_every_die_and_the_hits_that_the_rules_gave() {
         let lines = || record.lines.iter().map(|(line, _)| line);
         let fortunes = luck_of_sides(&*scenario, lines());
         let dice: usize = lines().flat_map(|line| &line.throws).map(|it| it.values.len()).sum();
+        let events: Vec<_> = lines().map(|line| &line.entry).flat_map(Entry::events).collect();
+        // The die that ends the game is neither side's.
+        let dice = dice - events.iter().filter(|it| it["event"] == "end_throw").count();
         assert_eq!(fortunes.iter().flat_map(|it| it.faces).sum::<u64>(), dice as u64, "{id}");
         for seat in Seat::BOTH {
-            let events: Vec<_> = lines().map(|line| &line.entry).flat_map(Entry::events).collect();
             let hits = events.iter().flat_map(|event| scores(event, measure));
             let hits: u64 = hits.filter(|(by, _)| *by == scenario.side(seat)).map(|it| it.1).sum();
             let score = fortunes[seat].scores.iter().find(|it| it.measure == measure).unwrap();
