@@ -76,7 +76,9 @@ fn leaves_bracket_open(text: &str, was_open: bool) -> bool {
 fn ends_in_free_text(line: &Line) -> bool {
     let mut words = line.words();
     words.eat("try");
+    // A standing order is `for` forces, whose names are checked.
     !["away", "join", "say"].contains(&line.verb())
+        && !words.eat("standing")
         && (words.eat("note") || words.any(|word| word.key == "for"))
 }
 

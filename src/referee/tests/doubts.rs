@@ -32,6 +32,16 @@ async fn a_remark_is_refused_and_nobody_resigns_by_one() {
 }
 
 #[test]
+fn an_order_may_follow_a_long_standing_order() {
+    let custoza = registry::bundled("custoza-1848").unwrap();
+    for lead in ["", "try "] {
+        let text =
+            format!("{lead}standing defence delay for I Corps, II Corps and Reserve Corps\ndone");
+        assert!(Message::read("id", &Content::Text(text), true, &*custoza).unreadable.is_empty());
+    }
+}
+
+#[test]
 fn no_wrapping_of_a_purpose_makes_an_order_of_its_tail() {
     for tail in
         ["done.", "front", "resign", "draw", "undo", "rally", "say what you like", "roll d6"]
