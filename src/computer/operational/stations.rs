@@ -64,8 +64,7 @@ impl<'a> Scout<'a> {
         let facing = exits.filter(|exit| exit.is_open() && self.lines.field.hexes[exit.to].enemy);
         let supplied = self.lines.would_reach(at);
         let hunger = if supplied { 0.0 } else { survey.hunger(board, at, troops) };
-        let tired = mode == Some(Mode::Forced)
-            && board.game.edition.second().is_some_and(|it| it.tires(troops.cf));
+        let tired = mode == Some(Mode::Forced) && board.game.house.tires(troops.cf);
         let fresh = if tired { 0 } else { troops.steady };
         let entered = match board.game.edition.second() {
             None => entered,

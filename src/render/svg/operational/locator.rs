@@ -1,4 +1,4 @@
-//! The whole theatre in small, with the panels marked on it a dot for every army,
+//! The whole theatre in small, with the panels marked on it, a dot for every army,
 //! and a flag for every place of value that the panels leave out.
 
 use super::crop::{Area, Cell};

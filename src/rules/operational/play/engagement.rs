@@ -76,6 +76,29 @@ fn cannot_attack<'a>(board: Board<'a>, force: &'a Force, target: Hex) -> Refusal
     Refusal::new(rule::BATTLE, why).hint(hint)
 }
 
+/// One hex's CFs by class, in good order and then demoralized. They are in halves, since the
+/// demoralized defend at half, rounded up.
+pub fn halves<'a>(
+    board: Board<'_>,
+    forces: impl Iterator<Item = &'a Force>,
+    defending: bool,
+) -> [[u32; 4]; 2] {
+    let (mut steady, mut shaken) = ([0; 4], [0; 4]);
+    for unit in forces.flat_map(|force| &force.units) {
+        let class = board.game.card(unit.id).class as usize;
+        match (unit.demoralized, defending) {
+            (false, _) => steady[class] += unit.cf * 2,
+            (true, true) => shaken[class] += unit.cf,
+            (true, false) => {}
+        }
+    }
+    let odd = shaken.iter().sum::<u32>() % 2;
+    if let Some(best) = shaken.iter_mut().find(|halves| **halves % 2 == 1) {
+        *best += odd;
+    }
+    [steady, shaken]
+}
+
 /// Uses up the forces' attack, and the turn's one attack on the hex.
 pub fn commit(play: &mut Play<'_>, engagement: &Engagement) -> Vec<Attacker> {
     play.position.step = Step::Battle;

@@ -6,7 +6,7 @@ use crate::hex::flat::Hex;
 use crate::orders::Refusal;
 use crate::rules::errata::{self, Class, Side, WillLevel};
 use crate::rules::operational::{
-    AttackOrder, Battle, Board, Casualties, Event, Fire, FireNumbers, Play, Reason, Roll, Unit,
+    AttackOrder, Battle, Board, Casualties, Event, Fire, FireNumbers, Play, Reason, Roll,
 };
 use smallvec::SmallVec;
 use std::cmp::Ordering;
@@ -19,22 +19,10 @@ struct Volley([u32; 4]);
 
 impl Volley {
     /// Adds one hex's units, best first, up to `most` CFs.
-    fn add(&mut self, units: impl Iterator<Item = (Class, Unit)>, defending: bool, most: u32) {
-        let (mut halves, mut shaken) = ([0; 4], [0; 4]);
-        for (class, unit) in units {
-            match (unit.demoralized, defending) {
-                (false, _) => halves[class as usize] += unit.cf * 2,
-                (true, true) => shaken[class as usize] += unit.cf,
-                (true, false) => {}
-            }
-        }
-        let odd = shaken.iter().sum::<u32>() % 2;
-        if let Some(best) = shaken.iter_mut().find(|halves| **halves % 2 == 1) {
-            *best += odd;
-        }
+    fn add(&mut self, [steady, shaken]: [[u32; 4]; 2], most: u32) {
         let mut room = most * 2;
         for class in 0..4 {
-            let firing = room.min(halves[class] + shaken[class]);
+            let firing = room.min(steady[class] + shaken[class]);
             self.0[class] += firing;
             room -= firing;
         }
@@ -68,9 +56,8 @@ fn aim(
     hexes.dedup();
     let mut volley = Volley::default();
     for &hex in &hexes {
-        let units = forces().filter(|force| force.at == hex).flat_map(|force| &force.units);
-        let units = units.map(|&unit| (board.game.card(unit.id).class, unit));
-        volley.add(units, defending, numbers.most_from_hex.into());
+        let here = forces().filter(|force| force.at == hex);
+        volley.add(engagement::halves(board, here, defending), numbers.most_from_hex.into());
     }
     if defending {
         volley.0[Class::P as usize] += board.fort_cf(engagement.target) * 2;

@@ -197,7 +197,7 @@ fn march_as_ordered(
         Mode::Rail => play.position.rail -= cf,
         Mode::Forced => {
             march.forced_cf = Some(cf);
-            march.tired = !order.staff && play.game.edition.second().is_some_and(|it| it.tires(cf));
+            march.tired = !order.staff && play.game.house.tires(cf);
             play.position.forces[index].tired = march.tired;
             march.losses = play.lose(&[index], errata::loss(cf, errata::ATTRITION), |_| true);
         }

@@ -1,9 +1,9 @@
 //! Rule 6: what each side counts in a battle, and what is added to the dice.
 
-use super::engagement::Engagement;
+use super::engagement::{Engagement, halves};
 use crate::hex::flat::Hex;
 use crate::rules::errata::Class;
-use crate::rules::operational::{BattleNumbers, Board, Force, Modifier, Reason, Reserve, Strength};
+use crate::rules::operational::{BattleNumbers, Board, Modifier, Reason, Reserve, Strength};
 use smallvec::SmallVec;
 
 /// The CFs that count, by class, in halves since the demoralized defend at half.
@@ -12,28 +12,9 @@ struct Count([u32; 4]);
 
 impl Count {
     /// Adds one hex: good order first, then best class. Returns the CFs that it adds.
-    fn add<'a>(
-        &mut self,
-        board: Board<'_>,
-        forces: impl Iterator<Item = &'a Force>,
-        defending: bool,
-        most: u8,
-    ) -> u32 {
-        let (mut steady, mut shaken) = ([0; 4], [0; 4]);
-        for unit in forces.flat_map(|force| &force.units) {
-            let class = board.game.card(unit.id).class as usize;
-            match (unit.demoralized, defending) {
-                (false, _) => steady[class] += unit.cf * 2,
-                (true, true) => shaken[class] += unit.cf,
-                (true, false) => {}
-            }
-        }
-        let odd = shaken.iter().sum::<u32>() % 2;
-        if let Some(best) = shaken.iter_mut().find(|halves| **halves % 2 == 1) {
-            *best += odd;
-        }
+    fn add(&mut self, hex: [[u32; 4]; 2], most: u8) -> u32 {
         let (before, mut room) = (self.cf(), u32::from(most) * 2);
-        for (class, halves) in [steady, shaken].into_iter().flat_map(|it| (0..4).zip(it)) {
+        for (class, halves) in hex.into_iter().flat_map(|it| (0..4).zip(it)) {
             self.0[class] += halves.min(room);
             room -= halves.min(room);
         }
@@ -66,13 +47,13 @@ pub fn reckon(
     let (mut attack, mut defence) = (Count::default(), Count::default());
     let adding = hexes.iter().map(|&hex| {
         let here = attackers().filter(|force| force.at == hex);
-        (hex, attack.add(board, here, false, numbers.most_from_hex))
+        (hex, attack.add(halves(board, here, false), numbers.most_from_hex))
     });
     let adding: SmallVec<[_; 6]> = adding.collect();
     let defenders = engagement.defenders.iter().map(|&i| &board.position.forces[i]);
     let strength = Strength {
         attack: attack.cf(),
-        units: defence.add(board, defenders, true, numbers.most_from_hex),
+        units: defence.add(halves(board, defenders, true), numbers.most_from_hex),
         fort: board.fort_cf(target) * u32::from(numbers.fort_times),
         reserves: reserves(board, numbers, target).collect(),
     };

@@ -63,7 +63,17 @@ impl FirstEdition {
         let bridge_mp = it.bridge_mp;
         let terrain = TerrainNumbers { clear, hills, marsh, pass, river, great_river, bridge_mp };
         let cover = CoverNumbers { city: battle.city, fort: battle.fort, most: battle.most_cover };
-        House { days_a_turn, zone_cf: 1, terrain, cover, march, siege, supply, will }
+        House {
+            days_a_turn,
+            zone_cf: 1,
+            tired_below: 0,
+            terrain,
+            cover,
+            march,
+            siege,
+            supply,
+            will,
+        }
     }
 
     pub fn check(&self) -> Result<(), KeyError> {

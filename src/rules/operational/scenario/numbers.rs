@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct House {
     pub days_a_turn: u8,
     pub zone_cf: u8,
+    pub tired_below: u8,
     pub terrain: TerrainNumbers,
     pub cover: CoverNumbers,
     pub march: MarchNumbers,
@@ -73,6 +74,11 @@ pub struct WillNumbers {
 }
 
 impl House {
+    /// Whether a forced march with no Staff marker tires a force of so many CFs.
+    pub fn tires(&self, cf: u32) -> bool {
+        cf < self.tired_below.into()
+    }
+
     pub fn check(&self) -> Result<(), KeyError> {
         let Self { terrain, march, will, .. } = self;
         each_within(&[

@@ -213,16 +213,21 @@ impl BattleNumbers {
 }
 
 impl SecondEdition {
-    /// Whether a forced march with no Staff marker tires a force of so many CFs.
-    pub fn tires(&self, cf: u32) -> bool {
-        cf < self.tired_below.into()
-    }
-
     pub fn house(&self) -> House {
-        let Self { days_a_turn, zone_cf, terrain, march, ref battle, siege, supply, will, .. } =
-            *self;
+        let Self {
+            days_a_turn,
+            zone_cf,
+            tired_below,
+            terrain,
+            march,
+            ref battle,
+            siege,
+            supply,
+            will,
+            ..
+        } = *self;
         let cover = CoverNumbers { city: battle.city, fort: battle.fort, most: battle.most_cover };
-        House { days_a_turn, zone_cf, terrain, cover, march, siege, supply, will }
+        House { days_a_turn, zone_cf, tired_below, terrain, cover, march, siege, supply, will }
     }
 
     pub fn check(&self) -> Result<(), KeyError> {

@@ -16,7 +16,8 @@ pub fn for_game(game: &Operational, page: &str) -> String {
     let mut house = json!(game.edition);
     match game.edition {
         Edition::First(_) => {
-            (house["zone_cf"], house["tired_below"]) = (game.house.zone_cf.into(), 0.into());
+            house["zone_cf"] = game.house.zone_cf.into();
+            house["tired_below"] = game.house.tired_below.into();
             numbered(&with_sections_of(first, second), &house)
         }
         Edition::Second(_) => {

@@ -172,8 +172,7 @@ fn pace(board: Board<'_>, force: &Force, marches: &[MarchOrder]) -> Pace {
         chance,
         with_staff: arrivals(true).map(|(chance, _)| chance),
         lost,
-        tires: first.mode == Mode::Forced
-            && board.game.edition.second().is_some_and(|it| it.tires(force.cf())),
+        tires: first.mode == Mode::Forced && board.game.house.tires(force.cf()),
         hexes: marches.iter().map(|march| march.to).collect(),
         detours: detours.map(|march| (march.to, march.via.clone())).collect(),
     }

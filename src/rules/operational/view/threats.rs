@@ -207,7 +207,7 @@ fn assault(
         else {
             continue;
         };
-        let tiring = board.game.edition.second().is_some_and(|it| it.tires(column.force.cf()));
+        let tiring = board.game.house.tires(column.force.cf());
         // The railways may be full by now, or the Staff markers spent.
         let go = |march: MarchOrder| {
             let staff = tiring && march.mode == Mode::Forced;
