@@ -130,6 +130,18 @@ fn a_threat_has_the_odds_of_the_attack_and_ends_with_the_enemys_last_turn() {
 }
 
 #[test]
+fn a_tired_force_is_no_threat_for_the_rest_of_its_turn() {
+    let game = read(TWO_CORPS).unwrap();
+    let start = game.open(&mut Neutral, &mut Vec::new());
+    for (mode, threatens) in [("", true), ("forced", false)] {
+        let march = bind(&game, &start, &format!("march III to 0205 {mode}")).unwrap();
+        let position = after(&game, &start, march.action).unwrap();
+        let told = threats::threats(game.board(&position), Side::Italian);
+        assert_eq!(!told.posts[0].attackers.is_empty(), threatens, "{mode}");
+    }
+}
+
+#[test]
 fn a_name_is_the_readers_own_force_before_the_enemys() {
     let game = read(TWO_CORPS).unwrap();
     let position = game.open(&mut Neutral, &mut Vec::new());

@@ -112,7 +112,9 @@ impl Column<'_> {
 pub fn threats(real: Board<'_>, side: Side) -> Threats {
     let (game, (when, position)) = (real.game, enemys_turn(real, side));
     let board = game.board(&position);
-    let able = position.forces_of(side.enemy()).filter(|it| when != When::Never && !it.attacked);
+    let able = position
+        .forces_of(side.enemy())
+        .filter(|it| when != When::Never && !it.attacked && !it.tired);
     let mut columns: Vec<_> = able.map(|force| column(board, force)).collect();
     columns.sort_by_key(|column| Reverse(column.force.steady_cf()));
     let comer = |force: &Force, station: &Station| {
