@@ -189,19 +189,19 @@ fn details(seat: &SeatRow) -> serde_json::Result<serde_json::Value> {
     serde_json::from_str(&seat.details)
 }
 
-/// Picks evenly from each menu, but ends the turn early only once in a while, as people do.
+/// Picks evenly at each step, but ends the turn early only once in a while, as people do.
 fn random_turn(table: &Table, seat: Seat, luck: &mut Seeded) -> String {
     let (mut lines, mut board) = (Vec::new(), table.board.fork());
     let turns_begun = board.status().turns_begun;
     let mut path = Vec::new();
-    while let Some(mut menu) = board.menu(&path).filter(|menu| !menu.items.is_empty()) {
-        let picked = luck.below(menu.items.len());
-        let Some(order) = menu.items.swap_remove(picked).order else {
+    while let Some(mut steps) = Some(board.steps(&path)).filter(|steps| !steps.is_empty()) {
+        let picked = luck.below(steps.len());
+        let Some(order) = steps.swap_remove(picked) else {
             path.push(picked);
             continue;
         };
         path.clear();
-        if order == "done" && !menu.items.is_empty() && luck.below(4) > 0 {
+        if order == "done" && !steps.is_empty() && luck.below(4) > 0 {
             continue;
         }
         lines.push(Line::new(lines.len() + 1, &order));

@@ -198,7 +198,15 @@ async fn press(
         }
         (Action::Status, _) => return status(bot, call, game),
         (Action::Confirm, _) => return confirm(bot, call, game, control.shown()).await,
-        (Action::Pick, Some(index)) => (Edit::Pick(index), 0),
+        (Action::Item(index), _) => (Edit::Pick(index.into()), 0),
+        (Action::List(_), Some(index)) => (Edit::Pick(index), 0),
+        (Action::Pick, _) => {
+            // No draft reaches this revision, so the player is told that the menu was out of date.
+            let never = Shown { revision: Some(u32::MAX), ..control.shown() };
+            return build(bot, call, game, never, Edit::Look, 0).await;
+        }
+        // It changes nothing, so it may as well show the game as it is now.
+        (Action::Turn, _) => return build(bot, call, game, Shown::default(), Edit::Look, 0).await,
         (Action::Back, _) => (Edit::Back, 0),
         (Action::Clear, _) => (Edit::Replace(Vec::new()), 0),
         (Action::Page(page), _) => (Edit::Look, page),

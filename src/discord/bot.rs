@@ -33,7 +33,12 @@ impl Bot {
     /// A post that begins with one of the short answers in `remarks.md`.
     pub fn remark(&self, remark: &str, mut facts: Value) -> anyhow::Result<Post> {
         facts["remark"] = remark.into();
-        self.markup("remarks", facts).map(Post::new)
+        let remark = self.markup("remarks", facts.clone())?;
+        // A club's own file may be older than the remark.
+        Ok(Post::new(match self.referee.templates.fallback().filter(|_| remark.is_empty()) {
+            Some(bundled) => bundled.render("discord/remarks.md", facts)?.trim().to_owned(),
+            None => remark,
+        }))
     }
 
     /// For a post whose files Discord has refused.

@@ -3,18 +3,15 @@
 use super::bot::Bot;
 use super::call::Call;
 use super::controls::{Action, Control};
-use super::markdown::{clip, escape};
-use super::orders::{receipt, request};
+use super::markdown::escape;
+use super::menus::{Screen, lay_out};
+use super::orders::{done, receipt, request};
 use super::post::Post;
 use super::venue::PostedGame;
-use crate::referee::{Content, DraftView, Edit, Request, Shown, Verdict, drafts};
+use crate::referee::{Answer, Content, DraftView, Edit, Request, Shown, Verdict, drafts};
+use crate::report::{Kind, Part};
 use anyhow::Result;
 use serde_json::json;
-use serenity::all::{
-    CreateActionRow, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
-};
-
-const PAGE: usize = 25;
 
 /// Makes the edit, and shows the draft with that page of its menu.
 pub async fn build(
@@ -26,64 +23,76 @@ pub async fn build(
     page: usize,
 ) -> Result<Post> {
     let view = drafts::edit(&bot.referee, &game.id, &call.visitor.account, shown, edit).await?;
-    let facts = json!({
-        "stale": view.stale,
-        "prompt": view.menu.as_ref().map(|menu| escape(&menu.prompt)),
-        "orders": view.draft.lines,
-    });
-    let mut post =
-        bot.remark("builder", facts)?
-            .blocks(&bot.blocks(
-                "draft",
-                json!({ "orders": view.draft.lines, "log": !view.log.is_empty() }),
-            )?)
-            .blocks(&view.log)
-            .blocks(&view.hand);
-    // Going down a menu changes no piece, and a phone need not fetch the picture again.
-    post.keeps_picture = shown.revision.is_some() && !view.stale && !view.lines_changed;
+    let draft = json!({ "orders": view.draft.lines, "log": !view.log.is_empty() });
+    let mut post = Post::new(prompt(bot, &view)?).blocks(&bot.blocks("draft", draft)?);
+    post = post.blocks(&view.log);
+    // A phone need not fetch the same picture again.
+    post.keeps_picture = shown.revision.is_some() && !view.stale && !view.redrawn;
     if !post.keeps_picture {
         post = post.map(bot.app.outbox.packer.map(&view.preview).await?);
     }
     Ok(with_controls(bot, post, &game.id, &view, page))
 }
 
-fn with_controls(bot: &Bot, mut post: Post, game: &str, view: &DraftView, page: usize) -> Post {
-    let control = |act| Control {
+fn prompt(bot: &Bot, view: &DraftView) -> Result<String> {
+    let facts = json!({
+        "stale": view.stale,
+        "prompt": view.menu.as_ref().map(|menu| escape(&menu.prompt)),
+        "orders": view.draft.lines,
+    });
+    Ok(bot.remark("builder", facts)?.lead)
+}
+
+fn with_controls(bot: &Bot, post: Post, game: &str, view: &DraftView, page: usize) -> Post {
+    let control = Control {
         revision: Some(view.draft.revision),
-        ..Control::new(act, game, view.draft.step)
+        ..Control::new(Action::Back, game, view.draft.step)
     };
+    let button = |act, label: &str| Control { act, ..control.clone() }.button(label);
     let labels = &bot.labels;
-    if let Some(menu) = &view.menu {
-        let last = menu.items.len().saturating_sub(1) / PAGE;
-        let page = page.min(last);
-        let shown = menu.items.iter().enumerate().skip(page * PAGE).take(PAGE);
-        let options = shown.map(|(index, item)| {
-            CreateSelectMenuOption::new(clip(&item.caption, 100), index.to_string())
-        });
-        let options = CreateSelectMenuKind::String { options: options.collect() };
-        let of = if last > 0 { format!(" ({}/{})", page + 1, last + 1) } else { String::new() };
-        let select = CreateSelectMenu::new(control(Action::Pick).id(), options)
-            .placeholder(clip(&menu.prompt, 130) + &of);
-        post.rows.push(CreateActionRow::SelectMenu(select));
-        let turn_to = |page: usize, label: &str| control(Action::Page(page)).button(label);
-        let previous = page.checked_sub(1).map(|page| turn_to(page, &labels.previous));
-        let next = (page < last).then(|| turn_to(page + 1, &labels.next));
-        post = post.buttons(previous.into_iter().chain(next));
-    }
-    let midway = !view.draft.path.is_empty();
-    let (empty, blank) = (view.draft.lines.is_empty(), view.draft.lines.is_empty() && !midway);
-    post.buttons([
-        control(Action::Back).button(&labels.back).disabled(blank),
-        control(Action::Clear).button(&labels.clear).disabled(blank),
-        control(Action::Write).button(&labels.write),
-        control(Action::Confirm).button(&labels.confirm).disabled(empty || midway),
-    ])
+    let (back, write) = (button(Action::Back, &labels.back), button(Action::Write, &labels.write));
+    let foot = match view.draft.lines.is_empty() {
+        _ if view.draft.is_midway() => vec![back],
+        true => vec![write],
+        false => vec![
+            back,
+            button(Action::Clear, &labels.clear),
+            write,
+            button(Action::Confirm, &labels.confirm),
+        ],
+    };
+    let lists = view.menu.as_ref().map_or(&[][..], |menu| &menu.lists);
+    let Screen { key, rows } = lay_out(lists, foot, page, &control, labels);
+    let mut post = post.blocks(&view.hand).markup(&key);
+    post.rows = rows;
+    post
 }
 
 pub async fn confirm(bot: &Bot, call: &Call, game: &PostedGame, shown: Shown) -> Result<Post> {
     let (id, player) = (call.message_id(), &call.visitor.account);
     let answer = drafts::confirm(&bot.referee, &id, &game.id, player, shown).await?;
-    receipt(bot, call, game, answer).await
+    outcome(bot, call, game, answer).await
+}
+
+/// The dice and what came of them, which are stored by now, and the menu if the player is still on move.
+async fn outcome(bot: &Bot, call: &Call, before: &PostedGame, answer: Answer) -> Result<Post> {
+    let letter = &answer.letter;
+    if letter.kind != Kind::Report || letter.step == before.step() {
+        return receipt(bot, call, before, answer).await;
+    }
+    let game = PostedGame::read(&bot.referee, &before.id).await?;
+    let post = done(bot, call, &game, letter)?
+        .blocks(&letter.body.only(&[Part::News, Part::Log, Part::Answer]))
+        .map(bot.app.outbox.packer.map(letter).await?);
+    let (account, seal) = (&call.visitor.account, letter.body.part(Part::Seal));
+    let shown = Shown { step: Some(letter.step), revision: None };
+    // It is denied if the move has passed on.
+    let Ok(next) = drafts::edit(&bot.referee, &game.id, account, shown, Edit::Look).await else {
+        return Ok(post.blocks(&seal));
+    };
+    let draft = json!({ "orders": next.draft.lines, "log": false });
+    let post = post.blocks(&seal).blocks(&bot.blocks("draft", draft)?).markup(&prompt(bot, &next)?);
+    Ok(with_controls(bot, post, &game.id, &next, 0))
 }
 
 /// A refused message is kept for mending, and a preview opens in the builder, ready to confirm.
@@ -104,10 +113,8 @@ pub async fn typed(
             Request { check, ..request(call, game, Content::Text(text.to_owned()), step) };
         let answer = bot.referee.submit(&request).await?;
         // The builder holds only the game's own orders, and must not drop the rest of a message.
-        let lines = crate::orders::lines(text).unwrap_or_default();
-        let given = lines.iter().filter(|line| line.verb() != "check").count();
         let buildable =
-            given > 0 && given == answer.letter.draft.len() && game.awaits(&call.visitor);
+            answer.only_orders && !answer.letter.draft.is_empty() && game.awaits(&call.visitor);
         match answer.verdict {
             Verdict::Refused => Post::letter(&answer.letter),
             Verdict::Previewed if buildable => {
@@ -121,7 +128,7 @@ pub async fn typed(
                 )
                 .await;
             }
-            _ => return receipt(bot, call, game, answer).await,
+            _ => return outcome(bot, call, game, answer).await,
         }
     };
     drafts::amend(&bot.referee, &game.id, &call.visitor.account, |draft| {

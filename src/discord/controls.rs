@@ -27,8 +27,13 @@ pub enum Action {
     Check,
     Status,
     Resign,
+    /// A menu of 0.1.0, whose choices were numbered differently.
     Pick,
     Page(usize),
+    /// A button for the menu's item of this number.
+    Item(u16),
+    /// A drop-down that begins at that item.
+    List(u16),
     Back,
     Clear,
     Confirm,
@@ -89,6 +94,8 @@ pub struct Labels {
     pub back: String,
     pub clear: String,
     pub confirm: String,
+    pub on: String,
+    pub off: String,
     phrase_form: Form,
     orders_form: Form,
 }
@@ -101,10 +108,15 @@ struct Form {
 }
 
 impl Labels {
+    /// A club's own file may be older than some of the labels.
     pub fn read(templates: &Templates) -> anyhow::Result<Self> {
         const NAME: &str = "discord/labels.toml";
-        toml::from_str(&templates.render(NAME, ())?)
-            .with_context(|| format!("the template {NAME} is broken"))
+        let (mut labels, broken) =
+            (toml::Table::new(), || format!("the template {NAME} is broken"));
+        for templates in templates.fallback().into_iter().chain([templates]) {
+            labels.extend(templates.render(NAME, ())?.parse::<toml::Table>().with_context(broken)?);
+        }
+        labels.try_into().with_context(broken)
     }
 
     /// The form that a control opens, holding `text`. A phone may show the first text that it saw

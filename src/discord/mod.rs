@@ -13,6 +13,7 @@ mod gateway;
 mod listener;
 mod login;
 mod markdown;
+mod menus;
 mod moderate;
 mod orders;
 mod post;

@@ -45,9 +45,7 @@ pub async fn receipt(bot: &Bot, call: &Call, game: &PostedGame, answer: Answer) 
 pub async fn news(bot: &Bot, call: &Call, before: &PostedGame, letter: Letter) -> Result<Post> {
     let game = PostedGame::read(&bot.referee, &before.id).await?;
     let post = if letter.kind == Kind::Report && letter.step != before.step() {
-        let elsewhere = game.venue.thread.as_ref().filter(|thread| **thread != call.visitor.place);
-        let facts = json!({ "headline": escape(&letter.headline), "thread": elsewhere });
-        let post = bot.remark("done", facts)?.blocks(&letter.body.part(Part::News));
+        let post = done(bot, call, &game, &letter)?.blocks(&letter.body.part(Part::News));
         // The thread's report has no view that was asked for.
         match letter.sketch.as_ref().is_some_and(|sketch| sketch.view != View::Report) {
             true => post
@@ -59,6 +57,12 @@ pub async fn news(bot: &Bot, call: &Call, before: &PostedGame, letter: Letter) -
         Post::letter(&letter).map(bot.app.outbox.packer.map(&letter).await?)
     };
     Ok(post.buttons(turn_button(bot, call, &game)))
+}
+
+/// The top of the answer to a message that has moved the game.
+pub fn done(bot: &Bot, call: &Call, game: &PostedGame, letter: &Letter) -> Result<Post> {
+    let elsewhere = game.venue.thread.as_ref().filter(|thread| **thread != call.visitor.place);
+    bot.remark("done", json!({ "headline": escape(&letter.headline), "thread": elsewhere }))
 }
 
 /// For a caller whom the game awaits: to take their turn, or before that to join.

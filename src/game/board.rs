@@ -3,7 +3,8 @@
 use super::script::{self, Detail, Rehearsal, Run};
 use crate::dice::Luck;
 use crate::orders::{Line, Refusal, RefusedLine};
-use crate::rules::{Audience, Choice, RuleSet, Seat, Status, View};
+use crate::rules::{Audience, Choice, Menu, RuleSet, Seat, Status, View};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 
@@ -28,8 +29,11 @@ pub trait Board: Send + Sync {
     fn example(&self) -> Vec<String>;
     /// What is sent for the side on move when its time runs out.
     fn pass(&self) -> Vec<String>;
-    /// What the side on move may choose after the choices in `path`. It may name its cards.
-    fn menu(&self, path: &[usize]) -> Option<Menu>;
+    /// What the side on move is asked next, at first or from where an earlier menu led. It may name its cards.
+    fn menu(&self, choosing: Option<&Value>) -> Option<Menu<Value>>;
+    /// The legal steps after those in `path`, for random play. One that finishes an order has its text.
+    #[cfg(any(test, feature = "internals"))]
+    fn steps(&self, path: &[usize]) -> Vec<Option<String>>;
     /// The board and the events if every die were neutral.
     fn rehearse(
         &self,
@@ -51,17 +55,6 @@ pub enum Turn {
     Fresh(Seat),
     /// The rest of the message that was stopped by a question to the other side.
     Resumed(Seat),
-}
-
-pub struct Menu {
-    pub prompt: String,
-    pub items: Vec<Item>,
-}
-
-pub struct Item {
-    pub caption: String,
-    /// The finished order, unless more is to be chosen.
-    pub order: Option<String>,
 }
 
 pub(super) struct BoardOf<R: RuleSet> {
@@ -153,24 +146,27 @@ impl<R: RuleSet> Board for BoardOf<R> {
         self.rules.pass(&self.seen_by(self.status().to_move.into()))
     }
 
-    fn menu(&self, path: &[usize]) -> Option<Menu> {
+    fn menu(&self, choosing: Option<&Value>) -> Option<Menu<Value>> {
+        let choosing = choosing.map(R::Choosing::deserialize).transpose().ok()?;
+        let position = self.seen_by(self.status().to_move.into());
+        Some(self.rules.menu(&position, &choosing.unwrap_or_default())?.map(|next| json!(next)))
+    }
+
+    #[cfg(any(test, feature = "internals"))]
+    fn steps(&self, path: &[usize]) -> Vec<Option<String>> {
         let position = self.seen_by(self.status().to_move.into());
         let mut draft = R::Draft::default();
         for &picked in path {
-            match self.choices(&position, &draft).into_iter().nth(picked)? {
-                Choice::Draft(next) => draft = next,
-                Choice::Order(_) => return None,
+            match self.choices(&position, &draft).into_iter().nth(picked) {
+                Some(Choice::Draft(next)) => draft = next,
+                _ => return Vec::new(),
             }
         }
-        let item = |choice: &Choice<R>| Item {
-            caption: self.rules.caption(&position, choice),
-            order: match choice {
-                Choice::Order(order) => Some(self.rules.write(&position, order)),
-                Choice::Draft(_) => None,
-            },
+        let text = |choice: &Choice<R>| match choice {
+            Choice::Order(order) => Some(self.rules.write(&position, order)),
+            Choice::Draft(_) => None,
         };
-        let items = self.choices(&position, &draft).iter().map(item).collect();
-        Some(Menu { prompt: self.rules.prompt(&position, &draft), items })
+        self.choices(&position, &draft).iter().map(text).collect()
     }
 
     fn rehearse(

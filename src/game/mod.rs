@@ -10,7 +10,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use board::{Board, Menu};
+pub use board::Board;
 pub use record::luck::{Score, SideLuck, luck_of_sides};
 pub use record::reading::{Record, RecordError};
 pub use record::replaying::{Replay, ScenarioLoader};

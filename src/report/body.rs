@@ -73,6 +73,11 @@ impl Body {
         self.0.iter().filter(|(part, _)| *part == wanted).map(|(_, block)| block.clone()).collect()
     }
 
+    pub fn only(&self, parts: &[Part]) -> Vec<Block> {
+        let kept = self.0.iter().filter(|(part, _)| parts.contains(part));
+        kept.map(|(_, block)| block.clone()).collect()
+    }
+
     pub fn without(&self, parts: &[Part]) -> Vec<Block> {
         let kept = self.0.iter().filter(|(part, _)| !parts.contains(part));
         kept.map(|(_, block)| block.clone()).collect()

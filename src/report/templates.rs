@@ -36,7 +36,8 @@ impl Templates {
         Ok(templates)
     }
 
-    pub(super) fn fallback(&self) -> Option<&Self> {
+    /// The built-in wording, if this is a club's own.
+    pub fn fallback(&self) -> Option<&Self> {
         self.fallback.as_deref()
     }
 

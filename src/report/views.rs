@@ -11,7 +11,7 @@ impl Templates {
         let table = table.ok_or_else(View::too_early)?;
         let (scenario, facts) = (&*table.scenario, table.board.view_facts(view)?);
         Ok(Block::read(&match view {
-            View::Report | View::All => self.situation(table, Audience::Public),
+            View::Report | View::All | View::Aim { .. } => self.situation(table, Audience::Public),
             _ => self.told(&format!("{}/view.txt", scenario.rules()), scenario, "view", facts),
         }))
     }

@@ -5,6 +5,7 @@
 
 mod chance;
 pub mod errata;
+mod menu;
 mod mistyped;
 pub mod operational;
 mod rule_set;
@@ -15,6 +16,7 @@ pub mod tactical;
 mod view;
 
 pub use chance::{Chance, Measure, Stake};
+pub use menu::{Item, List, Menu, Then};
 pub use rule_set::{
     AddedField, CaseOpening, Choice, Description, Disclosure, Heading, Menus, Notation, RuleSet,
     Rules, SideHeading, Status, Timing,

@@ -1,6 +1,6 @@
 //! What a game gives the referee: its rules, notation, menus and description.
 
-use super::{Audience, Chance, FileError, KeyError, Outcome, Seat, Source, View};
+use super::{Audience, Chance, FileError, KeyError, Menu, Outcome, Seat, Source, View};
 use crate::dice::Luck;
 use crate::orders::{Refusal, Words};
 use serde::Serialize;
@@ -16,7 +16,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     type Position: Clone + Serialize + DeserializeOwned + Send + Sync;
     /// An order tied to pieces and hexes, and to the side that gives it.
     type Order: Clone;
-    /// An order half chosen from menus. The default is nothing chosen yet.
+    /// An order half made by `choices`. The default is nothing chosen yet.
     type Draft: Clone + Default;
     /// A public fact with its reasons, tagged `event` in snake case. `turn_began` opens each side's
     /// turn. Whatever an order says must show in its events, so that changed orders fail to verify.
@@ -97,16 +97,19 @@ pub trait Notation: Rules {
     }
 }
 
-/// The words that put `Rules::choices` to a player.
+/// How a player gives orders without typing. They may change freely, as `Rules::choices` may not.
 pub trait Menus: Rules {
-    /// The question that the choices from `draft` answer: "Where does V Corps march?"
-    fn prompt(&self, _position: &Self::Position, _draft: &Self::Draft) -> String {
-        String::new()
-    }
+    /// An order half chosen, which is stored between one tap and the next. The default is nothing yet.
+    type Choosing: Default + Serialize + DeserializeOwned;
 
-    /// A choice as a menu shows it, in at most 100 characters.
-    fn caption(&self, _position: &Self::Position, _choice: &Choice<Self>) -> String {
-        String::new()
+    /// What the side on move is asked next. Nothing, if `choosing` does not fit this position, or the
+    /// game's orders are free-form.
+    fn menu(
+        &self,
+        _position: &Self::Position,
+        _choosing: &Self::Choosing,
+    ) -> Option<Menu<Self::Choosing>> {
+        None
     }
 }
 

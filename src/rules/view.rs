@@ -18,6 +18,11 @@ pub enum View {
     /// What the side's enemy could attack in its next turn.
     Threats(Seat),
     Supply(Seat),
+    /// The hexes of an attack that is being chosen from a menu.
+    Aim {
+        from: Vec<String>,
+        at: Vec<String>,
+    },
 }
 
 impl View {

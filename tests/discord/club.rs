@@ -130,6 +130,23 @@ impl Club {
         Game { id, thread: report.channel, players }
     }
 
+    /// Writes a scenario, and gives its path.
+    pub fn scenario(&self, text: &str) -> String {
+        self.home.write("scenario.toml", text);
+        self.path("scenario.toml").display().to_string()
+    }
+
+    /// Likewise for a battle, with a deck of this card alone.
+    pub fn dealt_only(&self, card: &str, battle: &str) -> String {
+        let rules: toml::Table =
+            include_str!("../../scenarios/rules/tactical.toml").parse().unwrap();
+        let copies = |name: &String| {
+            format!("\n[house.deck.'{name}']\ncopies = {}", if name == card { 12 } else { 0 })
+        };
+        let deck: String = rules["deck"].as_table().unwrap().keys().map(copies).collect();
+        self.scenario(&format!("{battle}{deck}"))
+    }
+
     /// A small operational game, in which Anna's Austrians move first.
     pub async fn valley(&self) -> Game {
         self.begin("tests/fixtures/crowded-valley.toml", [("austrian", ANNA), ("italian", BRUNO)])
@@ -148,7 +165,7 @@ pub fn set_up(discord: &StandIn, settings: &str) -> Home {
 
 /// A built-in scenario's id as it is, or a file of the repository by its whole path.
 pub fn scenario_path(scenario: &str) -> String {
-    match scenario.ends_with(".toml") {
+    match scenario.ends_with(".toml") && std::path::Path::new(scenario).is_relative() {
         true => format!("{}/{scenario}", env!("CARGO_MANIFEST_DIR")),
         false => scenario.to_owned(),
     }

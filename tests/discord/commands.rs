@@ -14,14 +14,7 @@ async fn a_hand_is_shown_to_its_holder_alone() {
     }
     let desk = game.players[0].ask("turn").await;
     for choice in desk.choices() {
-        // A card with nothing to act on has a remark after its name.
-        let (order, remark) = choice.split_once(": ").unwrap_or((choice, ""));
-        let hand = game.players[0].ask("hand").await.text();
-        let card = order.trim_start_matches("play ");
-        assert!(
-            hand.lines().any(|it| it.contains(card) && it.contains(remark)),
-            "{choice}: {hand}"
-        );
+        desk.says(&format!("- {}", choice.trim_start_matches("Play ")));
     }
     desk.says("Your cards");
     spectator.ask("hand").await.says("not playing");

@@ -5,27 +5,27 @@ use crate::member::Member;
 use crate::stand_in::Message;
 use serde_json::json;
 
-/// Plays one message from menus alone: a card or an attack where there is one, else the end of the turn.
+/// Plays a turn from menus alone: a card or an attack where there is one, else the end of the turn.
 async fn build(player: &Member, report: &Message) {
     let mut desk = player.press(report, "Take my turn").await;
     let mut idle = Vec::new();
-    while desk.button("Confirm").is_none() {
+    while !desk.choices().is_empty() {
         let choices = desk.choices();
         let wanted = |words: &str| {
             choices.iter().find(|it| it.contains(words) && !idle.contains(&it.to_string()))
         };
-        let at_root = desk.button("Back").is_none();
-        let liked = ["attack", "play", "retreat", ": infantry", "Attack", "With ", " CF"];
-        desk = match liked.into_iter().find_map(wanted) {
+        desk = match ["Attack", "Play ", " infantry", "End the turn"].into_iter().find_map(wanted) {
             Some(choice) => {
-                idle.extend(at_root.then(|| choice.to_string()));
+                idle.extend(choice.contains(" infantry").then(|| choice.to_string()));
                 player.pick(&desk, choice).await
             }
-            None if at_root => player.pick(&desk, choices[choices.len() - 1]).await,
             None => player.press(&desk, "Back").await,
         };
+        if desk.button("Confirm").is_some() {
+            desk = player.press(&desk, "Confirm").await;
+            desk.says("carried out");
+        }
     }
-    player.press(&desk, "Confirm").await.says("carried out");
 }
 
 async fn has_ended_and_verifies(club: &Club, game: &str, asker: &Member) {

@@ -30,3 +30,4 @@ mod rate_limits;
 mod released;
 mod set_up;
 mod starting;
+mod taps;

@@ -22,10 +22,18 @@ impl Message {
         self.controls().find(|control| control["label"] == label && control["disabled"] != true)
     }
 
-    /// The captions on its menu.
+    /// The labels of its menu, whether they are on buttons or in drop-downs.
     pub fn choices(&self) -> Vec<&str> {
-        let options = self.controls().flat_map(|control| list(&control["options"]));
-        options.filter_map(|option| option["label"].as_str()).collect()
+        self.items().filter_map(|(_, item)| item["label"].as_str()).collect()
+    }
+
+    /// Each with the control that holds it.
+    pub fn items(&self) -> impl Iterator<Item = (&Value, &Value)> {
+        self.controls().flat_map(|control| {
+            let is_item = control["custom_id"].as_str().is_some_and(|id| id.contains("\"item\""));
+            let items = list(&control["options"]).iter().chain(is_item.then_some(control));
+            items.map(move |item| (control, item))
+        })
     }
 
     #[track_caller]
@@ -161,13 +169,15 @@ impl Member {
         self.answer(self.send(&self.pressing(message, label))).await
     }
 
-    /// Picks the first choice whose caption holds these words.
+    /// Picks the first choice whose label holds these words.
     pub async fn pick(&self, message: &Message, words: &str) -> Message {
-        let index = message.choices().iter().position(|caption| caption.contains(words));
-        let index = index.unwrap_or_else(|| panic!("no {words} in {:?}", message.choices()));
-        let menu = message.controls().find(|control| control["type"] == 3).unwrap();
-        let values = [&menu["options"][index]["value"]];
-        let data = json!({ "component_type": 3, "custom_id": menu["custom_id"], "values": values });
+        let found =
+            message.items().find(|(_, item)| item["label"].as_str().unwrap().contains(words));
+        let (control, item) =
+            found.unwrap_or_else(|| panic!("no {words} in {:?}", message.choices()));
+        let values = Vec::from_iter(item.get("value"));
+        let (kind, id) = (&control["type"], &control["custom_id"]);
+        let data = json!({ "component_type": kind, "custom_id": id, "values": values });
         self.answer(self.send(&self.interaction(3, data, Some(message)))).await
     }
 

@@ -50,6 +50,7 @@ async fn play_on(club: &Club) -> Value {
 
     let [anna, bruno] = [ANNA, BRUNO].map(|member| club.member(member).at(thread("drafted")));
     let draft = anna.press(&old("drafted", "report"), "Take my turn").await;
+    anna.pick(&old("drafted", "desk"), "done").await.says("out of date").says("`attack b4 b5`");
     let receipt = anna.press(&old("drafted", "desk"), "Confirm").await;
     let report = club.report(id("drafted")).await;
     assert_eq!((report.channel, report.pinged()), (thread("drafted"), vec![BRUNO]));
@@ -96,9 +97,26 @@ async fn play_on(club: &Club) -> Value {
     seen
 }
 
+/// The games are the same, and so is every line and button that the club worded. A message may say more.
+fn keeps_its_wording(mut seen: Value) {
+    let then = stored("discord-played.json");
+    for (name, message) in then["shown"].as_object().unwrap() {
+        for part in ["lines", "buttons"] {
+            let now = &seen["shown"][name][part];
+            // Only `done` was left to choose, which is no longer asked.
+            let kept = strings(&message[part]).filter(|it| *it != "**Which piece acts next?**");
+            for old in kept {
+                assert!(strings(now).any(|it| it == old), "{name} has lost {old}: {now:#}");
+            }
+        }
+    }
+    seen["shown"] = then["shown"].clone();
+    agrees(&seen, &then, "");
+}
+
 #[tokio::test]
 async fn a_released_clubs_threads_play_on_in_its_own_wording() {
-    agrees(&play_on(&reopen(true, false).await).await, &stored("discord-played.json"), "");
+    keeps_its_wording(play_on(&reopen(true, false).await).await);
 }
 
 #[tokio::test]
@@ -110,7 +128,7 @@ async fn a_released_clubs_threads_play_on_in_the_built_in_wording() {
 #[tokio::test]
 #[ignore = "needs the server of .ci/with-postgres"]
 async fn a_released_clubs_threads_play_on_when_upgraded_on_postgres() {
-    agrees(&play_on(&reopen(true, true).await).await, &stored("discord-played.json"), "");
+    keeps_its_wording(play_on(&reopen(true, true).await).await);
 }
 
 /// A line for each command, option and choice.

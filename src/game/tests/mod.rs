@@ -1,3 +1,4 @@
+mod menus;
 mod revisions;
 mod rollbacks;
 mod toy;
@@ -10,7 +11,7 @@ use crate::rules::{Audience, Seat, Source};
 use crate::{orders, registry};
 use jiff::Timestamp;
 
-/// Picks from the menus and sends the words, as a player would.
+/// Picks from the legal steps and sends the words, as a player would.
 #[test]
 fn random_play_by_message_finishes_every_scenario_and_its_record_verifies() {
     let secrets = Secrets { chain: Chain::ending_in(Hash::of("chain")), deck: Hash::of("deck") };
@@ -30,17 +31,13 @@ fn random_play_by_message_finishes_every_scenario_and_its_record_verifies() {
         {
             let mut path = Vec::new();
             let order = loop {
-                let mut items = table.board.menu(&path).unwrap().items;
+                let mut items = table.board.steps(&path);
                 if items.is_empty() {
                     assert!(id.starts_with("tabletop"), "{id}: a dead end");
                     break "resign".to_owned();
                 }
-                assert!(
-                    items.iter().all(|item| (1..=100).contains(&item.caption.chars().count())),
-                    "{id}"
-                );
                 path.push(rng.below(items.len()));
-                if let Some(order) = items.swap_remove(path[path.len() - 1]).order {
+                if let Some(order) = items.swap_remove(path[path.len() - 1]) {
                     break order;
                 }
             };

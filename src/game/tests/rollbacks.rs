@@ -33,9 +33,9 @@ fn a_replay_gives_the_hosts_game_however_few_positions_it_keeps() {
                 _ => {
                     let mut path = Vec::new();
                     let order = loop {
-                        let mut items = table.board.menu(&path).unwrap().items;
+                        let mut items = table.board.steps(&path);
                         path.push(whim.below(items.len()));
-                        if let Some(order) = items.swap_remove(path[path.len() - 1]).order {
+                        if let Some(order) = items.swap_remove(path[path.len() - 1]) {
                             break order;
                         }
                     };

@@ -90,7 +90,9 @@ impl<const RELEASE: u32> Notation for Toy<RELEASE> {
     }
 }
 
-impl<const RELEASE: u32> Menus for Toy<RELEASE> {}
+impl<const RELEASE: u32> Menus for Toy<RELEASE> {
+    type Choosing = ();
+}
 
 impl<const RELEASE: u32> Description for Toy<RELEASE> {
     const MANUAL: &'static str = "";

@@ -1,11 +1,12 @@
 //! A message put together from menus. It is only rehearsed until its player confirms it.
 
-use crate::game::{Menu, Preview, Table};
-use crate::orders;
+use crate::game::{Preview, Table};
+use crate::orders::{self, Line, RefusedLine};
 use crate::referee::denied::denied;
 use crate::referee::state::GameState;
-use crate::rules::Seat;
+use crate::rules::{Menu, Seat, Then};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -16,8 +17,8 @@ pub struct Draft {
     /// Raised by every change, so that a control made for another state of the draft does nothing.
     pub revision: u32,
     pub lines: Vec<String>,
-    /// The choices made towards the next line.
-    pub path: Vec<usize>,
+    /// The menus passed on the way to the next line, each as its rule set knows it.
+    trail: Vec<Value>,
     /// A typed message that was refused, kept for mending.
     pub refused: Option<String>,
 }
@@ -37,19 +38,24 @@ pub enum Edit {
 }
 
 impl Draft {
-    /// What the lines would do, and what may be chosen next.
-    pub fn rehearse(&self, table: &Table, seat: Seat) -> anyhow::Result<(Preview, Option<Menu>)> {
-        let lines = orders::lines(&self.lines.join("\n")).map_err(|line| vec![line]);
-        let preview = lines.and_then(|lines| table.preview(seat, &lines)).map_err(|refused| {
-            denied(refused.iter().map(|line| format!("{} ", line.refusal)).collect::<String>())
-        })?;
+    /// Whether an order is half chosen.
+    pub fn is_midway(&self) -> bool {
+        !self.trail.is_empty()
+    }
+
+    /// What may be chosen next. Lines that leave nothing but to end the turn need no `done`: the
+    /// referee adds it, unless the dice open something new.
+    pub fn menu(&self, table: &Table, seat: Seat) -> anyhow::Result<Option<Menu<Value>>> {
+        let board = tried(&self.lines, |lines| table.rehearse(seat, lines))?.board;
         // Once the lines have ended the turn, the board's menu is the opponent's.
-        let (before, after) = (table.board.status(), preview.board.status());
+        let (before, after) = (table.board.status(), board.status());
         let goes_on = after.to_move == seat
             && after.outcome.is_none()
             && after.turns_begun == before.turns_begun;
-        let menu = goes_on.then(|| preview.board.menu(&self.path)).flatten();
-        Ok((preview, menu.filter(|menu| !menu.items.is_empty())))
+        let is_spent = |menu: &Menu<_>| {
+            !self.lines.is_empty() && matches!(menu.only(), Some(Then::Order(it)) if it == "done")
+        };
+        Ok(goes_on.then(|| board.menu(self.trail.last())).flatten().filter(|it| !is_spent(it)))
     }
 
     /// An opponent's offer or standing order moves the record on, and should not cost the player their work.
@@ -57,12 +63,13 @@ impl Draft {
         let Some(table) = &state.game.table else { return };
         let turns_begun = table.board.status().turns_begun;
         // A restored backup can bring another position to the same step.
-        let fits = self.turns_begun == turns_begun && self.rehearse(table, seat).is_ok();
+        let fits = self.turns_begun == turns_begun
+            && tried(&self.lines, |lines| table.rehearse(seat, lines)).is_ok();
         if !fits {
             self.lines.clear();
         }
         if state.has_moved_since(self.step) || !fits {
-            self.path.clear();
+            self.trail.clear();
             self.refused = None;
         }
         (self.step, self.turns_begun) = (state.game.progress.lines, turns_begun);
@@ -72,27 +79,56 @@ impl Draft {
         match edit {
             Edit::Look => return Ok(()),
             Edit::Pick(index) => {
-                let offered = self.rehearse(table, seat)?.1;
-                let item = offered.and_then(|menu| menu.items.into_iter().nth(index));
-                match item.ok_or_else(|| denied("that choice is not on the menu"))?.order {
-                    Some(order) => {
-                        self.lines.push(order);
-                        self.path.clear();
-                    }
-                    None => self.path.push(index),
+                let item = self.menu(table, seat)?.and_then(|menu| menu.into_items().nth(index));
+                self.take(item.ok_or_else(|| denied("that choice is not on the menu"))?.then);
+                // A choice of one is not put to the player.
+                if self.is_midway()
+                    && let Some(menu) = self.menu(table, seat)?
+                    && let Some(Then::Order(order)) = menu.only()
+                {
+                    self.take(Then::Order(order.clone()));
                 }
             }
             Edit::Back => {
-                if self.path.pop().is_none() {
+                if self.trail.pop().is_none() {
                     self.lines.pop();
                 }
             }
-            Edit::Replace(lines) => (self.lines, self.path) = (lines, Vec::new()),
+            Edit::Replace(lines) => (self.lines, self.trail) = (lines, Vec::new()),
         }
         self.revision += 1;
         self.refused = None;
         Ok(())
     }
+
+    fn take(&mut self, then: Then<Value>) {
+        match then {
+            Then::Order(order) => {
+                self.lines.push(order);
+                self.trail.clear();
+            }
+            Then::Ask(next) => self.trail.push(next),
+            Then::Switch { to, .. } => {
+                self.trail.pop();
+                self.trail.push(to);
+            }
+        }
+    }
+}
+
+/// What these lines would do, with the chances of each.
+pub fn preview(table: &Table, seat: Seat, lines: &[String]) -> anyhow::Result<Preview> {
+    tried(lines, |lines| table.preview(seat, lines))
+}
+
+fn tried(
+    lines: &[String],
+    rehearse: impl FnOnce(&[Line]) -> Result<Preview, Vec<RefusedLine>>,
+) -> anyhow::Result<Preview> {
+    let lines = orders::lines(&lines.join("\n")).map_err(|line| vec![line]);
+    lines.and_then(|lines| rehearse(&lines)).map_err(|refused| {
+        denied(refused.iter().map(|line| format!("{} ", line.refusal)).collect::<String>())
+    })
 }
 
 /// The table, if this seat may now put orders together.

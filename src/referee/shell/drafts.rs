@@ -4,26 +4,27 @@ use super::open_game::OpenGame;
 use super::referee::Referee;
 use super::requests::{Answer, Request, Sender, Verdict};
 use crate::channel::Account;
-use crate::game::Menu;
 use crate::referee::denied::denied;
 use crate::referee::letters::before_next_turn;
-use crate::referee::play::draft::{Draft, Edit, Shown, table_for};
+use crate::referee::play::draft::{Draft, Edit, Shown, preview, table_for};
 use crate::report::{Block, Letter};
-use crate::rules::Seat;
+use crate::rules::{Menu, Seat, View};
 use crate::store::drafts;
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 /// A draft as its player may see it. It names their cards.
 pub struct DraftView {
     pub draft: Draft,
     /// What may be chosen next, unless the lines leave nothing to choose.
-    pub menu: Option<Menu>,
-    /// What the lines would do with neutral dice.
+    pub menu: Option<Menu<Value>>,
+    /// What the lines would do with neutral dice. While more is being chosen, only the newest.
     pub log: Vec<Block>,
     pub hand: Vec<Block>,
     /// It has the picture.
     pub preview: Letter,
-    pub lines_changed: bool,
+    /// The edit has changed what the picture shows.
+    pub redrawn: bool,
     /// The edit was meant for an earlier state of the draft, and was not made.
     pub stale: bool,
 }
@@ -41,16 +42,29 @@ pub async fn edit(
     let reporter = open.reporter();
     let (table, before) = (table_for(reporter.state, seat)?, draft.lines.clone());
     let stale = shown.revision.is_some_and(|revision| revision != draft.revision);
+    let (was_midway, picks) = (draft.is_midway(), matches!(edit, Edit::Pick(_)));
+    let shown_view = |menu: &Option<Menu<_>>| menu.as_ref().map(|menu| menu.view.clone());
+    let view_before = if was_midway { shown_view(&draft.menu(table, seat)?) } else { None };
     if !stale {
         draft.edit(edit, table, seat)?;
     }
-    let (preview, menu) = draft.rehearse(table, seat)?;
+    let (rehearsed, menu) = (preview(table, seat, &draft.lines)?, draft.menu(table, seat)?);
+    let (events, view) = (before_next_turn(&rehearsed), shown_view(&menu));
+    let told = match menu {
+        Some(_) if draft.is_midway() => events.len(),
+        Some(_) if picks && !stale => preview(table, seat, &before)?.events.len(),
+        _ => 0,
+    };
+    let mut letter = reporter.preview(seat, Some(&rehearsed), &[])?;
+    letter.sketch = letter.sketch.map(|it| it.showing(view.clone().unwrap_or_default()));
+    let needs_hand = menu.as_ref().is_some_and(|menu| menu.needs_hand);
     let view = DraftView {
         menu,
-        log: Block::read(&referee.templates.log(&*table.scenario, before_next_turn(&preview))),
-        hand: if draft.lines.is_empty() { reporter.hand(seat) } else { Vec::new() },
-        preview: reporter.preview(seat, Some(&preview), &[])?,
-        lines_changed: draft.lines != before,
+        log: Block::read(&referee.templates.log(&*table.scenario, events.iter().skip(told))),
+        hand: if needs_hand { reporter.hand(seat) } else { Vec::new() },
+        preview: letter,
+        redrawn: draft.lines != before
+            || view.unwrap_or_default() != view_before.unwrap_or(View::Report),
         stale,
         draft,
     };

@@ -61,6 +61,8 @@ pub struct Answer {
     pub verdict: Verdict,
     pub refused: Vec<RefusedLine>,
     pub skipped: usize,
+    /// The message held nothing but the game's own orders.
+    pub only_orders: bool,
     /// For the sender alone. It is for the channel to show or send.
     pub letter: Letter,
 }
@@ -82,6 +84,7 @@ impl Referee {
                 verdict: Verdict::Repeated,
                 refused: Vec::new(),
                 skipped: 0,
+                only_orders: false,
                 letter,
             });
         };
@@ -139,12 +142,14 @@ impl Referee {
                 (Verdict::Refused, reporter.refusal(seat, &lines, &message)?, lines)
             }
         };
+        let only_orders =
+            message.commands.is_empty() && message.questions.is_empty() && message.views.is_empty();
         if by_letter && verdict == Verdict::Previewed {
             // Its ready reply is the whole message, and not only the orders that it shows.
             letter.draft = message.typed.into_iter().filter(|line| key(line) != "check").collect();
         }
         let skipped = open.state.effects.written.skipped;
-        Ok(Some((open, seat, Answer { verdict, refused, skipped, letter })))
+        Ok(Some((open, seat, Answer { verdict, refused, skipped, only_orders, letter })))
     }
 
     async fn authenticate(&self, mut tx: Tx, sender: &Sender) -> Result<(OpenGame<'_>, Seat)> {

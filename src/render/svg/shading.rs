@@ -79,6 +79,13 @@ impl<H: Copy> Shading<H> {
         Self { title, washes: Vec::new(), figures: Vec::new(), caption: "" }
     }
 
+    pub fn aim<T: Into<H>>(from: impl Iterator<Item = T>, at: impl Iterator<Item = T>) -> Self {
+        let mut shading = Self::new("The attack that you are choosing".to_owned());
+        shading.wash(Tint::TARGET, "Target", at);
+        shading.wash(Tint::CHOSEN, "Attacker", from);
+        shading
+    }
+
     /// A wash with no hexes is left out of the key.
     pub fn wash(
         &mut self,

@@ -31,18 +31,19 @@ fn played(id: &str, most_messages: usize) -> String {
         let Some(seat) = table.to_move() else { break };
         let mut path = Vec::new();
         let order = loop {
-            let items = table.board.menu(&path).unwrap().items;
+            let items = table.board.steps(&path);
             // A standing order is always on offer, so a turn that took those would never end.
             let going_on = |it: &usize| {
-                items[*it].order.as_deref() != Some("done")
-                    && items[*it].caption != "Standing orders"
+                let ahead = path.is_empty().then(|| table.board.steps(&[*it, 0]).pop());
+                items[*it].as_deref() != Some("done")
+                    && !ahead.flatten().flatten().is_some_and(|it| it.starts_with("standing"))
             };
             let choices: Vec<_> = (0..items.len()).filter(going_on).collect();
             let picked = match choices.len() {
-                0 => items.iter().position(|it| it.order.is_some()).unwrap(),
+                0 => items.iter().position(Option::is_some).unwrap(),
                 n => choices[whim.below(n)],
             };
-            match &items[picked].order {
+            match &items[picked] {
                 Some(order) => break order.clone(),
                 None => path.push(picked),
             }

@@ -10,7 +10,7 @@ mod tests;
 mod view;
 
 pub use orders::binding::Binder;
-pub use orders::choices::{Draft, Menu};
+pub use orders::choices::{Chooser, Draft};
 pub use orders::notation::{Written, WrittenMarch};
 pub use orders::order::{Action, AttackOrder, MarchOrder, Order, Units};
 pub use play::board::{Board, Group, Play};

@@ -1,16 +1,16 @@
 //! The operational game as the referee sees it.
 
-use super::orders::{choices, example, notation, spelling};
+use super::orders::{example, notation, spelling};
 use super::play::{places, turn};
 use super::scenario::checks;
 use super::view::charts::Chart;
-use super::view::{forecast, luck, manual, situation};
-use super::{Binder, Draft, Event, Menu, Operational, Order, Play, Position, Written};
+use super::view::{forecast, luck, manual, menus, situation};
+use super::{Binder, Chooser, Draft, Event, Operational, Order, Play, Position, Written};
 use crate::dice::{Luck, Neutral};
 use crate::orders::{Refusal, Words};
 use crate::rules::errata::Side;
 use crate::rules::{
-    Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menus,
+    Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menu, Menus,
     Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing, View,
 };
 use serde_json::{Map, Value, json};
@@ -54,7 +54,7 @@ impl Rules for Operational {
     }
 
     fn choices(&self, position: &Position, draft: &Draft, choices: &mut Vec<Choice<Self>>) {
-        Menu { board: self.board(position), choices }.list(draft);
+        Chooser { board: self.board(position), choices }.list(draft);
     }
 }
 
@@ -92,12 +92,10 @@ impl Notation for Operational {
 }
 
 impl Menus for Operational {
-    fn prompt(&self, position: &Position, draft: &Draft) -> String {
-        choices::prompt(self.board(position), draft)
-    }
+    type Choosing = menus::Choosing;
 
-    fn caption(&self, position: &Position, choice: &Choice<Self>) -> String {
-        choices::caption(self.board(position), choice)
+    fn menu(&self, position: &Position, choosing: &Self::Choosing) -> Option<Menu<Self::Choosing>> {
+        menus::menu(self.board(position), choosing)
     }
 }
 

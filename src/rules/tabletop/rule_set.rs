@@ -84,7 +84,9 @@ impl Notation for Tabletop {
     }
 }
 
-impl Menus for Tabletop {}
+impl Menus for Tabletop {
+    type Choosing = ();
+}
 
 impl Description for Tabletop {
     const MANUAL: &'static str = include_str!("../../../docs/rules-tabletop.md");

@@ -5,12 +5,12 @@ use super::orders::{binding, choices, example, notation};
 use super::play::turn;
 use super::rule::VICTORY;
 use super::view::charts::Chart;
-use super::view::{luck, situation};
+use super::view::{luck, menus, situation};
 use super::{Draft, Event, Hand, Order, Play, Position, ScenarioFile, Side, Tactical, Written};
 use crate::dice::Luck;
 use crate::orders::{Line, Name, Refusal, Words};
 use crate::rules::{
-    Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menus,
+    Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menu, Menus,
     Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing, View,
 };
 use serde_json::{Map, Value, json};
@@ -102,12 +102,10 @@ impl Notation for Tactical {
 }
 
 impl Menus for Tactical {
-    fn prompt(&self, position: &Position, draft: &Draft) -> String {
-        choices::prompt(self.board(position), *draft)
-    }
+    type Choosing = Draft;
 
-    fn caption(&self, position: &Position, choice: &Choice<Self>) -> String {
-        choices::caption(self.board(position), choice)
+    fn menu(&self, position: &Position, choosing: &Draft) -> Option<Menu<Draft>> {
+        menus::menu(self.board(position), *choosing)
     }
 }
 

@@ -69,6 +69,7 @@ fn control(control: &Value) -> Checked {
     text(control, "placeholder", 0..=150)?;
     within("options", options.len(), 1..=25)?;
     distinct("an option", options.iter().map(|option| &option["value"]))?;
+    options.iter().try_for_each(|it| text(it, "description", 0..=100))?;
     options.iter().try_for_each(|it| text(it, "label", 1..=100).and(text(it, "value", 1..=100)))
 }
 

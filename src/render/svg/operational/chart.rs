@@ -16,6 +16,12 @@ pub struct Overlay {
 impl Overlay {
     /// None for a view that adds nothing to the map.
     pub fn of(board: Board<'_>, view: &View) -> Option<Self> {
+        if let View::Aim { from, at } = view {
+            let [from, at] =
+                [from, at].map(|hexes| hexes.iter().filter_map(|it| it.parse::<Hex>().ok()));
+            let subject = from.clone().chain(at.clone()).map(Cell::from).collect();
+            return Some(Self { shading: Shading::aim(from, at), subject });
+        }
         let year = board.game.year;
         let (shading, subject) = match Chart::of(board, view).ok()?? {
             Chart::Reach(chart) => reach(&chart, chart.side.name(year)),

@@ -76,7 +76,7 @@ pub fn panels(situation: &Situation<'_>, view: &View, marked: &[Cell]) -> Vec<Ar
             framing::closing_in(theatre.map, &busy, &sights)
         }
         View::All => vec![theatre.map],
-        View::Reach(..) | View::Threats(_) | View::Supply(_) => {
+        View::Reach(..) | View::Threats(_) | View::Supply(_) | View::Aim { .. } => {
             vec![framing::around(theatre.map, marked)]
         }
     }

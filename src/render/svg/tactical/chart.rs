@@ -12,6 +12,10 @@ const FIRE: &str = "3/7: 3 dice from where the enemy stands, 7 if each piece mov
 
 /// None for a view that adds nothing to the map.
 pub fn shading(board: Board<'_>, view: &View) -> Option<Shading<Hex>> {
+    if let View::Aim { from, at } = view {
+        let [from, at] = [from, at].map(|hexes| hexes.iter().filter_map(|it| Hex::parse(it)));
+        return Some(Shading::aim(from, at));
+    }
     Some(match Chart::of(board, view).ok()?? {
         Chart::Reach(chart) => reach(&chart),
         Chart::Threats(chart) => threats(&chart),

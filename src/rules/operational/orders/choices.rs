@@ -1,7 +1,5 @@
-//! The legal orders as menus, one question at a time. Routes with `via` and drops are only typed.
+//! The legal orders, one step at a time, for random play. Routes with `via` and drops are left out.
 
-use super::notation;
-use super::spelling::listed;
 use crate::hex::flat::Hex;
 use crate::rules::Choice;
 use crate::rules::errata::Mode;
@@ -28,12 +26,12 @@ pub enum Draft {
     Defender(Option<usize>),
 }
 
-pub struct Menu<'a> {
+pub struct Chooser<'a> {
     pub board: Board<'a>,
     pub choices: &'a mut Vec<Choice<Operational>>,
 }
 
-impl Menu<'_> {
+impl Chooser<'_> {
     fn ask(&mut self, draft: Draft) {
         self.choices.push(Choice::Draft(draft));
     }
@@ -173,72 +171,4 @@ impl Menu<'_> {
             }
         }
     }
-}
-
-pub fn prompt(board: Board<'_>, draft: &Draft) -> String {
-    let name = |i: usize| board.name(&board.position.forces[i]);
-    match *draft {
-        Draft::Blank => "What are your orders?".to_owned(),
-        Draft::March => "Which force marches?".to_owned(),
-        Draft::Marcher(i) => format!("How does {} march?", name(i)),
-        Draft::Pace(i, _) => format!("Where does {} march?", name(i)),
-        Draft::Destination(..) => {
-            format!("Spend a Staff marker, for +3 on the die? You have {}.", board.position.staff)
-        }
-        Draft::Attack => "Which hex do you attack?".to_owned(),
-        Draft::Attackers(hex, ref chosen) if chosen.is_empty() => {
-            format!("Which force leads the attack on {}?", board.game.map.label(hex))
-        }
-        Draft::Attackers(_, ref chosen) => {
-            format!("Attack with {}, or add a force?", listed(board.ids(chosen)))
-        }
-        Draft::Reorganize => "Which force do you divide or merge?".to_owned(),
-        Draft::Detach(i, _) => format!("Which units leave {}?", name(i)),
-        Draft::Standing => "Whose standing order do you change?".to_owned(),
-        Draft::Defender(None) => "What do all your forces do when attacked?".to_owned(),
-        Draft::Defender(Some(i)) => format!("What does {} do when attacked?", name(i)),
-    }
-}
-
-pub fn caption(board: Board<'_>, choice: &Choice<Operational>) -> String {
-    let map = &board.game.map;
-    let force = |i: usize| {
-        let force = &board.position.forces[i];
-        format!("{}, {} CF at {}", board.name(force), force.cf(), map.label(force.at))
-    };
-    let caption = match choice {
-        Choice::Order(Order { action: Action::Done, .. }) => "End the turn".to_owned(),
-        Choice::Order(Order { action: Action::Standing { defence, .. }, .. }) => match defence {
-            Defence::Stand => "Stand: fight, and give ground as the table says",
-            Defence::Hold => "Hold: when pushed back, stay and lose more",
-            Defence::Delay => "Delay: try to slip away before the battle",
-        }
-        .to_owned(),
-        Choice::Order(order) => notation::print(board.game, &order.action),
-        Choice::Draft(draft) => match *draft {
-            Draft::Blank => "Start again".to_owned(),
-            Draft::March => "March".to_owned(),
-            Draft::Attack => "Attack".to_owned(),
-            Draft::Reorganize => "Detach or merge".to_owned(),
-            Draft::Standing => "Standing orders".to_owned(),
-            Draft::Defender(None) => "All forces".to_owned(),
-            Draft::Defender(Some(i)) => {
-                format!("{}: {}", force(i), board.position.forces[i].defence.word())
-            }
-            Draft::Marcher(i) => force(i),
-            Draft::Pace(_, Mode::Normal) => "Normal march".to_owned(),
-            Draft::Pace(_, Mode::Forced) => "Forced march: half as far again, for 10%".to_owned(),
-            Draft::Pace(_, Mode::Rail) => "By rail".to_owned(),
-            Draft::Destination(_, _, hex) => map.label(hex),
-            Draft::Attackers(hex, ref chosen) => chosen.last().map_or_else(
-                || format!("{}, {} CF", map.label(hex), board.strength(hex)),
-                |&i| format!("With {}", force(i)),
-            ),
-            Draft::Detach(i, ref chosen) => chosen.last().map_or_else(
-                || format!("Detach from {}", force(i)),
-                |&unit| board.game.card(unit).id.to_string(),
-            ),
-        },
-    };
-    caption.chars().take(100).collect()
 }

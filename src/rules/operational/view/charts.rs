@@ -24,7 +24,7 @@ impl Chart {
     /// None for a view that adds nothing to the map.
     pub fn of(board: Board<'_>, view: &View) -> Result<Option<Self>, Refusal> {
         Ok(Some(match *view {
-            View::Report | View::All => return Ok(None),
+            View::Report | View::All | View::Aim { .. } => return Ok(None),
             View::Reach(seat, ref name) => {
                 Self::Reach(reach::reach(board, force_meant(board, seat.into(), name)?))
             }

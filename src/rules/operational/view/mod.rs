@@ -4,6 +4,7 @@ pub mod charts;
 pub mod forecast;
 pub mod luck;
 pub mod manual;
+pub mod menus;
 pub mod reach;
 pub mod situation;
 pub mod supply;

@@ -150,7 +150,7 @@ fn arrives(field: &Field<'_>, journey: Journey, via: &[Hex], to: Hex) -> bool {
 }
 
 /// `marches` are all at one pace, and there is one at least.
-fn pace(board: Board<'_>, force: &Force, marches: &[MarchOrder]) -> Pace {
+pub fn pace(board: Board<'_>, force: &Force, marches: &[MarchOrder]) -> Pace {
     let first = &marches[0];
     let arrivals = |staff| {
         let action = Action::March(MarchOrder { staff, ..first.clone() });

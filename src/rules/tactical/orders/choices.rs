@@ -1,7 +1,5 @@
 //! The legal decisions, in the order that a player thinks: card, piece, then where or whom.
 
-use super::notation;
-use super::spelling::plural;
 use crate::dice::Card;
 use crate::hex::pointy::{Hex, HexSet};
 use crate::rules::Choice;
@@ -9,9 +7,10 @@ use crate::rules::tactical::play::{battle, cards, retreat, routes, specials};
 use crate::rules::tactical::{
     Act, Board, Command, Effect, Landing, Named, Order, Piece, PieceId, Tactical,
 };
+use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Draft {
     #[default]
     Start,
@@ -130,63 +129,4 @@ fn landings(
         true => Choice::Draft(Draft::Landing { train: named, at, first: Some(hex) }),
         false => order(Some(hex)),
     }));
-}
-
-pub fn prompt(board: Board<'_>, draft: Draft) -> String {
-    match (draft, board.position.asked) {
-        (_, Some(asked)) => {
-            format!("Where does {} retreat?", board.mention(&board.position[asked.piece]))
-        }
-        (Draft::Start, _) if board.position.command.is_none() => {
-            "Which card do you play?".to_owned()
-        }
-        (Draft::Start, _) => "Which piece acts next?".to_owned(),
-        (Draft::March(_), _) => "Which section marches?".to_owned(),
-        (Draft::Piece(id, _), _) => {
-            format!("What does {} do?", board.mention(&board.position[id]))
-        }
-        (Draft::Landing { first: None, .. }, _) => "Where does the first unit get down?".to_owned(),
-        (Draft::Landing { .. }, _) => "Where does the second unit get down?".to_owned(),
-    }
-}
-
-pub fn caption(board: Board<'_>, choice: &Choice<Tactical>) -> String {
-    let order = match choice {
-        Choice::Order(order) => order,
-        Choice::Draft(Draft::Start) => return String::new(),
-        Choice::Draft(Draft::March(card)) => {
-            return format!("play {}", board.field.numbers.card_name(*card));
-        }
-        Choice::Draft(Draft::Piece(id, at)) => {
-            return format!("{at}: {}", title(board, &board.position[*id]));
-        }
-        Choice::Draft(Draft::Landing { first: Some(hex), .. }) => {
-            return format!("first unit to {hex}");
-        }
-        Choice::Draft(Draft::Landing { at, .. }) => return format!("unload at {at}"),
-    };
-    let ground = |hex| {
-        board.field.place(hex).map_or(board.field.terrain(hex).name(), |name| name).to_owned()
-    };
-    let about = match &order.act {
-        &Act::Play { card, section } => {
-            let is_idle = cards::as_played(board, card, section).acts_as.is_none();
-            is_idle.then(|| "any one piece".to_owned())
-        }
-        Act::Move { to: hex, .. } | Act::Retreat(hex) => Some(ground(*hex)),
-        Act::Special(_, named) => board.find(*named).ok().map(|piece| title(board, piece)),
-        Act::Attack { piece, targets, .. } => (|| {
-            let (command, attacker) = (board.command().ok()?, board.present(*piece).ok()?);
-            let target = (board.find(*targets.first()?).ok()?, targets.first()?.hex());
-            let dice = board.aim(command, attacker, target).ok()?.dice;
-            Some(format!("{} at {}", plural(dice, "die", "dice"), title(board, target.0)))
-        })(),
-        _ => None,
-    };
-    notation::write(board, order) + &about.map(|about| format!(": {about}")).unwrap_or_default()
-}
-
-fn title(board: Board<'_>, piece: &Piece) -> String {
-    let kind = piece.kind.name();
-    board.field.name(piece.id).map_or(kind.to_owned(), |name| format!("{name} ({kind})"))
 }

@@ -3,6 +3,7 @@
 use crate::dice::Card;
 use crate::hex::pointy::Hex;
 use crate::rules::tactical::{FlagOrder, PieceId, RetreatOrder, Section, Side};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +45,7 @@ pub enum Act {
 }
 
 /// What a hex in an order stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Named {
     /// The piece that stood there in the rehearsal, wherever it has gone since.
     Piece(PieceId, Hex),

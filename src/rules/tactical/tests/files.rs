@@ -179,8 +179,8 @@ fn the_menu_and_the_report_know_an_idle_card() {
     let rules = Tactical::read(&Source::new("idle.toml", text)).unwrap();
     let hands = [("garibaldini".to_owned(), vec!["probe left".to_owned()])].into();
     let position = rules.open_case(&CaseOpening { hands, ..CaseOpening::default() }).unwrap();
-    let play = Choice::Order(listed(&rules, &position, Draft::Start).remove(0));
-    assert_eq!(rules.caption(&position, &play), "play probe left: any one piece");
+    let play = rules.menu(&position, &Draft::Start).unwrap().into_items().next().unwrap();
+    assert_eq!([play.label, play.detail], ["Play probe left", "orders any one piece"]);
     let hand = &rules.situation(&position, Seat::B.into())["hand"];
     assert_eq!(hand[0]["uses"][0]["hexes"], serde_json::json!(["l8"]));
 }

@@ -57,8 +57,6 @@ fn a_written_order_reads_back_as_itself() {
                 Ok(&order),
                 "{text}"
             );
-            let caption = rules.caption(position, &Choice::Order(order));
-            assert!(caption.starts_with(&text) && caption.chars().count() <= 100, "{caption}");
         }
     });
 }

@@ -20,7 +20,7 @@ impl Chart {
     /// None for a view that adds nothing to the map.
     pub fn of(board: Board<'_>, view: &View) -> Result<Option<Self>, Refusal> {
         Ok(Some(match *view {
-            View::Report | View::All => return Ok(None),
+            View::Report | View::All | View::Aim { .. } => return Ok(None),
             View::Reach(seat, ref name) => {
                 let own = board.position.occupied[Side::of(seat)];
                 let piece = board

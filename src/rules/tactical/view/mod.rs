@@ -2,6 +2,7 @@
 
 pub mod charts;
 pub mod luck;
+pub mod menus;
 pub mod reach;
 pub mod situation;
 pub mod threats;
