@@ -96,7 +96,7 @@ async fn an_attack_tells_its_odds_before_it_is_chosen() {
 #[tokio::test]
 async fn a_menu_that_overflows_its_rows_is_paged() {
     let club = Club::open("").await;
-    let plain = "rules = 'operational'\nyear = 1848\nturns = 2\nmap = { columns = 21, rows = 21 }\n\
+    let plain = "title = 'A plain'\nrules = 'operational'\nyear = 1848\nturns = 2\nmap = { columns = 21, rows = 21 }\n\
         sides = { austrian.sources = ['0101'], italian.sources = ['2121'] }\nforces = [\
         { side = 'austrian', id = 'Horse', at = '1010', units = [{ id = 'a', cf = 2, arm = 'cavalry' }] },\
         { side = 'italian', id = 'Foot', at = '2121', units = [{ id = 'i', cf = 2 }] }]";

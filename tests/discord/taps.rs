@@ -64,8 +64,10 @@ async fn a_custoza_turn_in_which_every_force_marches_takes_30_taps_at_most() {
 }
 
 #[tokio::test]
-async fn a_calatafimi_turn_in_which_three_pieces_move_takes_11_taps_at_most() {
+async fn a_calatafimi_turn_in_which_three_units_move_takes_11_taps_at_most() {
     let is_hex = |it: &str| it.len() == 2 && it.ends_with(|sign: char| sign.is_ascii_digit());
+    // One who can reach more than 15 hexes has them in a drop-down, for a tap more.
+    let generals = ["Garibaldi", "Bixio", "Sforza", "Landi"];
     let club = Club::open("").await;
     for card in ["attack left", "attack center", "attack right"] {
         let file = club.dealt_only(card, include_str!("../../scenarios/calatafimi.toml"));
@@ -76,9 +78,10 @@ async fn a_calatafimi_turn_in_which_three_pieces_move_takes_11_taps_at_most() {
             thumb.tap(&format!("Play {card}")).await;
             let mut moved = Vec::new();
             while moved.len() < 3 {
+                let is_unmoved = |at: &str| is_hex(at) && !moved.iter().any(|to| to == at);
                 let is_fresh = |it: &str| {
-                    it.split_once(' ')
-                        .is_some_and(|(at, _)| is_hex(at) && !moved.iter().any(|to| to == at))
+                    let (at, who) = it.split_once(' ').unwrap_or_default();
+                    is_unmoved(at) && !generals.contains(&who)
                 };
                 if let Some(piece) = thumb.first(is_fresh) {
                     thumb.tap(&piece).await;
@@ -89,7 +92,9 @@ async fn a_calatafimi_turn_in_which_three_pieces_move_takes_11_taps_at_most() {
             }
             let taps = thumb.finish().await;
             println!("Calatafimi, {card}, {} pieces: {taps} taps", moved.len());
-            assert!(moved.len() == 3 && taps <= 11, "{card}: {taps} taps for {moved:?}");
+            // The Bourbons have only two units on their right.
+            let units = if (card, player.id) == ("attack right", ANNA) { 2 } else { 3 };
+            assert!(moved.len() == units && taps <= 11, "{card}: {taps} taps for {moved:?}");
         }
     }
 }
