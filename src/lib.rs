@@ -21,6 +21,7 @@ mod render;
 mod report;
 mod rules;
 mod service;
+mod signing;
 mod simulation;
 mod store;
 #[cfg(test)]

@@ -26,7 +26,11 @@ pub fn mail(address: &str) -> Account {
 }
 
 pub fn secrets(chain: &str, deck: &str) -> Secrets {
-    Secrets { chain: Chain::ending_in(Hash::of(chain)), deck: Hash::of(deck) }
+    Secrets { chain: Chain::ending_in(Hash::of(chain)), deck: Hash::of(deck), key: None }
+}
+
+pub fn private_key(name: &str) -> crate::signing::PrivateKey {
+    Hash::of(name).to_string().try_into().unwrap()
 }
 
 /// The players of seats A and B in `TestClub::invite`.

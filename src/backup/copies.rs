@@ -1,8 +1,9 @@
 //! The players' copies of a game's record, and how far they can be believed.
 //!
-//! A copy proves only that it agrees with itself: a player can cut it short, or add a line that throws no die.
+//! A player can cut any copy short, and add a line that throws no die to one that is unsigned.
 
-use crate::game::{self, Record};
+use crate::dice::Hash;
+use crate::game::{Record, Replay};
 use crate::registry;
 use anyhow::Context;
 use serde::Serialize;
@@ -12,6 +13,9 @@ pub struct Copy<'a> {
     /// Its file's name.
     pub name: &'a str,
     pub text: &'a str,
+    /// How many of its lines may be taken: those before any that the host did not sign.
+    signed: u32,
+    pub commitment: Hash,
     /// The last link that it shows, which nobody but the host could have known.
     pub links_shown: u32,
 }
@@ -25,16 +29,19 @@ pub struct Differing {
     pub shared: u32,
 }
 
-/// Every one must verify.
+/// Every one must verify, but for its signatures.
 pub fn by_game(records: &[(String, String)]) -> anyhow::Result<BTreeMap<String, Vec<Copy<'_>>>> {
     let mut copies: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (name, text) in records {
         let record = Record::read(text);
-        let verified = game::verify(&record, registry::recorded, None);
-        let progress = verified.with_context(|| format!("{name} does not verify"))?.game.progress;
+        let game =
+            Replay::new(&record, registry::recorded, None).and_then(|it| it.through(u32::MAX));
+        let progress = game.with_context(|| format!("{name} does not verify"))?.progress;
         copies.entry(progress.id).or_default().push(Copy {
             name,
             text,
+            signed: record.first_unsigned().map_or(progress.lines, |wrong| wrong.line - 1),
+            commitment: progress.commitment,
             links_shown: progress.dice.spent,
         });
     }
@@ -54,7 +61,18 @@ pub fn shared(one: &str, other: &str) -> u32 {
     lines(one).zip(lines(other)).take_while(|(one, other)| one == other).count() as u32
 }
 
-/// A copy, and how many of its lines all the copies share. One that is only an earlier part of the
+/// The copy that takes a signed record furthest, and how far. Each is the host's own word, so one
+/// is enough. Where two of them part, neither is followed.
+pub fn furthest_signed<'a>(copies: &[Copy<'a>], own: &str) -> Option<(&'a str, u32)> {
+    let continuing = || copies.iter().filter(|copy| shared(copy.text, own) == length(own));
+    let longest = continuing().max_by_key(|copy| copy.signed)?;
+    let partings = continuing().filter_map(|copy| {
+        Some(shared(copy.text, longest.text)).filter(|shared| *shared < copy.signed)
+    });
+    Some((longest.text, partings.fold(longest.signed, u32::min)))
+}
+
+/// For an unsigned record: a copy, and how many of its lines all the copies share. One that is only an earlier part of the
 /// host's own record, `own`, says nothing and is passed over. Fewer than `needed` others prove nothing.
 pub fn agreed<'a>(copies: &[Copy<'a>], own: &str, needed: usize) -> Option<(&'a str, u32)> {
     let is_older = |copy: &&Copy| {

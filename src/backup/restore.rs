@@ -133,7 +133,8 @@ impl Restore<'_> {
         let mut note = |replaced: [bool; 2]| {
             changed_hands = Seat::BOTH.map(|it| changed_hands[it] || replaced[it])
         };
-        let mut shown = copies.iter().map(|copy| copy.links_shown).max().unwrap_or(0);
+        let same_chain = copies.iter().filter(|it| it.commitment == state.game.progress.commitment);
+        let mut shown = same_chain.map(|copy| copy.links_shown).max().unwrap_or(0);
         let mut host_knows = kept.is_some();
         if kept.is_none() {
             // A damaged game may still have its record, or else its seats and its place in the chain.
@@ -154,10 +155,13 @@ impl Restore<'_> {
             }
         }
 
-        // It takes both players' word to go past what the host's own database has.
         let (own, hosts_lines) = (state.record()?, state.game.progress.lines);
-        if let Some((text, through)) = copies::agreed(copies, &own, if host_knows { 2 } else { 1 })
-        {
+        let taken = match state.game.progress.host_key {
+            Some(_) => copies::furthest_signed(copies, &own),
+            // It takes both players' word to go past what the host's own database has.
+            None => copies::agreed(copies, &own, if host_knows { 2 } else { 1 }),
+        };
+        if let Some((text, through)) = taken {
             note(catch_up(state, text, through)?);
         }
         let (history, progress) = (state.record()?, state.game.progress.clone());

@@ -184,12 +184,16 @@ async fn a_line_that_one_player_has_added_is_not_taken_and_their_copy_is_named()
     let forger = TestClub::new(Club::default()).await;
     let mut state =
         GameState { stored_record: Some(honest.as_str().into()), ..mishap.old.state(game).await };
+    Arc::make_mut(&mut state.secrets).key = Some(private_key("a player"));
     state
         .host(|host| host.orders(A, &crate::orders::lines("done").unwrap(), Channel::Mail.via()))
         .ok()
         .unwrap();
     let forged = state.record().unwrap();
-    for (room, copies) in [(&forger, vec![&*honest, &forged]), (&mishap.old, vec![&forged])] {
+    let alone = TestClub::new(Club::default()).await;
+    for (room, copies) in
+        [(&forger, vec![&*honest, &forged]), (&alone, vec![&forged]), (&mishap.old, vec![&forged])]
+    {
         let restored = mishap.restore(room, &copies).await.unwrap();
         let named = restored[0].differing.last().unwrap();
         assert_eq!((&*named.file, named.shared), (&*format!("copy {}", copies.len()), 4));
@@ -248,4 +252,19 @@ async fn a_restore_forgets_the_place_in_the_mailbox() {
     let mut tx = referee.store.read().await.unwrap();
     assert!(place.get(&mut tx).await.unwrap().is_none());
     assert!(smtp.get(&mut tx).await.unwrap().is_some());
+}
+
+#[tokio::test]
+async fn the_backups_key_is_the_clubs_again_and_a_game_made_with_another_keeps_that() {
+    let (mishap, room) = (Mishap::new().await, TestClub::new(Club::default()).await);
+    let meanwhile = room.begin(goito()).await;
+    mishap.restore(&room, &[]).await.unwrap();
+    let afterwards = room.begin(goito()).await;
+    let mut keys = Vec::new();
+    for game in [&mishap.game, &meanwhile, &afterwards] {
+        room.accepted(game, A, "draw").await;
+        room.verified(game).await;
+        keys.push(room.state(game).await.game.progress.host_key.unwrap());
+    }
+    assert!(keys[0] == keys[2] && keys[0] != keys[1]);
 }

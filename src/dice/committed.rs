@@ -2,6 +2,7 @@
 
 use super::deck::Deck;
 use super::{Card, Chain, Drawn, Hash, Luck, Throw, stream};
+use crate::signing::PrivateKey;
 use serde::{Deserialize, Serialize};
 use std::fmt::Arguments;
 
@@ -10,11 +11,14 @@ use std::fmt::Arguments;
 pub struct Secrets {
     pub chain: Chain,
     pub deck: Hash,
+    /// It signs the record. A game from before there were signatures has none.
+    #[serde(default)]
+    pub key: Option<PrivateKey>,
 }
 
 impl Secrets {
     pub fn random() -> Result<Self, getrandom::Error> {
-        Ok(Self { chain: Chain::ending_in(Hash::random()?), deck: Hash::random()? })
+        Ok(Self { chain: Chain::ending_in(Hash::random()?), deck: Hash::random()?, key: None })
     }
 }
 
@@ -91,6 +95,7 @@ impl Links<'_> {
 pub struct Committed<'a> {
     dice: &'a mut Dice,
     links: Links<'a>,
+    witnessed: Option<Hash>,
     thrown: Vec<Thrown>,
     /// The purpose of the first throw for which there was no link.
     unserved: Option<String>,
@@ -98,7 +103,12 @@ pub struct Committed<'a> {
 
 impl<'a> Committed<'a> {
     pub fn new(dice: &'a mut Dice, links: Links<'a>) -> Self {
-        Self { dice, links, thrown: Vec::new(), unserved: None }
+        Self { dice, links, witnessed: None, thrown: Vec::new(), unserved: None }
+    }
+
+    /// Mixes a witness's value into every throw.
+    pub fn with(self, witnessed: Option<Hash>) -> Self {
+        Self { witnessed, ..self }
     }
 
     /// The throws made, or the purpose of one that could not be.
@@ -116,7 +126,7 @@ impl Luck for Committed<'_> {
             return None;
         };
         self.dice.spent = n;
-        let values = stream::values(link, self.dice.salt, dice, sides);
+        let values = stream::values(link, self.dice.salt, self.witnessed, dice, sides);
         let throw = Throw { n, values: values.as_slice().into() };
         self.thrown.push(Thrown { n, link, sides, values, purpose });
         Some(throw)

@@ -9,9 +9,18 @@ pub fn salt([first, second]: [&str; 2]) -> Hash {
     Hash::of(format!("{}\n{}", Hash::of(first), Hash::of(second)))
 }
 
-/// What `dice` dice of `sides` sides show on this link.
-pub fn values(link: Hash, salt: Hash, dice: usize, sides: u32) -> Vec<u32> {
-    let mut words = keyed(&format!("risorgimento/1/dice\n{link}\n{salt}"));
+/// What `dice` dice of `sides` sides show on this link, with the witness's value if there is one.
+pub fn values(
+    link: Hash,
+    salt: Hash,
+    witnessed: Option<Hash>,
+    dice: usize,
+    sides: u32,
+) -> Vec<u32> {
+    let mut words = keyed(&match witnessed {
+        Some(value) => format!("risorgimento/2/dice\n{link}\n{salt}\n{value}"),
+        None => format!("risorgimento/1/dice\n{link}\n{salt}"),
+    });
     (0..dice).map(|_| die(&mut words, sides)).collect()
 }
 

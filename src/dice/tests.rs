@@ -6,7 +6,11 @@ fn vectors() -> (Value, Secrets, Dice) {
     let vectors: Value =
         serde_json::from_str(include_str!("../../tests/fixtures/dice-vectors.json")).unwrap();
     let hash = |key: &str| from_value::<Hash>(vectors[key].clone()).unwrap();
-    let secrets = Secrets { chain: Chain::ending_in(hash("last_link")), deck: hash("deck_secret") };
+    let secrets = Secrets {
+        chain: Chain::ending_in(hash("last_link")),
+        deck: hash("deck_secret"),
+        key: None,
+    };
     let dice = Dice::new(salt([0, 1].map(|i| vectors["phrases"][i].as_str().unwrap())));
     (vectors, secrets, dice)
 }

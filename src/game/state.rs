@@ -1,12 +1,13 @@
 //! A game as far as its record has gone. The host and a verifier move it on by the same steps.
 
 use super::board::Turn;
-use super::record::{Act, EndedBy, Ending, Moderation, Orders, Via, begins_turn};
+use super::record::{Act, EndedBy, Ending, Moderation, Orders, Pending, Via, Witness, begins_turn};
 use super::table::{Closing, Resolution, TableState};
 use super::{Scenario, Table};
 use crate::dice::{Committed, Dice, Hash, Links, Thrown, salt};
 use crate::orders::Line;
 use crate::rules::{Audience, Outcome, Seat};
+use crate::signing::PublicKey;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -33,6 +34,15 @@ pub struct Progress {
     /// Set by the `ended` line.
     pub ending: Option<Ending>,
     pub(super) held: Option<Held>,
+    #[serde(default)]
+    pub host_key: Option<PublicKey>,
+    #[serde(default)]
+    pub witness: Option<Witness>,
+    /// The number of the last ask.
+    #[serde(default)]
+    pub asks: u32,
+    #[serde(default)]
+    pub pending: Option<Pending>,
 }
 
 /// A message that was stopped by a question to the other side.
@@ -88,6 +98,10 @@ impl Game {
             recent: Recent::default(),
             ending: None,
             held: None,
+            host_key: None,
+            witness: None,
+            asks: 0,
+            pending: None,
         };
         Self { scenario, table: None, progress }
     }
@@ -148,6 +162,9 @@ impl Game {
 
     /// Whether the record could stop here: one message may write several lines, which belong together.
     pub fn is_at_rest(&self) -> bool {
+        if let Some(pending) = &self.progress.pending {
+            return pending.seal() == self.progress.seal;
+        }
         self.table.as_ref().is_none_or(|table| {
             table.resumable().is_none() && table.ending() == self.progress.ending
         })
@@ -158,10 +175,20 @@ impl Game {
         self.progress.seal = Hash::of(line);
     }
 
-    pub(super) fn open(&mut self, phrases: &[String; 2], links: Links<'_>) -> Stepped<Vec<Value>> {
+    /// Its last line is a sealed one.
+    pub(super) fn await_answer(&mut self, pending: Pending) {
+        (self.progress.asks, self.progress.pending) = (pending.sealed.ask, Some(pending));
+    }
+
+    pub(super) fn open(
+        &mut self,
+        phrases: &[String; 2],
+        links: Links<'_>,
+        witnessed: Option<Hash>,
+    ) -> Stepped<Vec<Value>> {
         self.progress.dice.salt = salt([&phrases[0], &phrases[1]]);
         self.progress.phrases = Some(phrases.clone());
-        let mut luck = Committed::new(&mut self.progress.dice, links);
+        let mut luck = Committed::new(&mut self.progress.dice, links).with(witnessed);
         let (board, events) = self.scenario.open(&mut luck);
         let throws = luck.finish()?;
         self.table = Some(Table::new(&self.scenario, board));
@@ -175,9 +202,10 @@ impl Game {
         turn: Turn,
         lines: &[Line],
         links: Links<'_>,
+        witnessed: Option<Hash>,
     ) -> Stepped<Resolution> {
         let table = self.table.as_mut().ok_or("orders before the start")?;
-        let mut luck = Committed::new(&mut self.progress.dice, links);
+        let mut luck = Committed::new(&mut self.progress.dice, links).with(witnessed);
         let resolution = table.resolve(turn, lines, Closing::Automatic, &mut luck);
         let throws = luck.finish()?;
         self.progress.recent.add(&resolution.events);
@@ -202,7 +230,7 @@ impl Game {
         if let Some(table) = &mut self.table {
             table.state.ending = Some(ending.clone());
         }
-        self.progress.ending = Some(ending);
+        (self.progress.ending, self.progress.pending) = (Some(ending), None);
     }
 
     /// Takes the position of an earlier self. No link and no shuffle comes back with it.

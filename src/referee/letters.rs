@@ -126,8 +126,16 @@ impl Reporter<'_> {
                 "deck_commitment": game.progress.deck_commitment,
             });
             letter.body.prepend(Part::Briefing, self.templates.blocks("takeover.txt", facts)?);
+            letter.body.append(Part::Dice, self.keys()?);
         }
         Ok(letter)
+    }
+
+    /// Apart from the invitation's own template, so that a club's older wording shows them too.
+    fn keys(self) -> Result<Vec<Block>> {
+        let progress = &self.state.game.progress;
+        let facts = json!({ "host_key": progress.host_key, "witness": progress.witness });
+        self.templates.blocks("proof.txt", facts)
     }
 
     /// The whole report, or else the notes alone. A `receipt` answers the reader's own message.
@@ -156,11 +164,11 @@ impl Reporter<'_> {
         let record = Some(game.progress.lines);
         let sketch = (state.has_started() || !state.is_over()).then(|| Sketch::of(game, audience));
         let Some(table) = &game.table else {
-            return Ok(Letter {
-                record,
-                sketch,
-                ..self.letter(Kind::Invitation, "invitation", audience, facts)?
-            });
+            let mut letter = self.letter(Kind::Invitation, "invitation", audience, facts)?;
+            if !state.is_over() {
+                letter.body.append(Part::Dice, self.keys()?);
+            }
+            return Ok(Letter { record, sketch, ..letter });
         };
         let entries = || self.new_lines().map(|line| &line.entry);
         let ordered = entries().any(|entry| matches!(entry, Entry::Orders(_)));

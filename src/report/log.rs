@@ -49,7 +49,7 @@ impl Templates {
         audience: Audience,
     ) -> String {
         let told = |line: &RecordLine| match &line.entry {
-            Entry::Created(_) => String::new(),
+            Entry::Created(_) | Entry::Sealed(_) => String::new(),
             Entry::Started { .. } | Entry::Orders(_) => {
                 self.log(scenario, &scenario.events_for(&line.entry.events(), audience))
             }

@@ -38,6 +38,10 @@ pub fn verdict(
         "cards": verified.game.progress.dice.drawn > 0,
         "cards_on_trust": verified.cards_on_trust,
         "luck": luck(templates, &*verified.game.scenario, &verified.luck)?,
+        "host_key": verified.host_key,
+        "witness": verified.witness,
+        "passed_over_asks": verified.passed_over_asks,
+        "unanswered_ask": verified.unanswered_ask,
         "sealed_at": verified.sealed_at,
         "interventions": acts,
     });

@@ -22,6 +22,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("members", include_str!("../../migrations/0004_members.sql")),
     ("evidence", include_str!("../../migrations/0005_evidence.sql")),
     ("unheeded", include_str!("../../migrations/0006_unheeded.sql")),
+    ("proof", include_str!("../../migrations/0007_proof.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.

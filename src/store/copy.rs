@@ -75,6 +75,10 @@ pub async fn take_club(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()>
     for table in ["opt_outs", "aliases", "codes", "inbox", "downtime", "marks", "tokens"] {
         copy_rows(table, None, from, to, "OR REPLACE").await?;
     }
+    // The backup's key is the one that witnesses know, and no answer of a witness may be forgotten.
+    for table in ["signing_key", "witnessed", "refused_asks"] {
+        copy_rows(table, None, from, to, "OR IGNORE").await?;
+    }
     copy_rows("outbox", Some(("game", "")), from, to, "OR REPLACE").await?;
     members::merge(from, to).await
 }

@@ -14,6 +14,7 @@ pub mod outbox;
 mod prune;
 pub mod seats;
 pub mod service;
+pub mod signing_key;
 mod sql;
 pub mod unheeded;
 pub mod venues;

@@ -98,7 +98,8 @@ impl<'a> Earlier<'a> {
                     let resumed = game.table.as_ref()?.resumable().is_some();
                     let turn = if resumed { Turn::Resumed(seat) } else { Turn::Fresh(seat) };
                     let links = Links::Recorded(&line.throws, deck_secret);
-                    game.run(turn, &orders::lines(&orders.text).ok()?, links).ok()?;
+                    let lines = orders::lines(&orders.text).ok()?;
+                    game.run(turn, &lines, links, line.witnessed_value()).ok()?;
                     game.progress.recent = Recent::default();
                     let waiting = game.progress.held.filter(|_| !resumed);
                     game.progress.held = Held::by(orders, number).or(waiting);

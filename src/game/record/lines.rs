@@ -1,14 +1,17 @@
-//! The lines of a game's record, format 1.
+//! The lines of a game's record.
 
-use super::RawJson;
+use super::{RawJson, Sealed, Witness, Witnessed};
 use crate::dice::{Hash, Thrown};
 use crate::game::Scenario;
 use crate::rules::Seat;
+use crate::signing::PublicKey;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub const FORMAT: u32 = 1;
+/// Only a game with a witness has it, so that older verifiers go on reading the rest.
+pub const WITNESSED_FORMAT: u32 = 2;
 
 /// The largest record that is read, in bytes.
 pub const MOST_BYTES: usize = 64 << 20;
@@ -19,6 +22,9 @@ pub struct RecordLine {
     pub entry: Entry,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub throws: Vec<Thrown>,
+    /// The answer to the sealed line before this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witnessed: Option<Box<Witnessed>>,
     pub at: Timestamp,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prev: Option<Hash>,
@@ -33,6 +39,7 @@ pub enum Entry {
         phrases: [String; 2],
         events: RawJson,
     },
+    Sealed(Box<Sealed>),
     Orders(Orders),
     Moderation(Moderation),
     Rollback(Rollback),
@@ -40,6 +47,9 @@ pub enum Entry {
     Restored {
         n: u32,
         link: Hash,
+        /// The last ask that the witness had answered, if the backup did not know of it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ask: Option<u32>,
     },
     Ended {
         deck_secret: Hash,
@@ -53,6 +63,10 @@ pub struct Created {
     pub game: String,
     pub commitment: Hash,
     pub deck_commitment: Hash,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host_key: Option<PublicKey>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Witness>,
     pub length: u32,
     pub rules: String,
     pub revision: u32,
@@ -163,6 +177,13 @@ pub enum EndedBy {
     Agreement,
     Forfeit,
     Adjournment,
+}
+
+impl RecordLine {
+    /// What the witness added to its dice.
+    pub fn witnessed_value(&self) -> Option<Hash> {
+        self.witnessed.as_ref().map(|answer| answer.value)
+    }
 }
 
 impl Entry {

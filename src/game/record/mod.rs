@@ -1,5 +1,6 @@
 //! A game's record: its lines, and writing, reading, replaying and verifying them.
 
+mod asking;
 mod earlier;
 mod lines;
 pub mod luck;
@@ -8,12 +9,14 @@ mod raw;
 pub mod reading;
 mod remark;
 pub mod replaying;
+mod sealed;
+mod signatures;
 pub mod verifying;
 pub mod writing;
 
 pub use lines::{
     Act, Created, EndedBy, Ending, Entry, FORMAT, MOST_BYTES, Moderation, Orders, RecordLine,
-    Rollback, Via,
+    Rollback, Via, WITNESSED_FORMAT,
 };
 pub use luck::SideLuck;
 pub use odds::{Odds, WorkBudget};
@@ -21,3 +24,5 @@ pub use raw::RawJson;
 pub use reading::{Record, RecordError};
 pub use remark::{Remark, begins_turn};
 pub use replaying::{Replay, ScenarioLoader};
+pub use sealed::{LONGEST_URL, Pending, Sealed, SealedStep, Witness, Witnessed, may_interrupt};
+pub use signatures::{check_line, sign_line};

@@ -1,6 +1,6 @@
 //! A record's text as numbered lines.
 
-use super::{Created, Ending, Entry, FORMAT, RawJson, RecordLine};
+use super::{Created, Ending, Entry, FORMAT, RawJson, RecordLine, WITNESSED_FORMAT, Witnessed};
 use crate::dice::{Hash, Thrown};
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -64,8 +64,15 @@ impl<'a> Record<'a> {
     pub fn created(&self) -> Result<&Created, RecordError> {
         let wrong = |why: &str| RecordError { line: 1, why: why.to_owned() };
         match self.lines.first().map(|(line, _)| &line.entry) {
-            Some(Entry::Created(created)) if created.format == FORMAT => Ok(created),
-            Some(Entry::Created(created)) => Err(wrong(&newer(created.format.into()))),
+            Some(Entry::Created(created)) => {
+                match (created.format, &created.witness, created.host_key) {
+                    (FORMAT, None, _) | (WITNESSED_FORMAT, Some(_), Some(_)) => Ok(created),
+                    (FORMAT | WITNESSED_FORMAT, Some(_), _) => {
+                        Err(wrong("a game with a witness is signed, and is in format 2"))
+                    }
+                    (format, ..) => Err(wrong(&newer(format.into()))),
+                }
+            }
             Some(_) => Err(wrong("a record starts with its `created` line, and this one does not")),
             None => Err(self.unreadable.clone().unwrap_or_else(|| wrong("the record is empty"))),
         }
@@ -73,7 +80,10 @@ impl<'a> Record<'a> {
 }
 
 fn newer(format: u64) -> String {
-    format!("this record is in format {format}, and this program reads format {FORMAT}; upgrade it")
+    format!(
+        "this record is in format {format}, and this program reads format {FORMAT}, and format \
+         {WITNESSED_FORMAT} with a witness; upgrade it"
+    )
 }
 
 fn read_line(text: &str) -> Result<RecordLine, String> {
@@ -92,7 +102,7 @@ fn read_line(text: &str) -> Result<RecordLine, String> {
         (Err(_), _) if text.contains("}\r{") => {
             "its lines end in carriage returns alone; fetch the file as it was sent".into()
         }
-        (Ok(_), Ok(Versioned { format })) if format != u64::from(FORMAT) => newer(format),
+        (Ok(_), Ok(Versioned { format })) if format > u64::from(WITNESSED_FORMAT) => newer(format),
         (Ok(_), _) => {
             format!("this is not a line of a game record, or is from a newer version ({error})")
         }
@@ -114,6 +124,7 @@ fn parse_line(text: &str) -> serde_json::Result<RecordLine> {
         r#type: String,
         #[serde(default)]
         throws: Vec<Thrown>,
+        witnessed: Option<Box<Witnessed>>,
         at: Timestamp,
         prev: Option<Hash>,
     }
@@ -126,6 +137,7 @@ fn parse_line(text: &str) -> serde_json::Result<RecordLine> {
     struct Restored {
         n: u32,
         link: Hash,
+        ask: Option<u32>,
     }
     #[derive(Deserialize)]
     struct Ended {
@@ -135,16 +147,19 @@ fn parse_line(text: &str) -> serde_json::Result<RecordLine> {
     if !text.trim_start().starts_with('{') {
         return Err(Error::custom("it is not an object"));
     }
-    let Common { r#type, mut throws, at, prev } = from_str(text)?;
+    let Common { r#type, mut throws, witnessed, at, prev } = from_str(text)?;
     let entry = match r#type.as_str() {
         "created" => Entry::Created(from_str(text)?),
         "started" => {
             from_str(text).map(|Started { phrases, events }| Entry::Started { phrases, events })?
         }
+        "sealed" => Entry::Sealed(from_str(text)?),
         "orders" => Entry::Orders(from_str(text)?),
         "moderation" => Entry::Moderation(from_str(text)?),
         "rollback" => Entry::Rollback(from_str(text)?),
-        "restored" => from_str(text).map(|Restored { n, link }| Entry::Restored { n, link })?,
+        "restored" => {
+            from_str(text).map(|Restored { n, link, ask }| Entry::Restored { n, link, ask })?
+        }
         "ended" => from_str(text)
             .map(|Ended { deck_secret, result }| Entry::Ended { deck_secret, result })?,
         other => return Err(Error::custom(format!("unknown type `{other}`"))),
@@ -154,5 +169,5 @@ fn parse_line(text: &str) -> serde_json::Result<RecordLine> {
     }
     throws.shrink_to_fit();
     throws.iter_mut().for_each(|throw| throw.values.shrink_to_fit());
-    Ok(RecordLine { entry, throws, at, prev })
+    Ok(RecordLine { entry, throws, witnessed, at, prev })
 }

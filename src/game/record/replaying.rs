@@ -1,8 +1,12 @@
 //! Plays a record again from its scenario, and holds each line to what the rules and dice give.
 
+use super::asking::NOT_AS_SEALED;
 use super::earlier::{Earlier, MOST_KEPT, recent_events};
 use super::reading::UNLINKED;
-use super::{Created, Ending, Entry, Orders, RawJson, Record, RecordError, RecordLine, Rollback};
+use super::{
+    Created, Ending, Entry, LONGEST_URL, Orders, Pending, RawJson, Record, RecordError, RecordLine,
+    Rollback,
+};
 use crate::dice::{self, Hash, Links, MOST_DICE, Thrown};
 use crate::game::board::Turn;
 use crate::game::script::Detail;
@@ -37,6 +41,8 @@ pub struct Replay<'a> {
     opening: Vec<(Hash, Hash, usize)>,
     /// The texts in which held orders have come out.
     shown: Vec<&'a str>,
+    /// The held orders are known already, from the line that sealed them.
+    rest_is_sealed: bool,
 }
 
 impl<'a> Replay<'a> {
@@ -55,15 +61,21 @@ impl<'a> Replay<'a> {
         if created.game.len() > LONGEST_ID {
             return Err(wrong(format!("no game has an id of {} bytes", created.game.len())));
         }
+        if created.witness.as_ref().is_some_and(|witness| witness.url.len() > LONGEST_URL) {
+            return Err(wrong(format!("no witness has an address of over {LONGEST_URL} bytes")));
+        }
         let shown = |(line, _): &(RecordLine, &str)| match line.entry {
             Entry::Ended { deck_secret, .. } => Some(deck_secret),
             _ => None,
         };
         let deck_secret = secret.or_else(|| record.lines.iter().find_map(shown));
         let commitments = [created.commitment, created.deck_commitment];
+        let mut game = Game::new(scenario, created.game.clone(), commitments);
+        (game.progress.host_key, game.progress.witness) =
+            (created.host_key, created.witness.clone());
         Ok(Self {
             record,
-            game: Game::new(scenario, created.game.clone(), commitments),
+            game,
             length: created.length,
             deck_secret: deck_secret.filter(|secret| secret.previous() == created.deck_commitment),
             last_link: created.commitment,
@@ -71,6 +83,7 @@ impl<'a> Replay<'a> {
             due: None,
             opening: Vec::new(),
             shown: Vec::new(),
+            rest_is_sealed: false,
         })
     }
 
@@ -85,7 +98,7 @@ impl<'a> Replay<'a> {
         let Some((line, text)) = self.record.lines.get(number as usize - 1) else {
             return self.record.unreadable.clone().map_or(Ok(None), Err);
         };
-        self.play(line).map_err(|why| RecordError::new(number, &why))?;
+        self.play(line, text).map_err(|why| RecordError::new(number, &why))?;
         self.game.sealed(text);
         self.game.progress.recent = Recent::default();
         self.earlier.note(&self.game);
@@ -105,7 +118,7 @@ impl<'a> Replay<'a> {
         game
     }
 
-    fn play(&mut self, line: &'a RecordLine) -> Result<(), String> {
+    fn play(&mut self, line: &'a RecordLine, text: &str) -> Result<(), String> {
         let progress = &self.game.progress;
         if line.prev != (progress.lines > 0).then_some(progress.seal) {
             return Err(UNLINKED.into());
@@ -116,16 +129,24 @@ impl<'a> Replay<'a> {
         if self.due.is_some() && !matches!(line.entry, Entry::Ended { .. }) {
             return Err("the game was over, so the `ended` line should stand here".into());
         }
-        self.check_dice(&line.throws)?;
+        let sealed_text = self.game.take_sealed(line)?;
+        self.check_dice(line)?;
         let links = Links::Recorded(&line.throws, self.deck_secret);
         let made = match &line.entry {
             Entry::Started { phrases, events } if self.game.table.is_none() => {
-                let (replayed, throws) = self.game.open(phrases, links).map_err(hidden)?;
+                let opened = self.game.open(phrases, links, line.witnessed_value());
+                let (replayed, throws) = opened.map_err(hidden)?;
                 same_throws(&line.throws, &throws)?;
                 same_events(&*self.game.scenario, events, replayed)?;
                 throws.len()
             }
-            Entry::Orders(orders) => self.orders(orders, &line.throws)?,
+            Entry::Sealed(sealed) => {
+                self.game.check_sealed(sealed)?;
+                let sealed = (**sealed).clone();
+                self.game.await_answer(Pending { sealed, line: text.to_owned(), at: line.at });
+                0
+            }
+            Entry::Orders(orders) => self.orders(orders, line, sealed_text)?,
             entry => self.act(entry).map(|()| 0)?,
         };
         if let Some(throw) = line.throws.get(made) {
@@ -139,8 +160,8 @@ impl<'a> Replay<'a> {
     }
 
     /// The numbers and the links. The values need the salt, and are checked as the rules throw them.
-    fn check_dice(&mut self, throws: &[Thrown]) -> Result<(), String> {
-        for (throw, n) in throws.iter().zip(self.game.progress.dice.spent + 1..) {
+    fn check_dice(&mut self, line: &RecordLine) -> Result<(), String> {
+        for (throw, n) in line.throws.iter().zip(self.game.progress.dice.spent + 1..) {
             if throw.n != n {
                 return Err(format!(
                     "throw {} stands where throw {n} should: a throw was hidden or used twice",
@@ -158,23 +179,38 @@ impl<'a> Replay<'a> {
             }
             self.last_link = throw.link;
             if self.game.table.is_some() {
-                let salt = self.game.progress.dice.salt;
-                let values = dice::values(throw.link, salt, throw.values.len(), throw.sides);
+                let (salt, witnessed) = (self.game.progress.dice.salt, line.witnessed_value());
+                let values =
+                    dice::values(throw.link, salt, witnessed, throw.values.len(), throw.sides);
                 same_values(throw, &values)?;
             }
         }
         Ok(())
     }
 
-    fn orders(&mut self, orders: &'a Orders, recorded: &[Thrown]) -> Result<usize, String> {
+    fn orders(
+        &mut self,
+        orders: &'a Orders,
+        line: &RecordLine,
+        sealed: Option<String>,
+    ) -> Result<usize, String> {
         let table = self.game.table.as_ref().ok_or("orders come before the game has started")?;
         let seat = self.game.scenario.seat(&orders.side)?;
-        let turn = match table.resumable() {
-            Some((waiting, _)) if waiting == seat => Turn::Resumed(seat),
+        let interrupts = self.game.progress.pending.is_some();
+        let (turn, rest) = match table.resumable().filter(|_| !interrupts) {
+            Some((waiting, rest)) if waiting == seat => {
+                (Turn::Resumed(seat), self.rest_is_sealed.then_some(rest))
+            }
             Some(_) => return Err("the other side's held orders should stand here".into()),
-            None => Turn::Fresh(seat),
+            None => (Turn::Fresh(seat), None),
         };
-        let lines = orders::lines(&orders.text).map_err(|fault| fault.refusal.why)?;
+        if sealed.as_ref().zip(rest.as_ref()).is_some_and(|(sealed, rest)| sealed != rest) {
+            return Err("these are not the orders that were held".into());
+        }
+        // What was sealed is played whole, or the host could cut it short on seeing the dice.
+        let sealed = sealed.or(rest);
+        let lines = orders::lines(sealed.as_deref().unwrap_or(&orders.text))
+            .map_err(|fault| fault.refusal.why)?;
         if let Some(fault) =
             table.rehearse_turn(turn, &lines, Detail::Events).err().iter().flatten().next()
         {
@@ -184,9 +220,16 @@ impl<'a> Replay<'a> {
         if let Turn::Resumed(_) = turn {
             self.open_held(orders)?;
         }
-        let links = Links::Recorded(recorded, self.deck_secret);
-        let (resolution, throws) = self.game.run(turn, &lines, links).map_err(hidden)?;
-        same_throws(recorded, &throws)?;
+        let links = Links::Recorded(&line.throws, self.deck_secret);
+        let ran = self.game.run(turn, &lines, links, line.witnessed_value());
+        let (resolution, throws) = ran.map_err(hidden)?;
+        if sealed.is_some() && resolution.text != orders.text {
+            return Err(NOT_AS_SEALED.into());
+        }
+        if resolution.stopped {
+            self.rest_is_sealed = sealed.is_some();
+        }
+        same_throws(&line.throws, &throws)?;
         same_events(&*self.game.scenario, &orders.events, resolution.events)?;
         if resolution.text != orders.text || resolution.stopped != orders.held.is_some() {
             return Err("its text is not the orders that ran".into());
@@ -221,13 +264,20 @@ impl<'a> Replay<'a> {
             Entry::Created(_) if self.game.progress.lines == 0 => {}
             Entry::Moderation(moderation) => self.due = self.game.ending_by(moderation)?,
             Entry::Rollback(Rollback { to, .. }) => {
+                let target = self.record.lines.get((*to as usize).wrapping_sub(1));
+                if target.is_some_and(|(line, _)| matches!(line.entry, Entry::Sealed(_))) {
+                    return Err(format!(
+                        "it returns to line {to}, whose sealed orders would be thrown for twice"
+                    ));
+                }
                 let returned = self.earlier.roll_back(&mut self.game, *to, self.deck_secret);
                 returned
                     .ok_or_else(|| format!("there is no position at line {to} to return to"))?;
                 // Orders that were coming out are void, and will never be shown whole.
                 self.opening.clear();
             }
-            &Entry::Restored { n, link } => {
+            &Entry::Restored { n, link, ask } => {
+                ask.map_or(Ok(()), |ask| self.game.pass_over_asks(ask))?;
                 let steps =
                     n.checked_sub(self.game.progress.dice.spent).filter(|_| n <= self.length);
                 if steps.map(|steps| link.back(steps)) != Some(self.last_link) {

@@ -14,11 +14,12 @@ use jiff::Timestamp;
 /// Picks from the legal steps and sends the words, as a player would.
 #[test]
 fn random_play_by_message_finishes_every_scenario_and_its_record_verifies() {
-    let secrets = Secrets { chain: Chain::ending_in(Hash::of("chain")), deck: Hash::of("deck") };
+    let secrets =
+        Secrets { chain: Chain::ending_in(Hash::of("chain")), deck: Hash::of("deck"), key: None };
     let templates = Templates::bundled();
     for (stream, id) in (0..).zip(Source::bundled_ids()) {
         let (mut game, created) =
-            Game::create(registry::bundled(id).unwrap(), id, &secrets, Timestamp::UNIX_EPOCH);
+            Game::create(registry::bundled(id).unwrap(), id, None, &secrets, Timestamp::UNIX_EPOCH);
         let mut host = game.host(&secrets, Timestamp::UNIX_EPOCH);
         host.written = created;
         host.start(["one".into(), "other".into()]).unwrap();

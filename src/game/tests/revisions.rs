@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 
 /// A game of one throw and an offer of a draw, and its record.
 fn played<const RELEASE: u32>() -> (Game, Vec<Value>) {
-    let secrets = Secrets { chain: Chain::ending_in(Hash::of("chain")), deck: Hash::of("deck") };
+    let secrets =
+        Secrets { chain: Chain::ending_in(Hash::of("chain")), deck: Hash::of("deck"), key: None };
     let rules = Toy::<RELEASE>::read(&Source::new("", "")).unwrap();
     let (scenario, now) = (ScenarioOf::shared(rules, RELEASE, |_| None), Timestamp::UNIX_EPOCH);
-    let (mut game, created) = Game::create(scenario, "toy", &secrets, now);
+    let (mut game, created) = Game::create(scenario, "toy", None, &secrets, now);
     let mut host = game.host(&secrets, now);
     host.written = created;
     host.start(["one".into(), "other".into()]).unwrap();

@@ -8,10 +8,11 @@ use jiff::Timestamp;
 /// Random play with rollbacks to any earlier line, undone ones among them, and a few restores.
 #[test]
 fn a_replay_gives_the_hosts_game_however_few_positions_it_keeps() {
-    let secrets = Secrets { chain: Chain::ending_in(Hash::of("chain")), deck: Hash::of("deck") };
+    let secrets =
+        Secrets { chain: Chain::ending_in(Hash::of("chain")), deck: Hash::of("deck"), key: None };
     for id in ["calatafimi", "custoza-1848"] {
         let (scenario, now) = (registry::bundled(id).unwrap(), Timestamp::UNIX_EPOCH);
-        let (mut game, created) = Game::create(scenario, id, &secrets, now);
+        let (mut game, created) = Game::create(scenario, id, None, &secrets, now);
         let (mut host, mut whim) = (game.host(&secrets, now), Seeded::new(1, 0));
         host.written = created;
         host.start(["one".into(), "other".into()]).unwrap();
@@ -24,7 +25,7 @@ fn a_replay_gives_the_hosts_game_however_few_positions_it_keeps() {
             let table = host.game.table.as_ref().unwrap();
             let Some(seat) = table.to_move() else { break };
             match whim.below(20) {
-                0 => host.restored(3),
+                0 => host.restored(3, 0),
                 1..4 => {
                     let earlier = stood[stood.len() - 1 - whim.below(stood.len().min(6))].clone();
                     let (by, why, to) = (String::new(), String::new(), earlier.progress.lines);

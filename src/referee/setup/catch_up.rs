@@ -54,7 +54,7 @@ pub fn restart(
         }
     }
     if !state.is_over() {
-        state.host(|host| host.restored(links));
+        state.host(|host| host.restored(links, 0));
     }
     state.controls.clock.reset();
     state.effects.new_codes = [true; 2];

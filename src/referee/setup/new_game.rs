@@ -3,6 +3,7 @@
 use super::joining::{seat_player, start_if_ready};
 use crate::channel::{Account, Player};
 use crate::dice::Secrets;
+use crate::game::record::Witness;
 use crate::game::{Game, Scenario};
 use crate::referee::effects::Effects;
 use crate::referee::people::occupant::Occupant;
@@ -21,6 +22,7 @@ pub struct NewGame {
     pub scope: String,
     /// The shared place in which it is posted.
     pub venue: Option<Account>,
+    pub witness: Option<Witness>,
 }
 
 pub struct NewSeat {
@@ -32,12 +34,12 @@ pub struct NewSeat {
 impl NewGame {
     pub fn new(scenario: Arc<dyn Scenario>, players: [Player; 2], terms: Terms) -> Self {
         let seats = players.map(|player| NewSeat { player, phrase: None });
-        Self { scenario, seats, terms, scope: String::new(), venue: None }
+        Self { scenario, seats, terms, scope: String::new(), venue: None, witness: None }
     }
 
     /// Commits to the dice. The game starts at once if nobody has to be invited.
     pub fn create(self, id: &str, secrets: Secrets, now: Timestamp) -> anyhow::Result<GameState> {
-        let (game, written) = Game::create(self.scenario, id, &secrets, now);
+        let (game, written) = Game::create(self.scenario, id, self.witness, &secrets, now);
         let mut state = GameState {
             game,
             secrets: Arc::new(secrets),

@@ -17,7 +17,7 @@ use crate::rules::Seat;
 use crate::store::games::{self, GameRow, Stage};
 use crate::store::seats::{self, SeatRow};
 use crate::store::service::Mark;
-use crate::store::{Tx, drafts, members};
+use crate::store::{Tx, drafts, members, signing_key};
 use anyhow::{Context, Result, anyhow, ensure};
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
@@ -39,6 +39,7 @@ impl<'r> OpenGame<'r> {
         new: NewGame,
         secrets: Secrets,
     ) -> Result<Self> {
+        let secrets = Secrets { key: Some(signing_key::get(&mut tx).await?), ..secrets };
         let scenario = &new.scenario;
         let identity =
             format!("{} {} {}", scenario.rules(), scenario.revision(), scenario.to_record());

@@ -1,6 +1,7 @@
-//! Records changed by a forger who has redone the line hashes.
+//! Records changed by a forger who has redone the line hashes, and signed them anew.
 
 use super::*;
+use crate::game::record::sign_line;
 use crate::game::{Record, RecordError, verify};
 use serde_json::{Value, json};
 
@@ -14,12 +15,17 @@ async fn played() -> Vec<Value> {
 }
 
 pub fn rehashed(lines: &[Value]) -> String {
-    let (mut text, mut prev) = (String::new(), None);
+    let (mut text, mut prev, key) = (String::new(), None, private_key("forger"));
     for mut line in lines.iter().cloned() {
         if let Some(prev) = prev {
             line["prev"] = json!(prev);
         }
-        prev = Some(Hash::of(line.to_string()));
+        if let Some(host_key) = line.get_mut("host_key") {
+            *host_key = json!(key.public());
+        }
+        line.as_object_mut().unwrap().shift_remove("sig");
+        let line = sign_line(&line.to_string(), &key);
+        prev = Some(Hash::of(&line));
         text += &format!("{line}\n");
     }
     text
@@ -104,7 +110,7 @@ async fn a_changed_line_breaks_the_chain_and_a_shortened_record_lacks_the_seal()
         verdict(&text.replacen("\"via\":\"mail\"", "\"via\":\"discord\"", 1), None)
             .unwrap_err()
             .line,
-        4
+        3
     );
 
     let seal = Some(Hash::of(text.lines().nth(3).unwrap()));
@@ -126,4 +132,50 @@ async fn a_record_survives_windows_and_a_cut_or_newer_one_is_named_as_such() {
         lines[0][key] = json!(99);
         has(&verdict(&rehashed(&lines), None).unwrap_err().why, &format!("{key} 99"));
     }
+}
+
+#[tokio::test]
+async fn only_the_host_can_add_or_change_a_line_and_a_stripped_record_is_unsigned() {
+    let lines = played().await;
+    let text = rehashed(&lines[..4]);
+    let (before, last) = text.trim_end().rsplit_once('\n').unwrap();
+    let (open_line, signature) = last.split_at(last.len() - 138);
+    let unsigned = format!("{open_line}}}");
+    let twice =
+        |fields: &str| sign_line(&unsigned.replacen('{', fields, 1), &private_key("forger"));
+    for (forged, why) in [
+        (unsigned.clone(), "does not end with the host's signature"),
+        (format!("{open_line}{}", signature.to_uppercase()), "does not end with"),
+        (sign_line(&unsigned, &private_key("a player")), "not the host's"),
+        (last.replace("\"mail\"", "\"discord\""), "not the host's"),
+        (twice(r#"{"x":1,"\u0078":2,"#), "`x` twice"),
+        (twice(r#"{"x":[{"y":1,"y":1}],"#), "`y` twice"),
+        (twice(r#"{"sig":"","#), "`sig` twice"),
+    ] {
+        let wrong = verdict(&format!("{before}\n{forged}\n"), None).unwrap_err();
+        assert_eq!(wrong.line, 4, "{wrong}");
+        has(&wrong.why, why);
+    }
+
+    let mut created = lines[0].clone();
+    created.as_object_mut().unwrap().retain(|key, _| key != "sig" && key != "host_key");
+    let stripped = created.to_string();
+    assert_eq!(verify(&Record::read(&stripped), registry::recorded, None).unwrap().host_key, None);
+}
+
+#[tokio::test]
+async fn a_clubs_games_share_the_key_that_its_invitations_show() {
+    let room = TestClub::new(Club::default()).await;
+    let mut keys = Vec::new();
+    for _ in 0..2 {
+        let game = room.invite(goito()).await;
+        let (state, record) = (room.state(&game).await, room.verified(&game).await);
+        let (key, told) = (state.game.progress.host_key.unwrap(), room.told(&players()[A]).await);
+        has(&told, &format!("Host's key: {key}"));
+        has(&record, &format!(r#""format":1,"game":"{game}""#));
+        let private = String::from(state.secrets.key.clone().unwrap());
+        assert!(!record.contains(&private) && !told.contains(&private));
+        keys.push(key);
+    }
+    assert_eq!(keys[0], keys[1]);
 }

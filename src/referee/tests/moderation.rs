@@ -131,7 +131,7 @@ async fn a_spectator_needs_both_players_and_gets_no_code_and_no_talk() {
 async fn a_game_with_fewer_than_a_thousand_links_left_is_adjourned() {
     let (room, game) = begun().await;
     let mut open = OpenGame::begin(&room.referee, &game).await.unwrap();
-    open.state.host(|host| host.restored(19_000));
+    open.state.host(|host| host.restored(19_000, 0));
     open.commit().await.unwrap();
     has(&room.accepted(&game, A, MARCH).await, "fewer than 1,000 links");
     has(&room.refused(&game, A, "done").await, "over");

@@ -34,7 +34,7 @@ class Chain {
   /** @param {Entry} created */
   constructor(created) {
     demand(created.type === "created", "A record starts with its “created” line.");
-    demand(created.format === 1, "This page can check only format 1.");
+    demand(created.format === (created.witness ? 2 : 1), "This page cannot check that format.");
     demand(isWithin(created.length, 0, LONGEST_CHAIN), "No chain has that many links.");
     this.created = created;
     this.link = String(created.commitment);
@@ -75,15 +75,16 @@ class Chain {
     this.spent = n;
   }
 
-  /** @param {Throw} thrown */
-  spend({ n, link, sides, values }) {
+  /** @param {Throw} thrown @param {string} [witnessed] */
+  spend({ n, link, sides, values }, witnessed) {
     const due = this.spent + 1;
     demand(this.salt, "It has a throw from before the game started.");
     demand(n === due, `Throw ${n} stands where throw ${due} should: a throw was hidden or used twice.`);
     this.advance(n, link, `The link of throw ${n}`);
+    demand(!witnessed === !this.created.witness, "Dice have a witness's answer in a witnessed game, and in no other.");
     const possible = isWithin(sides, 1, 2 ** 32 - 1) && values.length <= MOST_DICE;
     demand(possible, `There are no such dice as throw ${n} has.`);
-    const given = diceOf(link, this.salt, values.length, sides);
+    const given = diceOf(link, this.salt, values.length, sides, witnessed);
     demand(
       values.every((value, i) => value === given[i]),
       `Throw ${n} shows ${values.join(" ")}, but its link gives ${given.join(" ")}.`,
@@ -119,7 +120,7 @@ function checkRecord(record) {
       chain ??= new Chain(entry);
       const throws = entry.throws ?? [];
       demand(Array.isArray(throws), "Its throws are not a list.");
-      for (const thrown of throws) chain.spend(thrown);
+      for (const thrown of throws) chain.spend(thrown, entry.witnessed?.value);
       lines.push({ number, seal: hashOf(text), entry, throws, undone: false });
     }
     demand(chain, "The record is empty.");

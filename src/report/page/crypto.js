@@ -85,9 +85,13 @@ function* chacha20(key) {
   }
 }
 
-/** @param {string} link @param {string} salt @param {number} count @param {number} sides */
-function diceOf(link, salt, count, sides) {
-  const words = chacha20(sha256(`risorgimento/1/dice\n${link}\n${salt}`));
+/**
+ * @param {string} link @param {string} salt @param {number} count @param {number} sides
+ * @param {string} [witnessed] The witness's value, in a game that has one.
+ */
+function diceOf(link, salt, count, sides, witnessed) {
+  const key = witnessed ? `2/dice\n${link}\n${salt}\n${witnessed}` : `1/dice\n${link}\n${salt}`;
+  const words = chacha20(sha256(`risorgimento/${key}`));
   const values = [];
   while (values.length < count) {
     const word = words.next().value;

@@ -11,7 +11,7 @@
  * @property {Wrong | null} wrong why it stopped
  */
 
-const PLAY = ["created", "started", "orders", "ended"];
+const PLAY = ["created", "started", "sealed", "orders", "ended"];
 
 class Evidence {
   /** @param {Checked} checked @param {Notes} notes @param {(line: number) => void} goTo */

@@ -75,6 +75,7 @@ class Stepper {
     if (line.undone) told.push(make("p.act", make("strong", "These orders were later undone by a rollback.")));
     if (entry.type === "created") told.push(make("p", "The game is set up, and the host commits to its dice."));
     if (entry.type === "started") told.push(make("p", "Both sides have joined, and their phrases are mixed into the dice."));
+    if (entry.type === "sealed") told.push(make("p", "The next step is sealed, and the witness is asked for its share of the dice."));
     if (entry.type === "orders" && entry.text) {
       told.push(make("p.small", `Orders of ${evidence.side(entry.side)}, by ${entry.via}:`), make("pre", String(entry.text)));
     }

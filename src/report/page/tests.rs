@@ -21,9 +21,10 @@ fn scenario(id: &str) -> Arc<dyn Scenario> {
 
 /// The record of a game played at random, one order to a message.
 fn played(id: &str, most_messages: usize) -> String {
-    let secrets = Secrets { chain: Chain::ending_in(Hash::of(id)), deck: Hash::of("deck") };
+    let secrets =
+        Secrets { chain: Chain::ending_in(Hash::of(id)), deck: Hash::of("deck"), key: None };
     let (scenario, now) = (scenario(id), Timestamp::UNIX_EPOCH);
-    let (mut game, created) = Game::create(scenario, "test", &secrets, now);
+    let (mut game, created) = Game::create(scenario, "test", None, &secrets, now);
     let (mut hosting, mut whim) = (game.host(&secrets, now), Seeded::new(1, 0));
     hosting.start(["one".into(), "two".into()]).unwrap();
     for _ in 0..most_messages {
