@@ -23,6 +23,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("evidence", include_str!("../../migrations/0005_evidence.sql")),
     ("unheeded", include_str!("../../migrations/0006_unheeded.sql")),
     ("proof", include_str!("../../migrations/0007_proof.sql")),
+    ("preferences", include_str!("../../migrations/0008_preferences.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.

@@ -66,7 +66,7 @@ pub async fn take_game(from: &mut Tx, to: &mut Tx, game: &str) -> Result<()> {
 }
 
 /// Adds all that belongs to no one game to a SQLite database. If `from` is that same database at a
-/// later day, an opt-out or an alias that it lacks has been taken back.
+/// later day, an opt-out, an alias or a preference that it lacks has been taken back.
 pub async fn take_club(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()> {
     if is_later {
         to.run("DELETE FROM opt_outs", params![]).await?;
@@ -80,7 +80,7 @@ pub async fn take_club(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()>
         copy_rows(table, None, from, to, "OR IGNORE").await?;
     }
     copy_rows("outbox", Some(("game", "")), from, to, "OR REPLACE").await?;
-    members::merge(from, to).await
+    members::merge(from, to, is_later).await
 }
 
 /// Those that others refer to come first.

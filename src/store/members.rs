@@ -10,47 +10,71 @@ pub struct Member {
     pub id: i64,
     /// The time zone that they named.
     pub zone: Option<String>,
+    /// Their mail has no picture, and no attachment that they did not ask for.
+    pub text_only: bool,
+    /// On Discord they are told by direct message, and not by a ping in the game's thread.
+    pub direct_messages: bool,
 }
 
 impl Member {
+    /// Nobody, for the row of a seat that no person holds.
     pub(super) fn of(row: &Row) -> Result<Option<Self>> {
-        let zone = Some(row.text("zone")?).filter(|zone| !zone.is_empty());
-        Ok(Some(Self { id: row.number("member")?, zone }).filter(|member| member.id != 0))
+        let id = row.number("member")?;
+        if id == 0 {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            id,
+            zone: Some(row.text("zone")?).filter(|zone| !zone.is_empty()),
+            text_only: row.number("text_only")? == 1,
+            direct_messages: row.number("direct_messages")? == 1,
+        }))
     }
 }
 
+/// The member whose account this is, if it is anyone's.
+pub async fn find(tx: &mut Tx, Account { channel, address }: &Account) -> Result<Option<Member>> {
+    let sql = "SELECT * FROM accounts JOIN members ON id = member
+               WHERE channel = $1 AND address = $2";
+    tx.rows(sql, params![channel.name(), address]).await?.first().map_or(Ok(None), Member::of)
+}
+
 /// The member whose account this is, who is made if need be.
-pub async fn enrol(tx: &mut Tx, Account { channel, address }: &Account) -> Result<Member> {
-    let find = "SELECT member, zone FROM accounts JOIN members ON id = member
-                WHERE channel = $1 AND address = $2";
+pub async fn enrol(tx: &mut Tx, account: &Account) -> Result<Member> {
     loop {
-        if let Some(row) = tx.rows(find, params![channel.name(), address]).await?.first() {
-            return Member::of(row)?.context("an account has no member");
+        if let Some(member) = find(tx, account).await? {
+            return Ok(member);
         }
-        let id = (getrandom::u64()? >> 1) as i64;
-        tx.run("INSERT INTO members VALUES ($1, '')", params![id]).await?;
+        let id = (getrandom::u64()? >> 1).max(1) as i64;
+        tx.run("INSERT INTO members (id, zone) VALUES ($1, '')", params![id]).await?;
         let add = "INSERT INTO accounts VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
         // Another process may have enrolled them at the same moment.
-        if tx.count(add, params![channel.name(), address, id]).await? == 0 {
+        if tx.count(add, params![account.channel.name(), &account.address, id]).await? == 0 {
             tx.run("DELETE FROM members WHERE id = $1", params![id]).await?;
         }
     }
 }
 
 pub async fn save(tx: &mut Tx, member: &Member) -> Result<()> {
+    let sql = "UPDATE members SET zone = $2, text_only = $3, direct_messages = $4 WHERE id = $1";
     let zone = member.zone.as_deref().unwrap_or_default();
-    tx.run("UPDATE members SET zone = $2 WHERE id = $1", params![member.id, zone]).await
+    let [text_only, direct_messages] = [member.text_only, member.direct_messages].map(i64::from);
+    tx.run(sql, params![member.id, zone, text_only, direct_messages]).await
 }
 
 /// Brings in another database's members, whose ids may be different, and gives each seat its own again.
-pub(super) async fn merge(from: &mut Tx, to: &mut Tx) -> Result<()> {
-    for row in from
-        .rows("SELECT accounts.*, zone FROM accounts JOIN members ON id = member", params![])
-        .await?
-    {
-        let member = enrol(to, &row.account()?).await?;
-        let zone = Member::of(&row)?.and_then(|theirs| theirs.zone).or(member.zone);
-        save(to, &Member { zone, ..member }).await?;
+/// Only a later copy of the same database can turn a preference off.
+pub(super) async fn merge(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()> {
+    for row in from.rows("SELECT * FROM accounts JOIN members ON id = member", params![]).await? {
+        let theirs = Member::of(&row)?.context("an account has no member")?;
+        let ours = enrol(to, &row.account()?).await?;
+        let merged = Member {
+            id: ours.id,
+            zone: theirs.zone.or(ours.zone),
+            text_only: theirs.text_only || (ours.text_only && !is_later),
+            direct_messages: theirs.direct_messages || (ours.direct_messages && !is_later),
+        };
+        save(to, &merged).await?;
     }
     let sql = "UPDATE seats SET member = COALESCE((SELECT member FROM accounts
                WHERE accounts.channel = seats.channel AND accounts.address = seats.address), 0)";

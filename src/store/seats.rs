@@ -16,8 +16,9 @@ pub struct SeatRow {
 
 /// In the order of their sides' ids.
 pub async fn of(tx: &mut Tx, game: &str) -> Result<Vec<SeatRow>> {
-    let sql =
-        "SELECT seats.*, COALESCE(zone, '') AS zone FROM seats LEFT JOIN members ON id = member
+    let sql = "SELECT seats.*, COALESCE(zone, '') AS zone, COALESCE(text_only, 0) AS text_only,
+                      COALESCE(direct_messages, 0) AS direct_messages
+               FROM seats LEFT JOIN members ON id = member
                WHERE game = $1 ORDER BY side";
     let read = |row: &Row| {
         Ok(SeatRow {
