@@ -21,6 +21,7 @@ pub fn dress(block: &Block) -> Option<String> {
         Block::Subheading(text) => format!("**{}**", escape(text)),
         Block::Text(text) => escape(text),
         Block::Item(text) => format!("- {}", escape(text)),
+        Block::Row(row) => format!("- {}", escape(&row.sentence())),
         Block::Quote(text) => format!("> {}", escape(text)),
         // Nothing is markup within code, and nothing can escape its closing mark.
         Block::Order(text) => format!("`{}`", one_line(text).replace('`', "'")),

@@ -27,6 +27,8 @@ pub trait Board: Send + Sync {
     fn has_secrets(&self) -> bool;
     /// Orders that the side on move could send. They may name its cards.
     fn example(&self) -> Vec<String>;
+    /// The names of the forces that the side on move can still order.
+    fn can_act(&self) -> Vec<String>;
     /// What is sent for the side on move when its time runs out.
     fn pass(&self) -> Vec<String>;
     /// What the side on move is asked next, at first or from where an earlier menu led. It may name its cards.
@@ -140,6 +142,10 @@ impl<R: RuleSet> Board for BoardOf<R> {
 
     fn example(&self) -> Vec<String> {
         self.rules.example(&self.seen_by(self.status().to_move.into()))
+    }
+
+    fn can_act(&self) -> Vec<String> {
+        self.rules.can_act(&self.seen_by(self.status().to_move.into()))
     }
 
     fn pass(&self) -> Vec<String> {

@@ -3,10 +3,12 @@
 mod compose;
 mod defuse;
 mod desk;
+mod dress;
 mod office;
 mod parse;
 mod postmark;
 mod received;
+mod reply_link;
 mod settings;
 mod transport;
 

@@ -9,7 +9,7 @@ pub struct Received {
     #[cfg(test)]
     pub html: String,
     pub map: Option<Vec<u8>>,
-    subject: String,
+    pub(super) subject: String,
     from: String,
     id: String,
 }

@@ -18,6 +18,8 @@ pub struct Parcel {
     pub letter: Letter,
     pub map: Option<Map>,
     pub files: Vec<Attachment>,
+    /// Its reader wants nothing attached that they did not ask for.
+    pub text_only: bool,
 }
 
 #[derive(Clone, PartialEq)]

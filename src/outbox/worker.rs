@@ -3,9 +3,10 @@
 use super::parcel::{Packer, Parcel};
 use crate::channel::Channel;
 use crate::referee::{OpenGame, Referee, mark_unreachable};
-use crate::report::one_line;
+use crate::report::{Letter, one_line};
 use crate::service::{Health, work};
 use crate::store::evidence::{self, BRIEF};
+use crate::store::members;
 use crate::store::outbox::{self, Queued};
 use crate::store::service::Mark;
 use anyhow::Result;
@@ -207,9 +208,17 @@ impl Outbox {
     }
 
     async fn pack(&self, Queued { id, to, letter, queued_at, .. }: &Queued) -> Result<Parcel> {
-        let (letter, queued_at) =
+        let (mut letter, queued_at): (Letter, _) =
             (serde_json::from_str(letter)?, Timestamp::from_millisecond(*queued_at)?);
+        let text_only = to.gets_letters()
+            && members::find(&mut self.referee.store.read().await?, to)
+                .await?
+                .is_some_and(|member| member.text_only);
+        if text_only {
+            // Whoever asks for the record by name must still get it.
+            (letter.sketch, letter.record) = (None, letter.record.filter(|_| letter.page));
+        }
         let (files, map) = (self.packer.files(&letter).await?, self.packer.map(&letter).await?);
-        Ok(Parcel { id: id.clone(), queued_at, to: to.clone(), letter, map, files })
+        Ok(Parcel { id: id.clone(), queued_at, to: to.clone(), letter, map, files, text_only })
     }
 }

@@ -65,6 +65,8 @@ pub enum Note {
     },
     Away {
         side: &'static str,
+        /// It begins on a later day.
+        booked: bool,
     },
     Proposed {
         side: &'static str,

@@ -11,7 +11,7 @@ use crate::game::record::{Entry, Orders, RecordLine, begins_turn};
 use crate::game::{Preview, Record};
 use crate::orders::{Line, RefusedLine, closed};
 use crate::registry::Sketch;
-use crate::report::{Block, Kind, Letter, Part, Templates, paragraphs};
+use crate::report::{Block, Kind, Letter, Part, Templates, Urgency, paragraphs};
 use crate::rules::{Audience, Seat};
 use anyhow::Result;
 use jiff::Timestamp;
@@ -187,12 +187,19 @@ impl Reporter<'_> {
             reader.and_then(|seat| table.held(seat)).unwrap_or_default().lines().collect();
         facts["opening"] = entries().any(|entry| matches!(entry, Entry::Started { .. })).into();
         facts["log"] = templates.log(scenario, last_turn.chain(&recent.this_turn)).into();
+        facts["summary"] = templates.summary(game, audience).into();
+        facts["newcomer"] = reader.is_some_and(|seat| state.effects.newly_seated[seat]).into();
         facts["situation"] = templates.situation(table, audience).into();
         facts["crib"] = templates.crib(scenario).into();
         facts["example"] = self.example(audience).into();
         facts["skipped"] = state.effects.written.skipped.into();
         facts["throws"] = json!(self.new_lines().flat_map(|line| &line.throws).collect::<Vec<_>>());
-        Ok(Letter { sketch, record, ..self.letter(Kind::Report, "report", audience, facts)? })
+        let can_act = match reader.is_some_and(|seat| state.awaits(seat)) {
+            true => table.board.can_act(),
+            false => Vec::new(),
+        };
+        let letter = self.letter(Kind::Report, "report", audience, facts)?;
+        Ok(Letter { sketch, record, can_act, ..letter })
     }
 
     /// The answer to a message that was accepted.
@@ -223,8 +230,16 @@ impl Reporter<'_> {
             .rev()
             .find_map(|(_, it)| if let Command::Zone(zone) = it { Some(zone) } else { None });
         let now = self.time_for(Some(seat), self.state.now);
-        let facts =
-            json!({ "zone": zone, "now": now, "draw_repeated": self.state.effects.draw_repeated });
+        let text_only = message.commands.iter().rev().find_map(|(_, it)| match it {
+            Command::TextOnly(wanted) => Some(wanted),
+            _ => None,
+        });
+        let facts = json!({
+            "zone": zone,
+            "now": now,
+            "text_only": text_only,
+            "draw_repeated": self.state.effects.draw_repeated,
+        });
         letter.body.prepend(Part::News, self.templates.blocks("receipt.txt", facts)?);
         Ok(letter)
     }
@@ -287,14 +302,27 @@ impl Reporter<'_> {
         let (running, awaited) =
             (controls.pause.is_none(), reader.is_some_and(|seat| state.awaits(seat)));
         let asked = controls.proposals.iter().filter(|(by, _)| reader == Some(by.other()));
+        let booked = |seat: Seat| clock.booked_absence(seat, state.now);
+        let away = |seat| clock.away_until(seat, state.now).or(booked(seat).map(|it| it.1));
+        let urgency = state.effects.notes.iter().find_map(|note| {
+            let (side, urgency) = match note {
+                Note::Reminder { side } => (side, Urgency::Reminder),
+                Note::Late { side } => (side, Urgency::Late),
+                Note::Expired { side } => (side, Urgency::Expired),
+                _ => return None,
+            };
+            (state.side(reader?) == *side).then_some(urgency)
+        });
         facts["conduct"] = json!({
+            "urgency": urgency,
             "due": deadline.map(|it| told(it.due)),
             "expires": deadline.map(|it| told(it.expires)),
             "per_turn": clock.terms.per_turn.map(spoken),
             "on_expiry": clock.terms.on_expiry,
             "paused": !running,
             "pause_agreed": !running && !state.is_halted(),
-            "away": state.game.scenario.by_side(|seat| clock.away_until(seat, state.now).map(told)),
+            "away": state.game.scenario.by_side(|seat| away(seat).map(told)),
+            "booked": state.game.scenario.by_side(|seat| booked(seat).map(|it| [it.0, it.1].map(told))),
             "asked": asked.map(|(_, proposal)| proposal.topic()).collect::<Vec<_>>(),
             "awaited": awaited,
         });
@@ -302,6 +330,7 @@ impl Reporter<'_> {
         let called = called.filter_map(|seat| state.seats[seat].player.account());
         Ok(Letter {
             step: state.game.progress.lines,
+            urgency,
             request: state.effects.notes.iter().any(|note| matches!(note, Note::Proposed { .. })),
             summons: state.effects.alerts.iter().any(|note| !matches!(note, Note::VenueReplaced)),
             due: deadline.map(|it| it.due),

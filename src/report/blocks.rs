@@ -10,6 +10,7 @@ pub enum Block {
     Subheading(String),
     Text(String),
     Item(String),
+    Row(Row),
     /// A player's own words.
     Quote(String),
     /// A line of the order language.
@@ -22,7 +23,41 @@ pub enum Block {
     Reply,
 }
 
+/// A row of a table, written `| cell | cell | note`. Its cells say what they are, so a table has no head.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    pub cells: Vec<String>,
+    /// It goes under the cells, and may be empty.
+    pub note: String,
+}
+
+impl Row {
+    fn read(text: &str) -> Self {
+        let (cells, note) = text.rsplit_once('|').unwrap_or((text, ""));
+        let cells = cells.split('|').map(|cell| cell.trim().to_owned()).collect();
+        Self { cells, note: note.trim().to_owned() }
+    }
+
+    /// As an item of a list, where there can be no columns.
+    pub fn sentence(&self) -> String {
+        let mut cells = self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty());
+        let (first, rest) = (cells.next().unwrap_or_default(), cells.collect::<Vec<_>>());
+        format!("{first}: {}. {}", rest.join(", "), self.note).trim_end().to_owned()
+    }
+}
+
 impl Block {
+    /// All its words, in the order in which they are read.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        use Block::{Heading, Item, Map, Order, Quote, Reply, Small, Subheading, Text};
+        match self {
+            Heading(text) | Subheading(text) | Text(text) | Item(text) | Quote(text)
+            | Order(text) | Small(text) => vec![text],
+            Self::Row(row) => row.cells.iter_mut().chain([&mut row.note]).collect(),
+            Map | Reply => Vec::new(),
+        }
+    }
+
     pub fn read(text: &str) -> Vec<Self> {
         text.lines().map(str::trim).filter(|line| !line.is_empty()).map(Self::from_line).collect()
     }
@@ -34,6 +69,7 @@ impl Block {
             "##" => Self::Heading(rest),
             "###" => Self::Subheading(rest),
             "-" => Self::Item(rest),
+            "|" => Self::Row(Row::read(&rest)),
             ">" => Self::Quote(rest),
             "$" => Self::Order(rest),
             "~" => Self::Small(rest),
@@ -53,6 +89,22 @@ pub fn one_line(text: &str) -> String {
     line
 }
 
+const GUTTER: &str = "  ";
+
+/// The width of each column of these rows, or nothing if they would not fit.
+fn columns(rows: &[Block], width: usize) -> Vec<usize> {
+    let mut columns: Vec<usize> = Vec::new();
+    for block in rows {
+        let Block::Row(Row { cells, .. }) = block else { continue };
+        columns.resize(columns.len().max(cells.len()), 0);
+        for (column, cell) in columns.iter_mut().zip(cells) {
+            *column = cell.chars().count().max(*column);
+        }
+    }
+    let needed: usize = columns.iter().map(|column| column + GUTTER.len()).sum();
+    if needed.saturating_sub(GUTTER.len()) <= width { columns } else { Vec::new() }
+}
+
 /// Plain text, wrapped to `width`. An order or a hash is never broken.
 pub fn plain(blocks: &[Block], width: usize) -> String {
     let fill = |text: &str, first: &str, rest: &str| {
@@ -63,7 +115,12 @@ pub fn plain(blocks: &[Block], width: usize) -> String {
     };
     let mut out = String::new();
     let mut previous: Option<&Block> = None;
-    for block in blocks {
+    let tables = blocks.chunk_by(|a, b| matches!((a, b), (Block::Row(_), Block::Row(_))));
+    let blocks = tables.flat_map(|run| {
+        let columns = columns(run, width);
+        run.iter().map(move |block| (block, columns.clone()))
+    });
+    for (block, columns) in blocks {
         let text = match block {
             Block::Heading(text) => {
                 format!("{text}\n{}", "=".repeat(text.chars().count().min(width)))
@@ -71,6 +128,12 @@ pub fn plain(blocks: &[Block], width: usize) -> String {
             Block::Subheading(text) => format!("* {text} *"),
             Block::Text(text) | Block::Small(text) => fill(text, "", ""),
             Block::Item(text) => fill(text, "- ", "  "),
+            Block::Row(row) if columns.is_empty() => fill(&row.sentence(), "- ", "  "),
+            Block::Row(Row { cells, note }) => {
+                let padded = cells.iter().zip(columns).map(|(cell, wide)| format!("{cell:wide$}"));
+                let line = padded.collect::<Vec<_>>().join(GUTTER);
+                format!("{}\n{}", line.trim_end(), fill(note, "  ", "  ")).trim_end().to_owned()
+            }
             Block::Quote(text) => fill(text, "  | ", "  | "),
             Block::Order(text) => format!("    {text}"),
             Block::Map | Block::Reply => continue,
@@ -86,4 +149,19 @@ pub fn plain(blocks: &[Block], width: usize) -> String {
         previous = Some(block);
     }
     out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_has_columns_where_they_fit_and_is_a_list_where_they_do_not() {
+        let table = Block::read("| I | Goito | 8 CF | Has marched.\n| Guard | 0311 | 12 CF |");
+        assert_eq!(plain(&table, 19), "I      Goito  8 CF\n  Has marched.\nGuard  0311   12 CF\n");
+        assert_eq!(
+            plain(&table, 18),
+            "- I: Goito, 8 CF.\n  Has marched.\n- Guard: 0311,\n  12 CF.\n"
+        );
+    }
 }

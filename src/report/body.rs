@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub enum Part {
     /// What has just been done, and where that leaves the game. A letter begins in this part.
     News,
+    /// What was done in the latest turn, in a sentence or two.
+    Summary,
     Map,
     Briefing,
     Log,
@@ -81,6 +83,12 @@ impl Body {
     pub fn without(&self, parts: &[Part]) -> Vec<Block> {
         let kept = self.0.iter().filter(|(part, _)| !parts.contains(part));
         kept.map(|(_, block)| block.clone()).collect()
+    }
+
+    /// Each stretch of blocks that belong to one part, in order.
+    pub fn stretches(&self) -> impl Iterator<Item = Vec<Block>> {
+        let stretches = self.0.chunk_by(|a, b| a.0 == b.0);
+        stretches.map(|stretch| stretch.iter().map(|(_, block)| block.clone()).collect())
     }
 
     pub fn append(&mut self, part: Part, blocks: Vec<Block>) {

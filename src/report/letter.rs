@@ -22,6 +22,15 @@ pub enum Kind {
     Notice,
 }
 
+/// What the reader's own clock has come to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Urgency {
+    Reminder,
+    Late,
+    Expired,
+}
+
 /// Letters wait in the outbox, so a new field needs a default.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,6 +44,8 @@ pub struct Letter {
     pub body: Body,
     /// How many lines the record had when this was written.
     pub step: u32,
+    pub turn: u32,
+    pub urgency: Option<Urgency>,
     pub sketch: Option<Sketch>,
     /// The record goes with the letter, up to this line.
     pub record: Option<u32>,
@@ -44,6 +55,8 @@ pub struct Letter {
     pub code: Option<String>,
     /// Lines for the channel to put in a ready reply.
     pub draft: Vec<String>,
+    /// The reader's forces that can still act, for a reply that has a line to fill in for each.
+    pub can_act: Vec<String>,
     /// The addresses of those who must now act, for a channel whose letters are read by many.
     pub calls: Vec<String>,
     /// It asks for a player's consent.
@@ -87,6 +100,7 @@ impl Templates {
         Ok(Letter {
             game: Some(game.progress.id.clone()),
             title,
+            turn: game.table.as_ref().map_or(0, |table| table.board.status().turn),
             ..self.letter(kind, name, facts)?
         })
     }

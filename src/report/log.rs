@@ -1,11 +1,11 @@
 //! Events as a dispatch, and a position as a list of forces.
 
-use super::{Kind, Letter, Templates};
+use super::{Kind, Letter, Templates, one_line};
 use crate::game::record::{Entry, RecordLine, Remark, begins_turn};
-use crate::game::{Scenario, Table};
+use crate::game::{Game, Scenario, Table};
 use crate::rules::{Audience, Seat};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[derive(Serialize)]
 struct Facts<'a, T> {
@@ -58,6 +58,20 @@ impl Templates {
         lines.into_iter().map(told).collect()
     }
 
+    /// A sentence or two on the latest turn in which anything was done, or nothing before that.
+    pub fn summary(&self, game: &Game, audience: Audience) -> String {
+        let (scenario, recent) = (&*game.scenario, game.recent(audience));
+        let template = format!("{}/summary.txt", scenario.rules());
+        let reader = audience.seat().map(|seat| scenario.side(seat));
+        let tell = |events: &Vec<Value>| {
+            let side = &events.iter().find(|event| begins_turn(event))?["side"];
+            let facts = json!({ "side": side, "reader": reader, "events": events });
+            Some(one_line(&self.told(&template, scenario, "turn", facts)))
+        };
+        let turns = [&recent.this_turn, &recent.last_turn];
+        turns.into_iter().filter_map(tell).find(|told| !told.is_empty()).unwrap_or_default()
+    }
+
     pub fn situation(&self, table: &Table, audience: Audience) -> String {
         self.forces(table, table.board.situation(audience))
     }
@@ -81,7 +95,7 @@ impl Templates {
 
     pub fn help(&self, scenario: Option<&dyn Scenario>) -> anyhow::Result<Letter> {
         let crib = scenario.map(|scenario| self.crib(scenario));
-        self.letter(Kind::Notice, "help", serde_json::json!({ "crib": crib }))
+        self.letter(Kind::Notice, "help", json!({ "crib": crib }))
     }
 
     /// Never fails: a template that broke on one result of a die would make the die decide whether orders stand.
@@ -99,10 +113,7 @@ impl Templates {
                 panic!("{error:#}");
             }
             tracing::error!("{error:#}");
-            format!(
-                "(The wording in {template} failed here. The facts: {})",
-                serde_json::json!(facts)
-            )
+            format!("(The wording in {template} failed here. The facts: {})", json!(facts))
         })
     }
 }

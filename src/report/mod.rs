@@ -15,7 +15,7 @@ mod views;
 
 pub use blocks::{Block, one_line, plain};
 pub use body::Part;
-pub use letter::{Kind, Letter, paragraphs};
+pub use letter::{Kind, Letter, Urgency, paragraphs};
 pub use lookup::Lookup;
 pub use manual::topic;
 pub use page::replay_page;

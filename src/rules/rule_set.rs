@@ -91,6 +91,11 @@ pub trait Notation: Rules {
     /// A few sensible orders that the side on move could send now, as one message.
     fn example(&self, position: &Self::Position) -> Vec<String>;
 
+    /// The forces of the side on move that can still act, by names that an order may use.
+    fn can_act(&self, _position: &Self::Position) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The least that the side on move could send to let the game go on, for when its time runs out.
     fn pass(&self, _position: &Self::Position) -> Vec<String> {
         vec!["done".to_owned()]

@@ -7,12 +7,14 @@ mod fuzz;
 mod persons;
 mod properties;
 mod quotes;
+mod reports;
 mod senders;
 
 use super::*;
 use crate::outbox::Parcel;
 use crate::referee::{Club, Moderator};
 use crate::registry;
+use crate::report::{Letter, Templates};
 use crate::rules::Seat;
 use crate::store::games::Filter;
 use crate::testing::{TestClub, mail as person};
@@ -98,6 +100,7 @@ impl Office {
                 letter,
                 map: None,
                 files: Vec::new(),
+                text_only: false,
             };
             sent.push(self.office.compose(&parcel).await.unwrap().formatted());
         }
@@ -106,6 +109,18 @@ impl Office {
 
     async fn lines(&self, game: &str) -> u32 {
         self.room.referee.read_game(game).await.unwrap().progress.lines
+    }
+}
+
+fn mailing<'a>(templates: &'a Templates, letter: &'a Letter) -> dress::Mailing<'a> {
+    dress::Mailing {
+        templates,
+        letter,
+        alt: None,
+        picture: "",
+        own_address: "bot@game.test",
+        written: jiff::Timestamp::UNIX_EPOCH,
+        may_attach: true,
     }
 }
 

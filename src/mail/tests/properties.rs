@@ -93,8 +93,8 @@ fn no_words_of_a_player_make_a_block_in_our_letter_at_any_width() {
             letter
                 .body
                 .append(Part::News, words.lines().map(|line| dress(line.to_owned())).collect());
-            let dressed = compose::dress(&templates, &letter, None, "", "bot@game.test").unwrap();
-            assert_inert(&dressed.text, &dressed.html, &code, 1..=24);
+            let dressed = mailing(&templates, &letter).dress().unwrap();
+            assert_inert(&dressed.text, &dressed.html.unwrap(), &code, 1..=24);
         }
     }
 }

@@ -176,6 +176,15 @@ fn run_command(
             state.seats[seat].set_zone(zone.clone());
             state.effects.preferences_changed = Some(seat);
         }
+        Command::TextOnly(wanted) => {
+            let occupant = &mut state.seats[seat];
+            let by_mail = occupant.player.account().is_some_and(Account::gets_letters);
+            let Some(member) = occupant.member.as_mut().filter(|_| by_mail) else {
+                return refuse("Mail", "\"text only\" is for a player whose reports come by mail.");
+            };
+            member.text_only = *wanted;
+            state.effects.preferences_changed = Some(seat);
+        }
         _ if state.is_over() => refuse("Orders", "The game is over, and an ending is final.")?,
         Command::Join(phrase) => join(state, seat, phrase, &message.id)?,
         Command::Decline => decline(state, seat)?,

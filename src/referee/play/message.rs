@@ -40,6 +40,8 @@ pub enum Command {
     Say(String),
     NewCode,
     Zone(String),
+    /// Whether their mail is to go without pictures and attachments.
+    TextOnly(bool),
     /// Until when, as it was typed, since only the game knows the player's zone.
     Away(String),
     Undo,
@@ -127,6 +129,10 @@ impl Message {
             phrase.extend([" ", &line.text]);
             return Ok(());
         }
+        if let Some(wanted) = text_only(line) {
+            self.commands.push((line.clone(), Command::TextOnly(wanted)));
+            return Ok(());
+        }
         words.next();
         let mut rest = || words.free_text().trim_start_matches([':', ',']).trim();
         let command = match verb {
@@ -198,6 +204,7 @@ fn is_plainly_an_order(line: &Line, scenario: &dyn Scenario) -> bool {
         _ if orders::is_in_quotes(line) => false,
         // These take any words, as talk does.
         "say" | "join" | "note" | "rules" => false,
+        _ if text_only(line).is_some() => false,
         "away" => words.nth(1).is_some_and(|word| ["until", "for"].contains(&word.key.as_str())),
         "draw" | "map" | "resign" => words.count() == 1,
         _ if alone.take(line, scenario).is_err() => false,
@@ -206,6 +213,17 @@ fn is_plainly_an_order(line: &Line, scenario: &dyn Scenario) -> bool {
             alone.orders.is_empty() || scenario.is_order(words)
         }
     }
+}
+
+/// Only these whole lines count. They are no verbs, so a force may still be called Text.
+fn text_only(line: &Line) -> Option<bool> {
+    let words: Vec<_> = line.words().map(|word| word.key.as_str()).collect();
+    let wanted = match words.concat().trim_end_matches("please") {
+        "textonly" | "textonlyon" | "picturesoff" => true,
+        "textonlyoff" | "pictureson" => false,
+        _ => return None,
+    };
+    (!line.text.contains('?') && !orders::is_in_quotes(line)).then_some(wanted)
 }
 
 pub fn spectator(typed: &str) -> Result<Command, Refusal> {

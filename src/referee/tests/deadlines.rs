@@ -101,6 +101,26 @@ async fn an_absence_stops_the_clock_within_the_allowance() {
 }
 
 #[tokio::test]
+async fn an_absence_with_a_first_day_stops_the_clock_and_is_charged_only_from_then() {
+    let (room, game) = begun().await;
+    room.accepted(&game, A, "away from 20 June to 10 July").await;
+    let told = room.told(&players()[B]).await;
+    has(&told, "will be away from Thursday 20 June, 00:00 UTC until Wednesday 10 July, 23:59 UTC");
+    assert_eq!(due(&room, &game).await, "2030-06-06T12:00:00Z");
+    has(&room.refused(&game, A, "away for 8 days").await, "7 days of absence left");
+
+    // Another takes its place, and the first is given back.
+    room.accepted(&game, A, "away from 5 June to 24 June").await;
+    assert_eq!(due(&room, &game).await, "2030-06-26T11:59:00Z");
+    room.letters().await;
+    room.pass_hours(48).await;
+    has(&room.refused(&game, A, "away until 10 June").await, "already away");
+    room.accepted(&game, A, "away until 2 July").await;
+    assert_eq!(due(&room, &game).await, "2030-07-04T11:59:00Z");
+    room.refused(&game, A, "away from 1 August to 2 August").await;
+}
+
+#[tokio::test]
 async fn a_pause_needs_both_players_and_gives_its_time_back() {
     let (room, game) = begun().await;
     room.accepted(&game, B, "pause").await;

@@ -9,6 +9,7 @@ mod model;
 mod moderation;
 mod playing;
 mod state;
+mod summaries;
 mod undo;
 mod views;
 

@@ -61,6 +61,8 @@ pub struct SeatClock {
     pub stops: Vec<Stretch>,
     pub away_until: Timestamp,
     pub away_used: SignedDuration,
+    /// An absence that was asked for ahead of its first day. It is counted in `away_used`.
+    pub booked: Option<Stretch>,
     pub bounce: Option<Bounce>,
     /// A restore may have lost an absence, so there is no penalty before this unless the player writes.
     pub spared_until: Timestamp,
@@ -107,7 +109,7 @@ impl GameClock {
         let seat = &self.seats[timer.decision.0];
         let still_open = paused_since.into_iter().chain(seat.bounce.map(|bounce| bounce.since));
         let mut stops: Vec<Stretch> = still_open.map(|since| (since, now)).collect();
-        stops.extend(seat.stops.iter().copied().chain(evidence.stops(
+        stops.extend(seat.stops.iter().copied().chain(seat.booked).chain(evidence.stops(
             timer.began,
             timer.step,
             now,
@@ -167,7 +169,28 @@ impl GameClock {
     }
 
     pub fn away_until(&self, seat: Seat, now: Timestamp) -> Option<Timestamp> {
-        Some(self.seats[seat].away_until).filter(|until| *until > now)
+        let SeatClock { away_until, booked, .. } = self.seats[seat];
+        let begun = booked.filter(|(from, _)| *from <= now).map(|(_, until)| until);
+        begun.max(Some(away_until)).filter(|until| *until > now)
+    }
+
+    /// An absence that has yet to begin.
+    pub fn booked_absence(&self, seat: Seat, now: Timestamp) -> Option<Stretch> {
+        self.seats[seat].booked.filter(|(from, _)| *from > now)
+    }
+
+    /// Makes way for a new absence that ends at `until`. A booked one that has begun becomes like any
+    /// other; one that has not is given back if the new one is booked too, or reaches it.
+    pub fn settle_booking(&mut self, seat: Seat, (from, until): Stretch, now: Timestamp) {
+        let seat = &mut self.seats[seat];
+        if let Some(begun) = seat.booked.take_if(|booked| booked.0 <= now) {
+            seat.stops.push(begun);
+            seat.away_until = seat.away_until.max(begun.1);
+        }
+        let is_later = from > now.max(seat.away_until);
+        if let Some((first, last)) = seat.booked.take_if(|booked| is_later || booked.0 < until) {
+            seat.away_used -= last.duration_since(first);
+        }
     }
 
     pub fn away_left(&self, seat: Seat) -> SignedDuration {
@@ -179,11 +202,18 @@ impl GameClock {
         after(now.max(self.seats[seat].away_until), self.away_left(seat))
     }
 
-    pub fn go_away(&mut self, seat: Seat, until: Timestamp, now: Timestamp) {
+    /// Says whether it is booked for later.
+    pub fn go_away(&mut self, seat: Seat, (from, until): Stretch, now: Timestamp) -> bool {
         let seat = &mut self.seats[seat];
-        let from = now.max(seat.away_until);
-        seat.stops.push((from, until));
-        (seat.away_until, seat.away_used) = (until, seat.away_used + until.duration_since(from));
+        let soonest = now.max(seat.away_until);
+        seat.away_used += until.duration_since(from.max(soonest));
+        if from > soonest {
+            seat.booked = Some((from, until));
+        } else {
+            seat.stops.push((soonest, until));
+            seat.away_until = until;
+        }
+        from > soonest
     }
 
     /// Says whether it is news.

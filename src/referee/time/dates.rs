@@ -10,13 +10,17 @@ use regex::Regex;
 use std::sync::LazyLock;
 
 const END_OF_DAY: Time = time(23, 59, 0, 0);
+/// In days.
+const FARTHEST_START: i32 = 180;
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
-/// When an absence ends. A number of whole days is rounded up to the end of the last.
+/// When an absence begins and ends. A number of whole days is rounded up to the end of the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Absence {
+    /// Never in the past.
+    pub from: Timestamp,
     /// What was asked for.
     pub at_least: Timestamp,
     /// What is given, as far as the allowance goes.
@@ -32,7 +36,6 @@ enum Doubt {
 }
 
 /// What follows `away`: `until DATE`, `for LENGTH`, either alone, or `from DATE` and then either.
-/// An absence begins at once, so a first day only says from when the rest is counted.
 pub fn absence(typed: &str, now: Timestamp, zone: &TimeZone) -> Result<Absence, Refusal> {
     let today = zone.to_datetime(now).date();
     let absence = read(&tidied(typed), now, zone).map_err(|doubt| {
@@ -52,6 +55,16 @@ pub fn absence(typed: &str, now: Timestamp, zone: &TimeZone) -> Result<Absence, 
     if absence.until <= now {
         let passed = zone.to_datetime(absence.until).strftime("%-d %B %Y, %H:%M");
         return Err(Refusal::new("Deadlines", format!("{passed} has passed.")));
+    }
+    if absence.until <= absence.from {
+        return Err(Refusal::new("Deadlines", "That absence would end before it began."));
+    }
+    // A first day that has just passed would be read as next year's.
+    if absence.from.duration_since(now) > DAY * FARTHEST_START {
+        let first = zone.to_datetime(absence.from).strftime("%-d %B %Y");
+        let why =
+            format!("That absence would begin on {first}, over {FARTHEST_START} days from now.");
+        return Err(Refusal::new("Deadlines", why).hint("If it has begun, leave out \"from\"."));
     }
     Ok(absence)
 }
@@ -78,14 +91,19 @@ fn read(text: &str, now: Timestamp, zone: &TimeZone) -> Result<Absence, Doubt> {
     let from = match first {
         "" | "now" | "today" => now,
         // As in "from 2 to 9 January".
-        day if ordinal(day).is_some() && !link.starts_with("for") => now,
+        day if ordinal(day).is_some() && !link.starts_with("for") && ordinal(last).is_none() => {
+            let end = zone.to_datetime(moment(last, END_OF_DAY, now, zone)?).date();
+            let mut before = end.series(-1.day()).take(62);
+            let first = before.find(|it| Some(it.day()) == ordinal(day));
+            instant(first.ok_or(Doubt::Unreadable)?.to_datetime(Time::midnight()), zone)?.max(now)
+        }
         day => moment(day, Time::midnight(), now, zone)?.max(now),
     };
     if link.starts_with("for") {
         return lasting(last, from, zone);
     }
     match moment(last, END_OF_DAY, from, zone) {
-        Ok(until) => Ok(Absence { at_least: until, until }),
+        Ok(until) => Ok(Absence { from, at_least: until, until }),
         Err(Doubt::Unreadable) if link.is_empty() => lasting(last, from, zone).map_err(|doubt| {
             if minutes_or_months(last).is_some() { doubt } else { Doubt::Unreadable }
         }),
@@ -102,10 +120,10 @@ fn lasting(text: &str, from: Timestamp, zone: &TimeZone) -> Result<Absence, Doub
     };
     let at_least = from.checked_add(length).map_err(|_| Doubt::Unreadable)?;
     if length.as_secs() % DAY.as_secs() != 0 {
-        return Ok(Absence { at_least, until: at_least });
+        return Ok(Absence { from, at_least, until: at_least });
     }
     let end = instant(first.saturating_add(length).to_datetime(END_OF_DAY), zone)?;
-    Ok(Absence { at_least, until: end.max(at_least) })
+    Ok(Absence { from, at_least, until: end.max(at_least) })
 }
 
 fn instant(time: DateTime, zone: &TimeZone) -> Result<Timestamp, Doubt> {

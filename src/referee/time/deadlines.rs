@@ -158,11 +158,9 @@ pub fn go_away(
     zone: TimeZone,
 ) -> Result<(), Refusal> {
     let (refusal, now) = (|why: &str| Refusal::new("Deadlines", why), state.now);
-    let (asked, clock) = (absence(when, now, &zone)?, &mut state.controls.clock);
-    let until = asked.until.min(clock.longest_absence(seat, now));
-    if asked.until <= now {
-        return Err(refusal("That day has passed."));
-    }
+    let (asked, mut clock) = (absence(when, now, &zone)?, state.controls.clock.clone());
+    clock.settle_booking(seat, (asked.from, asked.until), now);
+    let until = asked.until.min(clock.longest_absence(seat, asked.from));
     if until < asked.at_least {
         let left = clock.away_left(seat);
         let days = left.as_hours() / 24;
@@ -174,7 +172,8 @@ pub fn go_away(
         return Err(refusal("You are already away until then.")
             .hint("You may still send orders while away."));
     }
-    clock.go_away(seat, until, now);
-    state.effects.notes.push(Note::Away { side: state.side(seat) });
+    let booked = clock.go_away(seat, (asked.from, until), now);
+    state.controls.clock = clock;
+    state.effects.notes.push(Note::Away { side: state.side(seat), booked });
     Ok(())
 }

@@ -89,6 +89,10 @@ impl Notation for Operational {
     fn example(&self, position: &Position) -> Vec<String> {
         example::sample_turn(self, position)
     }
+
+    fn can_act(&self, position: &Position) -> Vec<String> {
+        situation::can_act(self.board(position))
+    }
 }
 
 impl Menus for Operational {

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 fn asked(typed: &str) -> Result<[String; 2], String> {
     let rome = TimeZone::get("Europe/Rome").unwrap();
     let read = absence(typed, "2026-12-26T19:25Z".parse().unwrap(), &rome);
-    let Absence { at_least, until } = read.map_err(|refusal| refusal.why)?;
+    let Absence { at_least, until, .. } = read.map_err(|refusal| refusal.why)?;
     Ok([at_least, until].map(|at| rome.to_datetime(at).strftime("%F %R").to_string()))
 }
 
@@ -44,6 +44,22 @@ fn a_date_is_read_as_people_write_it() {
 }
 
 #[test]
+fn an_absence_begins_on_its_first_day_or_else_at_once() {
+    for (typed, from) in [
+        ("from 2 January to 5 January", "2027-01-02T00:00Z"),
+        ("from 2 to 5 January", "2027-01-02T00:00Z"),
+        ("from the 2nd to the 5th", "2027-01-02T00:00Z"),
+        ("from 30 to 5 January", "2026-12-30T00:00Z"),
+        ("from Thursday for 3 days", "2026-12-31T00:00Z"),
+        ("from 24 to 5 January", "2026-12-26T19:25Z"),
+        ("until 5 January", "2026-12-26T19:25Z"),
+    ] {
+        let read = absence(typed, "2026-12-26T19:25Z".parse().unwrap(), &TimeZone::UTC);
+        assert_eq!(read.map(|it| it.from), Ok(from.parse().unwrap()), "{typed}");
+    }
+}
+
+#[test]
 fn a_length_is_never_cut_short_and_whole_days_run_to_the_end_of_the_last() {
     for (typed, at_least, until) in [
         ("for 12 hours", "2026-12-27 08:25", "2026-12-27 08:25"),
@@ -75,6 +91,8 @@ fn what_reads_two_ways_is_refused_with_its_readings() {
         ("until 5 January?", "not a date"),
         ("until 5 or 6 January", "not a date"),
         ("from 2 January", "not a date"),
+        ("from 25 December to 5 January", "would begin on 25 December 2027"),
+        ("from 5 January to 2027-01-02", "would end before it began"),
         ("10", "not a date"),
         ("for none", "not a date"),
         ("", "needs a date"),
@@ -109,8 +127,8 @@ proptest! {
         typed in "((from|to|for|next|mon|jan|days|m|pm|utc|[0-9]{1,5}|[0-9]{2}:[0-9]{2}|\\PC)[ /+-]?){0,6}",
     ) {
         let now = "2030-06-03T12:00Z".parse().unwrap();
-        if let Ok(Absence { at_least, until }) = absence(&typed, now, &TimeZone::UTC) {
-            prop_assert!(now < at_least && at_least <= until);
+        if let Ok(Absence { from, at_least, until }) = absence(&typed, now, &TimeZone::UTC) {
+            prop_assert!(now <= from && from < until && now < at_least && at_least <= until);
         }
     }
 }

@@ -108,6 +108,19 @@ pub fn situation(board: Board<'_>, reader: Option<Side>) -> Value {
     })
 }
 
+/// A force goes by its id if its name is shared, or has signs that could mean something in an order.
+pub fn can_act(board: Board<'_>) -> Vec<String> {
+    let forces = || board.movers().map(|(_, force)| force);
+    let is_plain = |name: &str| {
+        name.chars().all(|sign| sign.is_alphanumeric() || sign == ' ')
+            && forces().filter(|force| board.name(force) == name).count() == 1
+    };
+    let ready = forces().filter(|it| board.can_march(it) || board.targets(it).next().is_some());
+    ready
+        .map(|it| Some(board.name(it)).filter(|name| is_plain(name)).unwrap_or(&it.id).to_owned())
+        .collect()
+}
+
 /// A player sees the enemy in brief; a spectator sees both sides in full.
 fn army(board: Board<'_>, side: Side, reader: Option<Side>) -> Value {
     let Board { game, position } = board;
