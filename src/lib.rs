@@ -26,6 +26,7 @@ mod simulation;
 mod store;
 #[cfg(test)]
 mod testing;
+mod witness;
 
 pub use cli::run;
 
@@ -36,6 +37,7 @@ pub mod internals {
     pub use crate::app::App;
     pub use crate::channel::{Account, Channel, Player};
     pub use crate::dice::{Hash, Seeded};
+    pub use crate::game::record::Witness;
     pub use crate::game::{Scenario, Sketch, Table};
     pub use crate::orders::Line;
     pub use crate::outbox::{Courier, Parcel, Undelivered};

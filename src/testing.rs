@@ -1,5 +1,7 @@
 //! A referee on a database of its own, with a clock that the test moves.
 
+mod mutation;
+
 pub use crate::app::App;
 pub use crate::channel::{Account, Channel, Player};
 pub use crate::dice::{Chain, Hash, Secrets};
@@ -12,6 +14,7 @@ pub use crate::rules::{Audience, Source};
 use crate::store::service::Mark;
 use crate::store::{Store, evidence, outbox};
 pub use jiff::{SignedDuration, Timestamp};
+pub use mutation::{cases, mutate};
 pub use std::sync::{Arc, Mutex};
 
 pub struct TestClub {
@@ -48,7 +51,10 @@ pub fn words(letter: &Letter) -> String {
 }
 
 /// CI runs these tests a second time, on a PostgreSQL server of its own.
-async fn new_database(server: &str) -> String {
+pub async fn database(folder: &tempfile::TempDir) -> String {
+    let Ok(server) = std::env::var("RISORGIMENTO_TEST_POSTGRES") else {
+        return folder.path().join("games.db").display().to_string();
+    };
     use sqlx::{AssertSqlSafe, Connection, PgConnection};
     let name = format!("test_{}", &fresh_id()[..12]);
     let mut sql = PgConnection::connect(&format!("{server}/postgres")).await.unwrap();
@@ -59,11 +65,7 @@ async fn new_database(server: &str) -> String {
 impl TestClub {
     pub async fn new(club: Club) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let store = match std::env::var("RISORGIMENTO_TEST_POSTGRES") {
-            Ok(server) => Store::open(&new_database(&server).await).await,
-            Err(_) => Store::open_file(&folder.path().join("games.db")).await,
-        };
-        let store = store.unwrap();
+        let store = Store::open(&database(&folder).await).await.unwrap();
         let time = Arc::new(Mutex::new("2030-06-03T12:00:00Z".parse().unwrap()));
         let clock = Arc::clone(&time);
         let mut referee = Referee::new(store, Templates::bundled(), club);

@@ -56,17 +56,26 @@ impl Clubhouse {
 
     /// A game that both sides have joined.
     pub async fn begin(&self, scenario: &Arc<dyn Scenario>) -> anyhow::Result<String> {
+        self.begin_with(scenario, None).await
+    }
+
+    pub async fn begin_with(
+        &self,
+        scenario: &Arc<dyn Scenario>,
+        witness: Option<Witness>,
+    ) -> anyhow::Result<String> {
         let player = |side| Account::mail(&format!("{side}@game.test")).map_err(anyhow::Error::msg);
         let new = NewGame::new(
             Arc::clone(scenario),
             [player("a")?, player("b")?].map(Player::Person),
             Terms::default(),
         );
-        let game = self.referee.new_game(new).await?;
+        let game = self.referee.new_game(NewGame { witness, ..new }).await?;
         for seat in Seat::BOTH {
             self.submit(&self.message(&game, scenario.side(seat), "join".to_owned()).await?)
                 .await?;
         }
+        self.referee.ask_witness(&game).await?;
         self.discard_letters().await?;
         Ok(game)
     }

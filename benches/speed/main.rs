@@ -11,6 +11,7 @@ mod memory;
 mod orders;
 mod playouts;
 mod serve;
+mod witness;
 
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
@@ -21,10 +22,11 @@ async fn main() -> anyhow::Result<()> {
         Some("crowd") => crowd::run().await,
         Some("campaigns") => campaigns::run().await,
         Some("playouts") => playouts::run(),
+        Some("witness") => witness::run().await,
         Some("memory") => memory::run(),
         // Each needs a process of its own, since caches and peaks of memory last.
         _ => anyhow::bail!(
-            "name one benchmark: maps, orders, serve, crowd, campaigns, playouts or memory"
+            "name one benchmark: maps, orders, serve, crowd, campaigns, playouts, witness or memory"
         ),
     }
 }

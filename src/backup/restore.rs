@@ -2,6 +2,7 @@
 //! players' copies of their records.
 
 use super::copies::{self, Copy, Differing};
+use crate::game::record::Entry;
 use crate::game::{self, RESERVE, Record};
 use crate::referee::{GameState, OpenGame, Referee, catch_up, restart};
 use crate::registry;
@@ -32,6 +33,10 @@ pub struct Restored {
     /// Sides that changed hands after the backup, and must be seated again.
     pub unseated: Vec<&'static str>,
     pub differing: Vec<Differing>,
+    /// How often the witness had given dice for orders that could not be brought back.
+    pub asks_passed_over: u32,
+    /// Its witness has not answered, and it goes on when that does.
+    pub awaits_witness: bool,
 }
 
 struct Restore<'a> {
@@ -88,7 +93,36 @@ pub async fn restore(
         replaced.context("cannot write the database")?,
         "a game moved during the restore, so nothing was restored. Stop `serve`, and try again"
     );
+    live.ask_untried_witnesses().await;
+    for restored in &mut games {
+        restored.note_what_the_witness_knew(live).await?;
+    }
     Ok(Restoration { games, lost: lost.into_iter().collect() })
+}
+
+impl Restored {
+    async fn note_what_the_witness_knew(&mut self, live: &Referee) -> Result<()> {
+        let state = OpenGame::read(live, &self.game).await?.state;
+        self.awaits_witness = state.controls.wait.is_some();
+        if state.game.progress.witness.is_none() || self.awaits_witness {
+            return Ok(());
+        }
+        let (text, mut asks) = (live.record(&self.game).await?, 0);
+        for (line, _) in Record::read(&text).lines {
+            match line.entry {
+                Entry::Sealed(sealed) => asks = sealed.ask,
+                Entry::Restored { ask, .. } => {
+                    self.asks_passed_over = ask.unwrap_or(asks).saturating_sub(asks);
+                    asks += self.asks_passed_over;
+                }
+                _ => {}
+            }
+        }
+        if self.asks_passed_over > 0 {
+            self.links_passed_over = self.links_passed_over.max(RESERVE);
+        }
+        Ok(())
+    }
 }
 
 impl Restore<'_> {
@@ -185,6 +219,8 @@ impl Restore<'_> {
                 .map(|it| state.side(it))
                 .collect(),
             differing,
+            asks_passed_over: 0,
+            awaits_witness: false,
             game,
         })
     }

@@ -61,7 +61,9 @@ pub async fn restore(referee: &Referee, args: &Restore) -> anyhow::Result<Output
             // Nothing was replaced, so the copy would only be one more file of secrets.
             replaced.as_ref().map(std::fs::remove_file);
         })?;
-    for Restored { game, newer, caught_up, links_passed_over, unseated, differing } in &games {
+    for restored in &games {
+        let Restored { game, newer, caught_up, links_passed_over, unseated, differing, .. } =
+            restored;
         let lines = match caught_up {
             _ if *newer => "made after the backup, and kept".to_owned(),
             Some(lines) => format!("caught up {lines} lines"),
@@ -76,6 +78,14 @@ pub async fn restore(referee: &Referee, args: &Restore) -> anyhow::Result<Output
                 ),
                 false => format!("  {file} stops at line {shared}, short of another copy.\n"),
             };
+        }
+        if restored.awaits_witness {
+            text += "  Its witness has not answered. `serve` keeps asking, and the game goes on when it does.\n";
+        }
+        if let asks @ 1.. = restored.asks_passed_over {
+            text += &format!(
+                "  The witness had given dice for {asks} more of its messages. They are passed over, and every verdict on the game will say so.\n"
+            );
         }
         for side in unseated {
             text += &format!(

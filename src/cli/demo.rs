@@ -12,18 +12,30 @@ use crate::registry;
 use crate::report::{Templates, replay_page};
 use crate::rules::Seat;
 use crate::store::Store;
+use crate::witness::{Address, Served, Server};
 use anyhow::{Context, ensure};
 use futures_util::future::BoxFuture;
 use regex::Regex;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use tokio::sync::Mutex;
+use tokio_util::sync::CancellationToken;
 
-/// A short scenario of each rule set that has a map, and its folder within the demo's.
-const GAMES: &[(&str, &str)] = &[("custoza-1848", ""), ("calatafimi", "calatafimi")];
+struct Showing {
+    scenario: &'static str,
+    /// Within the demo's own.
+    folder: &'static str,
+    /// After this many moves the side on move resigns, to keep the demo short.
+    most_moves: usize,
+    witnessed: bool,
+}
+
+const GAMES: [Showing; 3] = [
+    Showing { scenario: "custoza-1848", folder: "", most_moves: 24, witnessed: false },
+    Showing { scenario: "calatafimi", folder: "calatafimi", most_moves: 24, witnessed: false },
+    Showing { scenario: "novara-1849", folder: "witnessed", most_moves: 3, witnessed: true },
+];
 const PHRASES: [&str; 2] = ["the bells of Verona at dusk", "a red shirt on a grey mule"];
-/// After this many moves the side on move resigns, to keep the demo short.
-const MOST_MOVES: usize = 24;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,16 +50,26 @@ pub async fn demo(args: &Args) -> anyhow::Result<Output> {
     let app = App::new(Referee::new(store, Templates::bundled(), Club::default()));
     let office = PostOffice::new(&app, MailSettings::offline(scratch.path()));
     let (mut told, mut games) = (String::new(), Vec::new());
-    for (scenario, folder) in GAMES {
+    let ledger = Store::open_file(&scratch.path().join("witness.db")).await?;
+    let served = Served { named: vec![app.referee.host_key().await?], anyone: false };
+    let (server, stop) =
+        (Server::bind(ledger.clone(), served, "127.0.0.1:0").await?, CancellationToken::new());
+    let address: Address =
+        format!("http://{}", server.address).parse().map_err(anyhow::Error::msg)?;
+    let witnessing = tokio::spawn(server.run(stop.clone()));
+    for showing @ Showing { folder, .. } in &GAMES {
         let folder = if folder.is_empty() { args.out.clone() } else { args.out.join(folder) };
         clear(&folder).with_context(|| format!("cannot use the folder {}", folder.display()))?;
         let tray = Tray { office: &office, letters: Mutex::default() };
         let mut demo =
             Demo { app: &app, tray, folder, files: 0, latest: [None, None], last_map: None };
-        let (story, facts) = demo.play(scenario).await?;
+        let (story, facts) = demo.play(showing, showing.witnessed.then_some(&address)).await?;
         told += &story;
         games.push(facts);
     }
+    stop.cancel();
+    witnessing.await??;
+    ledger.close().await;
     app.close().await;
     told +=
         "Open the .eml files in any mail program, in order, to follow a game as its players did.";
@@ -99,25 +121,30 @@ struct Demo<'a> {
 }
 
 impl Demo<'_> {
-    async fn play(&mut self, id: &str) -> anyhow::Result<(String, Value)> {
-        let scenario = registry::bundled(id)?;
+    async fn play(
+        &mut self,
+        showing: &Showing,
+        witness: Option<&Address>,
+    ) -> anyhow::Result<(String, Value)> {
+        let scenario = registry::bundled(showing.scenario)?;
+        let witness = self.app.referee.witness_for(&*scenario, witness).await?;
         let address = |seat| format!("{}@example.org", scenario.side(seat));
         let players =
             Seat::BOTH.map(|seat| Account { channel: Channel::Mail, address: address(seat) });
         let new = NewGame::new(scenario, players.clone().map(Player::Person), Terms::default());
-        let game = self.app.referee.new_game(new).await?;
+        let game = self.app.referee.new_game(NewGame { witness, ..new }).await?;
         let invitation = self.collect(&players, Seat::BOTH[0]).await?;
         for (seat, phrase) in Seat::BOTH.into_iter().zip(PHRASES) {
             self.send(&players, seat, &format!("join {phrase}"), Verdict::Accepted).await?;
         }
         let mut sights = vec![("an invitation", invitation)];
-        for moves in 0..=MOST_MOVES {
+        for moves in 0..=showing.most_moves {
             let example =
                 |seat: Seat| Some((seat, self.latest[seat].as_ref()?.example().join("\n")));
             let on_move =
                 Seat::BOTH.into_iter().filter_map(example).find(|(_, orders)| !orders.is_empty());
             let Some((seat, orders)) = on_move else { break };
-            if moves == 0 {
+            if moves == 0 && !showing.witnessed {
                 let preview = self
                     .send(&players, seat, &format!("check\n{orders}"), Verdict::Previewed)
                     .await?;
@@ -125,7 +152,7 @@ impl Demo<'_> {
                     self.send(&players, seat, &with_a_slip(&orders), Verdict::Refused).await?;
                 sights.extend([("a preview", preview), ("a refusal", refusal)]);
             }
-            let orders = if moves == MOST_MOVES { "resign" } else { &orders };
+            let orders = if moves == showing.most_moves { "resign" } else { &orders };
             let receipt = self.send(&players, seat, orders, Verdict::Accepted).await?;
             sights.extend((moves == 1).then_some(("a turn's report", receipt)));
         }
@@ -150,6 +177,7 @@ impl Demo<'_> {
             outcome == Outcome::Judged(expected),
             "\"{orders}\" should have been {expected:?}, but {outcome}"
         );
+        self.app.referee.follow_up().await;
         self.collect(players, seat).await
     }
 
@@ -212,6 +240,13 @@ impl Demo<'_> {
                 .chain(&[("the replay page", page)])
                 .map(|(what, path)| format!("  {what:<16} {}\n", path.display())),
         );
+        if verified.witness.is_some() {
+            told += &format!(
+                "  A witness, run here only for the demo, was asked for its share of the dice {} times.\n  \
+                 With one that someone else runs, not even the host can foresee a throw.\n",
+                game.progress.asks
+            );
+        }
         told += &format!(
             "  The record verifies, with all {} throws. To check it yourself:\n    risorgimento verify {}\n\n",
             verified.throws,

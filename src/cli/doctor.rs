@@ -4,7 +4,8 @@ use super::output::Output;
 use super::settings::Settings;
 use crate::app::App;
 use crate::mail::PostOffice;
-use crate::store::games::{Filter, Stage};
+use crate::referee::OpenGame;
+use crate::store::games::{self, Filter, Stage};
 use crate::store::service::Mark;
 use crate::store::sqlite_path;
 use jiff::SignedDuration;
@@ -19,6 +20,7 @@ pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
     match settings.open().await {
         Ok(app) => {
             findings.extend(running(&app).await?);
+            findings.extend(witnesses(&app).await?);
             findings.extend(PostOffice::new(&app, settings.mail.clone()).check_up().await?);
             app.close().await;
         }
@@ -116,6 +118,40 @@ async fn running(app: &App) -> anyhow::Result<Vec<Finding>> {
         ("outbox", outbox),
         ("serve", serving(app).await?.unwrap_or_else(never)),
     ])
+}
+
+/// The club's witness, and any game that its own has failed.
+async fn witnesses(app: &App) -> anyhow::Result<Vec<Finding>> {
+    let referee = &*app.referee;
+    let found = match (&referee.club.witness, referee.host_key().await) {
+        (None, _) => {
+            Ok("not set up, so whoever reads the database can foresee the dice".to_owned())
+        }
+        (_, Err(error)) => Err(format!("this host's key cannot be had: {error:#}")),
+        (Some(address), Ok(key)) => match referee.meet_witness(address).await {
+            Ok(witness) => {
+                Ok(format!("{address} serves this host, and its key is {}", witness.key))
+            }
+            Err(error) => Err(format!(
+                "{error:#}. Check `witness` in the settings, and that its owner runs it with `--host {key}`."
+            )),
+        },
+    };
+    let mut findings = vec![("witness", found)];
+    let waiting = games::awaiting_a_witness(&mut referee.store.read().await?).await?;
+    for game in waiting {
+        let state = OpenGame::read(referee, &game).await?.state;
+        if let (Some(wait), Some(witness)) = (state.controls.wait, state.game.progress.witness)
+            && let Some(why) = wait.failure
+        {
+            let fault = format!(
+                "game {game} has waited since {:.0}, because {} {why}. Tell its owner; `serve` keeps trying.",
+                wait.since, witness.url
+            );
+            findings.push(("witness", Err(fault)));
+        }
+    }
+    Ok(findings)
 }
 
 async fn write_to(app: &App) -> anyhow::Result<()> {

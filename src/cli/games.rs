@@ -4,7 +4,7 @@ use super::files;
 use super::output::{self, Output};
 use crate::channel::{Account, Channel, Player};
 use crate::dice::Hash;
-use crate::orders::{MOST_CHARACTERS, MOST_LINES};
+use crate::orders::{MOST_CHARACTERS, MOST_LINES, key};
 use crate::referee::{Expiry, NewGame, OpenGame, Referee, Request, Sender, Verdict};
 use crate::report::{Block, Letter, Part};
 use crate::rules::Audience;
@@ -30,6 +30,9 @@ pub struct New {
     /// When time runs out: tell (the moderators), pass or forfeit [default: tell]
     #[arg(long, value_name = "ACT")]
     on_expiry: Option<Expiry>,
+    /// A witness, which keeps the host from foreseeing the dice; or "none" [default: the setting]
+    #[arg(long, value_name = "URL")]
+    witness: Option<String>,
     /// The Discord server that may see the game
     #[arg(long, value_name = "ID", requires = "channel")]
     server: Option<NonZeroU64>,
@@ -86,9 +89,17 @@ pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
     args.fill_seats(&mut new)?;
     new.scope = args.server.map(|id| id.to_string()).unwrap_or_default();
     new.venue = args.channel.map(Account::discord);
+    new.witness = match args.witness.as_deref() {
+        Some(none) if key(none) == "none" => None,
+        typed => {
+            let named =
+                typed.map(str::parse).transpose().map_err(|why| anyhow!("--witness: {why}"))?;
+            referee.witness_for(&*new.scenario, named.as_ref()).await?
+        }
+    };
     let players = new.seats.each_ref().map(|seat| seat.player.clone());
     let id = referee.new_game(new).await?;
-    referee.play_computers().await;
+    referee.follow_up().await;
     let game = referee.read_game(&id).await?;
     let mut text = format!("Game {id}: {}\n", game.scenario.heading().title);
     for seat in Seat::BOTH {
@@ -101,11 +112,19 @@ pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
     }
     let progress = &game.progress;
     text += &format!("Dice commitment: {}", progress.commitment);
-    let commitments = (progress.commitment, progress.deck_commitment);
-    Ok(Output::new(
-        text,
-        json!({ "game": id, "commitment": commitments.0, "deck_commitment": commitments.1 }),
-    ))
+    if let Some(witness) = &progress.witness {
+        text += &format!("\nWitness: {}\nWitness's key: {}", witness.url, witness.key);
+    } else if referee.club.witness.is_some() {
+        text += "\nThis game has no witness, so the host should not play in it.";
+    }
+    let result = json!({
+        "game": id,
+        "commitment": progress.commitment,
+        "deck_commitment": progress.deck_commitment,
+        "host_key": progress.host_key,
+        "witness": progress.witness,
+    });
+    Ok(Output::new(text, result))
 }
 
 #[derive(clap::Args)]
@@ -163,6 +182,7 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
         "preview": answer.verdict == Verdict::Previewed,
         "skipped": answer.skipped,
         "faults": answer.refused,
+        "awaits_witness": game.progress.pending.is_some(),
         "seal": game.progress.seal,
         "position": game.position(Audience::Public),
     });
@@ -177,7 +197,9 @@ pub async fn computers_reply(
     side: &str,
     step: u32,
 ) -> anyhow::Result<Option<Letter>> {
-    while referee.play_computer(game).await? {}
+    while referee.play_computer(game).await? {
+        referee.ask_witness(game).await?;
+    }
     let state = OpenGame::read(referee, game).await?.state;
     let seat =
         state.seat_named(side).ok().filter(|seat| state.seats[*seat].player == Player::Local);

@@ -129,7 +129,7 @@ async fn deliver(places: &Places, raw: &[u8]) -> anyhow::Result<Output> {
     let outcome = PostOffice::new(&app, settings.mail.clone()).receive(raw).await;
     if outcome.is_ok() {
         deferred.remove(raw);
-        app.referee.play_computers().await;
+        app.referee.follow_up().await;
         send_queued(&app, &settings).await;
     } else {
         deferred.add(raw);

@@ -18,5 +18,6 @@ mod simulate;
 mod table;
 mod verify;
 mod views;
+mod witness;
 
 pub use run::run;

@@ -76,7 +76,7 @@ pub async fn moderate(
     let ruling = Ruling { game, action, reason };
     let letter =
         referee.moderate(&Hash::random()?.to_string(), &Moderator::host(), &ruling).await?;
-    referee.play_computers().await;
+    referee.follow_up().await;
     let letter = letter.unwrap_or_default();
     let news = [vec![Block::Text(letter.headline)], letter.body.part(Part::News)].concat();
     let game = referee.read_game(&ruling.game).await?;

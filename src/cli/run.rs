@@ -4,7 +4,7 @@ use super::output::{Log, Output, tell};
 use super::settings::{self, Settings};
 use super::{
     backup, demo, doctor, files, games, mail, moderate, play, scenarios, serve, simulate, table,
-    verify, views,
+    verify, views, witness,
 };
 use crate::report::Templates;
 use clap::{CommandFactory, Parser};
@@ -31,7 +31,7 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Play a short game by mail, with no set-up, and verify it
+    /// Play short games by mail, with no set-up, and verify them
     Demo(demo::Args),
     /// Write a commented settings file
     Init,
@@ -71,6 +71,10 @@ enum Command {
 enum Stored {
     /// Run the bot: every configured channel, the deadlines and the outbox
     Serve,
+    /// Be the witness of other hosts' dice, on a database of its own
+    Witness(witness::Args),
+    /// Print the public key with which this database signs
+    Key,
     /// Start a game
     New(games::New),
     /// Give orders
@@ -105,7 +109,7 @@ pub fn run() -> ExitCode {
         Err(help) => help.exit(),
     };
     let as_json = cli.json;
-    let serving = matches!(cli.command, Command::Stored(Stored::Serve));
+    let serving = matches!(cli.command, Command::Stored(Stored::Serve | Stored::Witness(_)));
     start_log(if serving { Level::INFO } else { Level::WARN }, as_json);
     let output = dispatch(cli).unwrap_or_else(|error| {
         let error = crate::store::explain(&error);
@@ -160,6 +164,8 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
     );
     let output = match command {
         Stored::Serve => serve::serve(&app, settings).await,
+        Stored::Witness(args) => witness::witness(&referee.store, &args).await,
+        Stored::Key => witness::key(referee).await,
         Stored::New(args) => games::new(referee, &args).await,
         Stored::Order(args) => games::order(referee, args).await,
         Stored::Show(args) => views::show(referee, &args).await,

@@ -8,14 +8,15 @@ use crate::mail::PostOffice;
 use crate::service::work;
 use crate::store::prune;
 use serde_json::json;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Mutex;
-use tokio::task::JoinSet;
+use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
 const HEARTBEAT: Duration = Duration::from_secs(30);
-/// How often to look for games that another process has left waiting for the computer.
+/// How often to look for games that another process has left waiting for the computer or a witness.
 const POLL: Duration = Duration::from_secs(1);
 
 pub async fn serve(app: &Arc<App>, settings: &Settings) -> anyhow::Result<Output> {
@@ -28,6 +29,7 @@ pub async fn serve(app: &Arc<App>, settings: &Settings) -> anyhow::Result<Output
     tasks.spawn(keep_time(Arc::clone(app), shard, stop.clone()));
     tasks.spawn(keep_pruning(Arc::clone(app), stop.clone()));
     tasks.spawn(keep_playing(Arc::clone(app), stop.clone()));
+    tasks.spawn(keep_asking(Arc::clone(app), stop.clone()));
     tasks.spawn(PostOffice::new(app, settings.mail.clone()).serve(stop.clone()));
     if let Some(login) = login {
         tasks.spawn(crate::discord::serve(Arc::clone(app), login, stop.clone()));
@@ -78,9 +80,33 @@ async fn keep_playing(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<
     Ok(())
 }
 
+/// Each game has a task of its own, so that a slow witness holds up no other.
+async fn keep_asking(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<()> {
+    let asking: Mutex<HashMap<String, JoinHandle<()>>> = Mutex::default();
+    let ask = |game: &String| {
+        let (referee, game) = (Arc::clone(&app.referee), game.clone());
+        tokio::spawn(async move {
+            if referee.try_witness(&game).await.is_none() {
+                tokio::time::sleep(HEARTBEAT).await;
+            }
+        })
+    };
+    let step = || async {
+        let (due, mut asking) = (app.referee.games_to_ask().await?, asking.lock().await);
+        asking.retain(|_, task| !task.is_finished());
+        due.into_iter().for_each(|game| _ = asking.entry(game).or_insert_with_key(ask));
+        Ok(false)
+    };
+    let news = Some(app.referee.store.new_work());
+    work("find the games that wait for a witness", POLL, news, &stop, step).await;
+    // What is sealed is stored, and is asked for again at the next start.
+    asking.lock().await.values().for_each(JoinHandle::abort);
+    Ok(())
+}
+
 /// Listens from now, before any work is begun that a signal would otherwise cut short.
 #[cfg(unix)]
-fn signals() -> anyhow::Result<impl Future<Output = anyhow::Result<()>>> {
+pub fn signals() -> anyhow::Result<impl Future<Output = anyhow::Result<()>>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminated, mut interrupted) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -90,6 +116,6 @@ fn signals() -> anyhow::Result<impl Future<Output = anyhow::Result<()>>> {
 }
 
 #[cfg(not(unix))]
-fn signals() -> anyhow::Result<impl Future<Output = anyhow::Result<()>>> {
+pub fn signals() -> anyhow::Result<impl Future<Output = anyhow::Result<()>>> {
     Ok(async { Ok(tokio::signal::ctrl_c().await?) })
 }

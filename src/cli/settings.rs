@@ -26,6 +26,7 @@ struct File {
     templates: Option<PathBuf>,
     host: Option<String>,
     zone: Option<String>,
+    witness: Option<String>,
     deadlines: Deadlines,
     discord: crate::discord::Settings,
     moderators: Vec<NamedModerator>,
@@ -229,6 +230,7 @@ impl File {
             own: None,
             terms,
             zone: read("zone", &self.zone, club_zone)?,
+            witness: read("witness", &self.witness, str::parse)?,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::files;
 use super::output::Output;
+use super::witness;
 use crate::dice::Hash;
 use crate::game::{self, Record, Replay, record};
 use crate::registry;
@@ -20,6 +21,9 @@ pub struct Args {
     /// Also write the record's replay page to this file
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    /// Also compare the record with the list that its witness keeps; this uses the network
+    #[arg(long)]
+    pub ask_witness: bool,
 }
 
 pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
@@ -34,7 +38,7 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
     }
     let record = Record::read(&text);
     let verdict = game::verify(&record, registry::recorded, seal);
-    let result = match &verdict {
+    let mut result = match &verdict {
         Ok(verified) => json!({
             "valid": true,
             "game": verified.game.progress.id,
@@ -53,7 +57,11 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
         }),
         Err(wrong) => json!({ "valid": false, "line": wrong.line, "why": wrong.why }),
     };
-    Ok(Output::letter(&report::verdict(templates, &verdict)?, result).failed_if(verdict.is_err()))
+    let (mut letter, mut failed) = (report::verdict(templates, &verdict)?, verdict.is_err());
+    if let Some(verified) = verdict.as_ref().ok().filter(|_| args.ask_witness) {
+        failed = witness::compare(templates, &record, verified)?.add_to(&mut letter, &mut result);
+    }
+    Ok(Output::letter(&letter, result).failed_if(failed))
 }
 
 /// The ending keeps a slip from writing the page over the record, and lets a browser open it.

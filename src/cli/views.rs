@@ -118,6 +118,9 @@ pub async fn games(referee: &Referee) -> anyhow::Result<Output> {
         let awaited = game.players.iter().filter(|(side, _)| game.waiting_for.contains(side));
         let awaited: Vec<_> = awaited.map(|(side, player)| format!("{side} ({player})")).collect();
         let state = match game.stage {
+            Stage::Playing | Stage::Inviting if awaited.is_empty() => {
+                "waiting for its witness".into()
+            }
             Stage::Playing => format!("turn {}, waiting for {}", game.turn, awaited.join(" and ")),
             Stage::Inviting => format!("waiting for {} to join", awaited.join(" and ")),
             other => other.name().to_owned(),

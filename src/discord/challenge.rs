@@ -76,7 +76,7 @@ pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result
     let on_expiry = command.get("on_expiry").map(str::parse).transpose().map_err(denied)?;
     let terms = bot.referee.club.terms.with(command.get("deadline"), on_expiry).map_err(denied)?;
 
-    let secrets = Secrets::random()?;
+    let (secrets, witness) = (Secrets::random()?, bot.referee.witness_for(&*scenario, None).await?);
     let Some(mut tx) = bot.referee.begin_message(&call.message_id()).await? else {
         return bot.repeated();
     };
@@ -92,6 +92,7 @@ pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result
     }
     let new = NewGame {
         scope: scope.clone(),
+        witness,
         venue: Some(Account::discord(place)),
         ..NewGame::new(scenario, players, terms)
     };

@@ -2,6 +2,7 @@
 
 use crate::channel::Account;
 use crate::game::NewLines;
+use crate::game::record::RecordLine;
 use crate::rules::Seat;
 use serde::Serialize;
 
@@ -9,6 +10,8 @@ use serde::Serialize;
 pub struct Effects {
     /// The record's new lines.
     pub written: NewLines,
+    /// The lines before those, if no report has told of them yet.
+    pub untold: Vec<RecordLine>,
     /// What the players are told beside those lines.
     pub notes: Vec<Note>,
     /// What the moderators are told.
@@ -32,6 +35,10 @@ pub struct Effects {
     pub draw_repeated: bool,
     /// This seat gets a receipt in place of the news.
     pub answered: Option<Seat>,
+    /// This seat's receipt is not sent, since the report with the dice should follow at once.
+    pub receipt_deferred: Option<Seat>,
+    /// This seat's report is the receipt for orders that have waited for their dice.
+    pub receipt_for: Option<Seat>,
     /// This seat is sent its report again, and the other nothing.
     pub reminded: Option<Seat>,
     /// The news is that letters to this account fail, so it is sent none.
@@ -103,6 +110,8 @@ pub enum Note {
     Stuck {
         side: &'static str,
     },
+    /// How the wait for the witness stands, which `letters/awaited.txt` words.
+    Witness,
     ComputerFailed {
         side: &'static str,
     },

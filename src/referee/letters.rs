@@ -44,7 +44,8 @@ impl Reporter<'_> {
                 self.letter(Kind::Notice, "replaced", Audience::Public, facts)?,
             ));
         }
-        let (moved, has_news) = (effects.moved(), effects.moved() || !effects.notes.is_empty());
+        let moved = state.reports_move();
+        let has_news = moved || !effects.notes.is_empty();
         let reachable = |to: &&Account| Some(*to) != effects.unreachable.as_ref();
         for seat in Seat::BOTH {
             // Someone who has not accepted an invitation hears no more than that it is withdrawn.
@@ -54,8 +55,8 @@ impl Reporter<'_> {
                 effects.resent[seat] || (has_news && !invited && !left_out.contains(&Some(seat)));
             if told && state.reader(seat).filter(reachable).is_some_and(Account::gets_letters) {
                 let whole = moved || effects.reminded.is_some() || effects.resent[seat];
-                let letter =
-                    self.briefed(self.news(seat.into(), whole, false)?, |it| it == seat)?;
+                let news = self.news(seat.into(), whole, effects.receipt_for == Some(seat))?;
+                let letter = self.briefed(news, |it| it == seat)?;
                 letters.push((Recipient::Seat(seat), letter));
             }
         }
@@ -217,7 +218,7 @@ impl Reporter<'_> {
         }
         let page = message.questions.contains(&Question::Record);
         let whole =
-            page || self.state.effects.moved() || message.questions.contains(&Question::Report);
+            page || self.state.reports_move() || message.questions.contains(&Question::Report);
         let mut letter = Letter { page, ..self.news(seat.into(), whole, true)? };
         // What was asked for comes first, unless there is news.
         match whole {
@@ -297,7 +298,7 @@ impl Reporter<'_> {
         let (controls, clock) = (&state.controls, &state.controls.clock);
         let (told, deadline) = (
             |time| self.time_for(reader, time),
-            state.deadline().filter(|_| controls.pause.is_none()),
+            state.deadline().filter(|_| !state.clock_stands()),
         );
         let (running, awaited) =
             (controls.pause.is_none(), reader.is_some_and(|seat| state.awaits(seat)));
@@ -325,9 +326,14 @@ impl Reporter<'_> {
             "booked": state.game.scenario.by_side(|seat| booked(seat).map(|it| [it.0, it.1].map(told))),
             "asked": asked.map(|(_, proposal)| proposal.topic()).collect::<Vec<_>>(),
             "awaited": awaited,
+            "waits_for_witness": controls.wait.is_some(),
         });
         let called = Seat::BOTH.into_iter().filter(|seat| reader.is_none() && state.awaits(*seat));
         let called = called.filter_map(|seat| state.seats[seat].player.account());
+        let notes = facts["notes"].as_array();
+        let has_other_news = name == "attention"
+            || notes.is_some_and(|notes| notes.iter().any(|it| *it != json!(Note::Witness)));
+        let letter = self.templates.game_letter(kind, name, &state.game, audience, facts)?;
         Ok(Letter {
             step: state.game.progress.lines,
             urgency,
@@ -336,8 +342,42 @@ impl Reporter<'_> {
             due: deadline.map(|it| it.due),
             draft: Vec::from_iter((awaited && !state.has_started()).then(|| "join ".to_owned())),
             calls: called.filter(|it| !it.gets_letters()).map(|it| it.address.clone()).collect(),
-            ..self.templates.game_letter(kind, name, &state.game, audience, facts)?
+            ..self.headed_by_wait(letter, audience, has_other_news)?
         })
+    }
+
+    /// While the game waits for its witness, that heads the letter, whatever a club's own wording says.
+    fn headed_by_wait(
+        self,
+        mut letter: Letter,
+        audience: Audience,
+        keep_headline: bool,
+    ) -> Result<Letter> {
+        let (state, progress) = (self.state, &self.state.game.progress);
+        let (Some(wait), Some(witness)) = (&state.controls.wait, &progress.witness) else {
+            return Ok(letter);
+        };
+        if matches!(letter.kind, Kind::Refusal | Kind::Preview) {
+            return Ok(letter);
+        }
+        let side = progress.pending.as_ref().and_then(|pending| pending.sealed.step.side());
+        let facts = json!({
+            "wait": wait,
+            "url": witness.url,
+            "side": side,
+            "yours": audience.seat().is_some_and(|seat| side == Some(state.side(seat))),
+            "offer": wait.draw_offer.map(|(seat, _)| state.side(seat)),
+        });
+        let head =
+            self.templates.game_letter(letter.kind, "awaited", &state.game, audience, facts)?;
+        let old = Block::Text(std::mem::replace(&mut letter.headline, head.headline));
+        letter.body.prepend(Part::News, Vec::from_iter(keep_headline.then_some(old)));
+        letter.body.prepend(Part::News, head.body.part(Part::News));
+        // The sealed line is the player's proof of what they ordered.
+        if letter.kind == Kind::Notice {
+            letter.body.append(Part::Seal, head.body.part(Part::Seal));
+        }
+        Ok(Letter { record: Some(progress.lines), ..letter })
     }
 
     /// A time, in the reader's own zone.
@@ -352,7 +392,8 @@ impl Reporter<'_> {
     }
 
     fn new_lines(&self) -> impl Iterator<Item = &RecordLine> {
-        self.state.effects.written.lines.iter().map(|(line, _)| line)
+        let effects = &self.state.effects;
+        effects.untold.iter().chain(effects.written.lines.iter().map(|(line, _)| line))
     }
 
     /// What has just been done to the game from outside its rules.

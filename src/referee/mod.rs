@@ -13,6 +13,7 @@ mod shell;
 mod state;
 mod time;
 mod view_letters;
+mod witness_wait;
 
 pub use denied::{Denied, denied};
 pub use effects::Note;

@@ -7,9 +7,10 @@ use super::play::limits::Usage;
 use super::time::clock::{Deadline, Decision, GameClock, Timer};
 use super::time::evidence::Evidence;
 use super::time::released;
+use super::witness_wait::Wait;
 use crate::channel::{Account, Channel, Player};
 use crate::dice::Secrets;
-use crate::game::record::{Act, Moderation, Via};
+use crate::game::record::{Act, Entry, Moderation, Via, begins_turn};
 use crate::game::{Game, Hosting, Preview, Table};
 use crate::rules::Seat;
 use anyhow::Context;
@@ -50,6 +51,9 @@ pub struct Controls {
     pub usage: [Usage; 2],
     /// Between these two steps the record gained only the waiting side's offers and standing orders.
     pub only_offers: (u32, u32),
+    pub wait: Option<Wait>,
+    /// No report has told of the record's lines after this one.
+    pub untold_after: Option<u32>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -140,6 +144,7 @@ impl GameState {
         let joining = !self.has_started() && self.seats[seat].details.phrase.is_none();
         !self.is_over()
             && self.controls.pause.is_none()
+            && self.controls.wait.is_none()
             && (joining || self.to_move() == Some(seat))
     }
 
@@ -157,7 +162,39 @@ impl GameState {
         hosting.written = std::mem::take(&mut self.effects.written);
         let result = step(&mut hosting);
         self.effects.written = hosting.written;
+        self.follow_sealing();
         result
+    }
+
+    /// Begins or ends the wait for the witness, as the record requires.
+    pub fn follow_sealing(&mut self) {
+        let now = self.clock_time();
+        let restoring = self.controls.wait.as_ref().is_some_and(|wait| wait.restoring.is_some());
+        if self.game.progress.pending.is_some() || (restoring && !self.is_over()) {
+            self.controls.wait.get_or_insert(Wait { since: now, ..Wait::default() });
+        } else if let Some(wait) = self.controls.wait.take() {
+            self.controls.clock.add_pause((wait.since, now));
+        }
+    }
+
+    /// Whether the new lines are reported now. In a witnessed game they wait for their dice, and
+    /// for the rest of the computer's turn, or each throw would bring a letter.
+    pub fn reports_move(&self) -> bool {
+        let (lines, wait) = (&self.effects.written.lines, self.controls.wait.as_ref());
+        if self.game.progress.witness.is_none() || lines.is_empty() {
+            return self.effects.moved();
+        }
+        let computer_goes_on =
+            self.to_move().is_some_and(|it| self.seats[it].player == Player::Computer);
+        let can_wait = |entry: &Entry| match entry {
+            Entry::Orders(orders) => {
+                (wait.is_some() || (computer_goes_on && orders.via == Via::Computer))
+                    && !entry.events().iter().any(begins_turn)
+            }
+            entry => matches!(entry, Entry::Sealed(_)),
+        };
+        wait.is_none_or(|wait| wait.restoring.is_none())
+            && !lines.iter().all(|(line, _)| can_wait(&line.entry))
     }
 
     /// Writes into the record something done to the game from outside its rules.
@@ -211,12 +248,19 @@ impl GameState {
         self.heartbeat.map_or(self.now, |heartbeat| heartbeat.max(self.now))
     }
 
+    /// Whether a pause or the wait for the witness holds the clock.
+    pub fn clock_stands(&self) -> bool {
+        self.controls.pause.is_some() || self.controls.wait.is_some()
+    }
+
     pub fn deadline(&self) -> Option<Deadline> {
         self.controls.clock.timer.as_ref().map(|timer| self.deadline_of(timer))
     }
 
     pub fn deadline_of(&self, timer: &Timer) -> Deadline {
         let paused_since = self.controls.pause.map(|pause| pause.since);
+        let waiting_since = self.controls.wait.as_ref().map(|wait| wait.since);
+        let paused_since = paused_since.into_iter().chain(waiting_since).min();
         self.controls.clock.deadline(
             timer,
             &self.evidence[timer.decision.0],

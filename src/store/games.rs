@@ -28,6 +28,8 @@ impl Stage {
     }
 }
 
+pub const AT_ONCE: i64 = 1;
+
 #[derive(Clone, Default)]
 pub struct GameRow {
     pub id: String,
@@ -43,6 +45,8 @@ pub struct GameRow {
     /// The clock, the pause and the open requests. Its column is `conduct`.
     pub controls: String,
     pub wake_at: i64,
+    /// When to ask its witness: `AT_ONCE`, a time, or 0 for never.
+    pub ask_at: i64,
     /// When its record last grew.
     pub updated_at: i64,
     pub saved_at: i64,
@@ -76,6 +80,7 @@ pub async fn find(tx: &mut Tx, id: &str) -> Result<Option<GameRow>> {
         snapshot: row.text("snapshot")?,
         controls: row.text("conduct")?,
         wake_at: row.number("wake_at")?,
+        ask_at: row.number("ask_at")?,
         updated_at: row.number("updated_at")?,
         saved_at: row.number("saved_at")?,
     }))
@@ -84,7 +89,7 @@ pub async fn find(tx: &mut Tx, id: &str) -> Result<Option<GameRow>> {
 pub async fn save(tx: &mut Tx, game: &GameRow) -> Result<()> {
     tx.leaves_work = true;
     let sql = "UPDATE games SET state = $2, turn = $3, snapshot = $4, conduct = $5, wake_at = $6,
-               updated_at = $7, scope = $8, saved_at = $9 WHERE id = $1";
+               updated_at = $7, scope = $8, saved_at = $9, ask_at = $10 WHERE id = $1";
     let GameRow { id, stage, turn, snapshot, controls, wake_at, updated_at, scope, .. } = game;
     tx.run(
         sql,
@@ -97,7 +102,8 @@ pub async fn save(tx: &mut Tx, game: &GameRow) -> Result<()> {
             *wake_at,
             *updated_at,
             scope,
-            game.saved_at
+            game.saved_at,
+            game.ask_at
         ],
     )
     .await
@@ -108,6 +114,21 @@ pub async fn to_wake(tx: &mut Tx, now: i64) -> Result<Vec<String>> {
     let sql =
         "SELECT id FROM games WHERE wake_at <= $1 UNION SELECT id FROM games WHERE saved_at > $2";
     tx.texts(sql, params![now, now + BRIEF]).await
+}
+
+/// The games whose witness is due to be asked, or was put off while the system clock was ahead.
+pub async fn to_ask(tx: &mut Tx, now: i64) -> Result<Vec<String>> {
+    let sql = "SELECT id FROM games WHERE ask_at > 0 AND ask_at NOT BETWEEN $1 + 1 AND $2";
+    tx.texts(sql, params![now, now + BRIEF]).await
+}
+
+/// Those whose witness has not yet failed them.
+pub async fn untried(tx: &mut Tx) -> Result<Vec<String>> {
+    tx.texts("SELECT id FROM games WHERE ask_at = $1", params![AT_ONCE]).await
+}
+
+pub async fn awaiting_a_witness(tx: &mut Tx) -> Result<Vec<String>> {
+    tx.texts("SELECT id FROM games WHERE ask_at > 0 ORDER BY id", params![]).await
 }
 
 pub async fn ids(tx: &mut Tx) -> Result<Vec<String>> {
@@ -124,6 +145,12 @@ pub async fn record(tx: &mut Tx, game: &str, through: u32) -> Result<String> {
     let sql = "SELECT line FROM record WHERE game = $1 AND n <= $2 ORDER BY n";
     let lines = tx.texts(sql, params![game, i64::from(through)]).await?;
     Ok(lines.iter().flat_map(|line| [line, "\n"]).collect())
+}
+
+/// The record's text, after this line.
+pub async fn record_after(tx: &mut Tx, game: &str, line: u32) -> Result<String> {
+    let sql = "SELECT line FROM record WHERE game = $1 AND n > $2 ORDER BY n";
+    Ok(tx.texts(sql, params![game, i64::from(line)]).await?.join("\n"))
 }
 
 /// The little of a game that a list shows.

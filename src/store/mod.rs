@@ -18,6 +18,7 @@ pub mod signing_key;
 mod sql;
 pub mod unheeded;
 pub mod venues;
+pub mod witnessed;
 
 pub use connect::{Store, sqlite_path, sqlite_url};
 pub use prune::prune;

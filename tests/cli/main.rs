@@ -17,3 +17,4 @@ mod released_scripts;
 mod support;
 mod tables;
 mod terminal;
+mod witness;

@@ -133,3 +133,22 @@ async fn a_member_seated_in_a_game_from_elsewhere_gives_it_a_thread() {
     assert_eq!(club.report(game).await.pinged(), [ANNA]);
     club.member(BRUNO).ask("games").await.says(game);
 }
+
+#[tokio::test]
+async fn a_challenge_has_the_clubs_witness_and_a_receipt_waits_for_its_dice() {
+    let elsewhere = crate::support::Home::new();
+    let (witness, address) = elsewhere.witness("anyone");
+    let club = Club::open(&format!("witness = 'http://{address}'")).await;
+    let options = json!({ "scenario": "tabletop-1848", "side": "austrian" });
+    club.member(ANNA).slash("challenge", options).await;
+    let challenge = club.post("Witness's key").await;
+    for member in [ANNA, BRUNO] {
+        club.member(member).accept(&challenge, "viva Verdi").await;
+    }
+    let opening = club.post("The game has begun").await;
+    let mover = club.member(opening.pinged()[0]).at(opening.channel);
+    mover.order("roll 2d6 for Goito").await.says("These orders are carried out");
+    club.post("Throw 1").await.says("Goito");
+    drop(witness);
+    mover.order("rally").await.says("Your orders stand").says("cannot be reached");
+}

@@ -3,9 +3,14 @@
 use crate::club::{Club, PHRASES, values};
 use std::process::Command;
 
-/// The commands of the worked throw, and what the manual says that they print.
 fn worked_throw() -> (Vec<&'static str>, Vec<&'static str>) {
-    let (_, rest) = include_str!("../../docs/dice.md").split_once("```console\n").unwrap();
+    worked("## One throw by hand")
+}
+
+/// The commands under this heading, and what the manual says that they print.
+fn worked(heading: &str) -> (Vec<&'static str>, Vec<&'static str>) {
+    let (_, section) = include_str!("../../docs/dice.md").split_once(heading).unwrap();
+    let (_, rest) = section.split_once("```console\n").unwrap();
     let lines = || rest.lines().take_while(|line| *line != "```");
     let commands = lines().filter_map(|line| line.strip_prefix("$ "));
     (commands.collect(), lines().filter(|line| !line.starts_with("$ ")).collect())
@@ -35,4 +40,19 @@ fn the_same_commands_give_the_dice_of_a_new_game() {
     let dice: Vec<u64> = printed[2].split(' ').map(|die| die.parse().unwrap()).collect();
     assert_eq!(printed[0], throws[0]["link"]);
     assert_eq!(dice, values(&throws[1]));
+}
+
+#[test]
+fn openssl_accepts_the_manuals_signature_and_a_new_games_but_not_a_changed_line() {
+    let ((commands, shown), club) =
+        (worked("## One signature by hand"), Club::playing("tabletop-1848"));
+    club.order("austrian", "roll 2d6 for Forlì");
+    club.export();
+    let (key, folder) = (club.run(&["key"]), format!("cd '{}'", club.path("").display()));
+    assert_eq!(printed(&format!("{folder}\n{}", commands.join("\n"))), shown);
+    for (change, verdict) in [("", shown[0]), ("s/2d6/3d6/", "Signature Verification Failure")] {
+        let facts = format!("line=$(tail -n 1 record.jsonl | sed '{change}'); key={key}");
+        let check = commands[2..].join("\n");
+        assert_eq!(printed(&format!("{folder}\n{facts}{check} 2>/dev/null || true")), [verdict]);
+    }
 }

@@ -18,8 +18,10 @@ fn the_demo_plays_and_verifies_whatever_the_settings_and_whatever_it_left_before
     assert!(named.iter().any(|file| file.ends_with(".png")), "{told}");
     assert!(told.contains("a preview") && told.contains("a refusal"), "{told}");
     bot.set("");
-    for record in ["out/record.jsonl", "out/calatafimi/record.jsonl"] {
+    for record in ["out/record.jsonl", "out/calatafimi/record.jsonl", "out/witnessed/record.jsonl"]
+    {
         let verdict = bot.run(&format!("verify {record} --json"), "").ok().json();
         assert!(verdict["throws"].as_u64() > Some(0) && verdict["result"].is_object(), "{verdict}");
+        assert_eq!(verdict["witness"].is_object(), record.contains("witnessed"));
     }
 }

@@ -108,11 +108,25 @@ impl Home {
     }
 
     pub fn serve_with(&self, options: &[&str]) -> Serving {
+        self.start("serve", options)
+    }
+
+    /// Starts `witness` for this host's key, and gives the address at which it listens.
+    pub fn witness(&self, host: &str) -> (Serving, String) {
+        self.write("log", "");
+        let witness = self.start("witness", &["--listen", "127.0.0.1:0", "--host", host]);
+        let address =
+            || Some(witness.log().split_once("address=")?.1.split_once(' ')?.0.to_owned());
+        let address = eventually("the witness", address);
+        (witness, address)
+    }
+
+    fn start(&self, command: &str, options: &[&str]) -> Serving {
         let log = self.path("log");
         let file = std::fs::File::options().create(true).append(true).open(&log).unwrap();
         Serving {
             child: self
-                .command(&["serve"])
+                .command(&[command])
                 .args(options)
                 .stdout(Stdio::null())
                 .stderr(file)
@@ -163,7 +177,7 @@ pub fn finish(mut command: Command, input: &[u8]) -> Ran {
     }
 }
 
-/// A running `serve`, which is killed outright when dropped.
+/// A running `serve` or `witness`, which is killed outright when dropped.
 pub struct Serving {
     child: Child,
     log: PathBuf,

@@ -187,6 +187,15 @@ impl RecordLine {
 }
 
 impl Entry {
+    /// The side whose orders it holds.
+    pub fn side(&self) -> Option<&str> {
+        match self {
+            Self::Orders(orders) => Some(&orders.side),
+            Self::Sealed(sealed) => sealed.step.side(),
+            _ => None,
+        }
+    }
+
     pub(super) fn raw_events(&self) -> Option<&RawJson> {
         match self {
             Self::Started { events, .. } | Self::Orders(Orders { events, .. }) => Some(events),

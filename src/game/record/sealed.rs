@@ -56,6 +56,12 @@ pub enum SealedStep {
     Orders { side: String, via: Via, text: String },
 }
 
+impl SealedStep {
+    pub fn side(&self) -> Option<&str> {
+        if let Self::Orders { side, .. } = self { Some(side) } else { None }
+    }
+}
+
 /// Read flat, since serde would otherwise hold the whole line in memory, junk and all.
 #[derive(Deserialize)]
 struct SealedFields {

@@ -2,6 +2,7 @@ mod menus;
 mod revisions;
 mod rollbacks;
 mod toy;
+mod witnessed;
 
 use super::record::Via;
 use super::{Game, Record, verify};

@@ -5,9 +5,10 @@ use super::limits::{Limit, count, send_within};
 use super::replies::answer_unreadable;
 use crate::channel::{Account, Channel, Player};
 use crate::dice::Secrets;
+use crate::game::record::Witness;
 use crate::orders::{Line, Name};
 use crate::referee::{
-    Challenge, Club, Issued, NewGame, OpenGame, Purpose, Referee, Terms, codes, denied,
+    Challenge, Club, Denied, Issued, NewGame, OpenGame, Purpose, Referee, Terms, codes, denied,
 };
 use crate::registry;
 use crate::report::{Kind, Letter, one_line};
@@ -112,6 +113,21 @@ pub async fn confirm(mail: Envelope<'_>, issued: &Issued, text: &str, allowed: b
             return answer_unreadable(mail, issued, why, &[]).await;
         }
     };
+    let witness = match &issued.purpose {
+        Purpose::NewGame(challenge) if agreed && allowed => {
+            mail.referee.witness_for(&*registry::bundled(&challenge.scenario)?, None).await
+        }
+        _ => Ok(None),
+    };
+    let witness = match witness {
+        Err(why) if why.is::<Denied>() => {
+            let why = format!(
+                "The game cannot start yet, since {why}. Send \"confirm\" again later, or tell the host."
+            );
+            return answer_unreadable(mail, issued, &why, &[]).await;
+        }
+        witness => witness?,
+    };
     let (referee, Some(mut tx)) = (mail.referee, mail.begin().await?) else { return Ok(()) };
     ensure!(codes::retire(&mut tx, &issued.code).await?, denied("that code is spent"));
     let letter = match &issued.purpose {
@@ -119,7 +135,7 @@ pub async fn confirm(mail: Envelope<'_>, issued: &Issued, text: &str, allowed: b
         Purpose::NewGame(_) if !allowed => not_started(referee, NOT_ALLOWED)?,
         Purpose::NewGame(challenge) => match objection(mail, &mut tx, &challenge.opponent).await? {
             Some(why) => not_started(referee, why)?,
-            None => return invite(mail, tx, challenge).await,
+            None => return invite(mail, tx, challenge, witness).await,
         },
         _ => {
             members::opt_in(&mut tx, mail.from).await?;
@@ -156,11 +172,16 @@ async fn objection(
     })
 }
 
-async fn invite(mail: Envelope<'_>, tx: Tx, challenge: &Challenge) -> Result<()> {
+async fn invite(
+    mail: Envelope<'_>,
+    tx: Tx,
+    challenge: &Challenge,
+    witness: Option<Witness>,
+) -> Result<()> {
     let Challenge { scenario, seat, opponent, terms } = challenge;
     let mut players = [opponent.clone(), opponent.clone()];
     players[*seat] = Player::Person(mail.from.clone());
-    let new = NewGame::new(registry::bundled(scenario)?, players, *terms);
+    let new = NewGame { witness, ..NewGame::new(registry::bundled(scenario)?, players, *terms) };
     let mut open = OpenGame::create(mail.referee, tx, new, Secrets::random()?).await?;
     members::add_invitation(&mut open.tx, &mail.from.address, opponent.address(), &open.row.id)
         .await?;

@@ -193,3 +193,17 @@ async fn the_ready_reply_to_an_invitation_survives_as_flowed_text() {
     let flowed = post.mail(FRIEND, "Content-Type: text/plain; format=flowed\n", &reply);
     assert!(only(post.deliver(flowed).await, FRIEND).says("You have joined"));
 }
+
+#[tokio::test]
+async fn a_game_started_by_mail_has_the_clubs_witness_and_its_code_outlasts_an_outage() {
+    use crate::witness::testing::{Manner, TestWitness};
+    let witness = TestWitness::start().await;
+    let post = Office::of(Club { witness: Some(witness.address.clone()), ..Club::default() }).await;
+    let request = format!("new custoza-1848 as italian against {FRIEND}");
+    let question = only(post.block(A, "", &request).await, A);
+    witness.becomes(Manner::Down);
+    assert!(only(post.write(A, &question.ready_reply()).await, A).says("cannot start yet"));
+    witness.becomes(Manner::Honest);
+    let sent = post.write(A, &question.ready_reply()).await;
+    assert!(to(&sent, FRIEND).says(&format!("Witness: {}", witness.address)));
+}

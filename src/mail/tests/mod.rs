@@ -47,13 +47,17 @@ impl Received {
 
 impl Office {
     async fn new() -> Self {
+        Self::of(Club::default()).await
+    }
+
+    async fn of(club: Club) -> Self {
         let moderators =
             vec![Moderator { name: "The secretary".to_owned(), accounts: vec![person(MODERATOR)] }];
         let folder = tempfile::tempdir().unwrap();
         let may_start = vec!["@game.test".to_owned()];
         let settings = MailSettings { may_start, ..MailSettings::offline(folder.path()) };
         let (host, own) = (Some(person(HOST)), Some(settings.account()));
-        let room = TestClub::new(Club { host, own, moderators, ..Club::default() }).await;
+        let room = TestClub::new(Club { host, own, moderators, ..club }).await;
         let office = PostOffice::new(&room.app, settings.clone());
         Self { room, office, settings, _folder: folder, written: AtomicUsize::new(0) }
     }

@@ -3,6 +3,7 @@
 use super::occupant::Occupant;
 use crate::channel::Account;
 use crate::referee::time::terms::Terms;
+use crate::witness::Address;
 use jiff::tz::TimeZone;
 
 #[derive(Clone, Default)]
@@ -15,6 +16,8 @@ pub struct Club {
     pub terms: Terms,
     /// For readers whose own zone is not known; else UTC.
     pub zone: Option<TimeZone>,
+    /// For every new game that can have one.
+    pub witness: Option<Address>,
 }
 
 #[derive(Clone)]

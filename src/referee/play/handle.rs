@@ -5,16 +5,18 @@ use super::message::{Command, Message};
 use super::moderation::{look_at_hand, stand_in};
 use super::orders::{pass, run_orders};
 use super::views::refused_views;
+use super::witnessing::interrupt;
 use crate::channel::Account;
-use crate::game::record::{Act, Via};
+use crate::game::record::{Act, Via, may_interrupt};
 use crate::game::{Preview, Table};
 use crate::orders::{Line, MOST_LINES, Refusal, RefusedLine, key};
 use crate::referee::denied::{CommandError, refuse};
-use crate::referee::effects::Note;
+use crate::referee::effects::{Note, Topic};
 use crate::referee::people::club::Club;
 use crate::referee::setup::joining::{decline, join, start_if_ready};
 use crate::referee::state::{GameState, Proposal};
 use crate::referee::time::deadlines::{go_away, heard_from};
+use crate::referee::witness_wait::WAITING;
 use crate::report::one_line;
 use crate::rules::Seat;
 
@@ -46,6 +48,8 @@ pub fn handle_message(
         heard_from(state, seat, speaker.offset);
         state.effects.answered = Some(seat);
     }
+    // With no `serve` running, a message is the only way to have the witness asked again.
+    state.controls.wait.iter_mut().for_each(|wait| wait.next_try = None);
     let preview =
         rehearse(state, seat, message).map_err(|more| refused.extend(more)).ok().flatten();
     // A view shows the board as the orders leave it, so it cannot be judged beside faulty ones.
@@ -81,7 +85,15 @@ pub fn handle_message(
         let before = std::mem::replace(state, trial);
         state.effects.draw_repeated = orders.len() < message.orders.len();
         start_if_ready(state)?;
-        run_orders(state, seat, &orders, speaker.via)?;
+        match before.controls.wait {
+            Some(_) => interrupt(state, seat, &orders, speaker.via)?,
+            None => run_orders(state, seat, &orders, speaker.via)?,
+        }
+        if let (None, Some(wait)) = (&before.controls.wait, &mut state.controls.wait) {
+            (wait.sender, wait.spares_opponent) =
+                (state.effects.answered, state.effects.spared.is_some());
+            state.effects.receipt_deferred = wait.sender.filter(|_| message.needs_only_a_report());
+        }
         state.effects.new_codes[seat] |=
             speaker.stand_in.is_none() && !message.asks_only_for_views();
         let agrees = message.commands.iter().any(|(_, it)| matches!(it, Command::Agree(_)));
@@ -145,6 +157,11 @@ fn rehearse(
     let is_no_move = message.orders.iter().all(any_time) && state.controls.stuck.is_none();
     let refusal = match (&state.game.table, state.controls.pause) {
         _ if state.is_over() => Refusal::new("Orders", "The game is over."),
+        _ if state.controls.wait.is_some()
+            && !(state.has_started() && message.orders.iter().all(may_interrupt)) =>
+        {
+            Refusal::new("Deadlines", WAITING).hint("Orders already given stand. Wait for the report.")
+        }
         (None, _) if state.awaits(seat) => Refusal::new("Joining", "The game has not started.")
             .hint("Send \"join\" and a few words of your own."),
         (None, _) => Refusal::new("Joining", "The game starts when your opponent has joined."),
@@ -190,6 +207,14 @@ fn run_command(
         Command::Decline => decline(state, seat)?,
         _ if !state.has_started() => refuse("Joining", "The game has not started.")?,
         Command::Away(when) => go_away(state, seat, when, club.zone_of(Some(&state.seats[seat])))?,
+        Command::Resume
+        | Command::Undo
+        | Command::Pause
+        | Command::Agree(Topic::Undo | Topic::Pause)
+            if state.controls.wait.is_some() =>
+        {
+            refuse("Deadlines", WAITING)?
+        }
         Command::Resume => resume(state, seat)?,
         Command::Undo => undo(state, seat, alone)?,
         Command::Pause => propose(state, seat, Proposal::Pause, alone)?,

@@ -93,6 +93,14 @@ impl Message {
         message
     }
 
+    /// Whether the game's next report would tell its sender all that a receipt does.
+    pub fn needs_only_a_report(&self) -> bool {
+        let is_plain = |command: &Command| matches!(command, Command::Join(_) | Command::Say(_));
+        self.questions.is_empty()
+            && self.views.is_empty()
+            && self.commands.iter().all(|(_, command)| is_plain(command))
+    }
+
     pub fn needs_record(&self) -> bool {
         let undoes =
             |(_, it): &(Line, Command)| matches!(it, Command::Undo | Command::Agree(Topic::Undo));

@@ -10,3 +10,4 @@ pub mod moderation;
 pub mod orders;
 pub mod rollback;
 pub mod views;
+pub mod witnessing;

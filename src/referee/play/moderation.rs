@@ -3,8 +3,8 @@
 use super::orders::run_orders;
 use super::rollback::{game_after, roll_back, standing_messages};
 use crate::channel::Player;
-use crate::game::Record;
 use crate::game::record::{Act, Entry, Rollback};
+use crate::game::{Game, Record};
 use crate::orders;
 use crate::referee::denied::denied;
 use crate::referee::people::club::Moderator;
@@ -12,6 +12,7 @@ use crate::referee::setup::joining::{public_text, seat_player, start_if_ready};
 use crate::referee::state::GameState;
 use crate::referee::time::deadlines::extend;
 use crate::referee::time::terms::{span, spoken};
+use crate::referee::witness_wait::WAITING;
 use crate::rules::Seat;
 use anyhow::ensure;
 use jiff::SignedDuration;
@@ -94,6 +95,8 @@ pub fn moderate(
         denied("you cannot moderate a game that you play in")
     );
     ensure!(!state.is_over(), denied("the game is over, and an ending is final"));
+    let adjourns = matches!(ruling.action, ModeratorAction::Adjourn);
+    ensure!(adjourns || state.controls.wait.is_none(), denied(WAITING));
     let by = public_text(&moderator.name).unwrap_or_else(|_| "a moderator".to_owned());
     let why = reason(&ruling.reason)?;
     match &ruling.action {
@@ -165,7 +168,8 @@ fn rollback_target(state: &GameState, line: Option<u32>) -> anyhow::Result<u32> 
     }
     let started = entries().find(|(_, entry)| matches!(entry, Entry::Started { .. }));
     let (first, last) = (started.map_or(1, |(n, _)| n), state.game.progress.lines - 1);
-    if !(first..=last).contains(&to) || !game_after(state, &record, to)?.is_at_rest() {
+    let waited = |game: Game| game.is_at_rest() && game.progress.pending.is_none();
+    if !(first..=last).contains(&to) || !waited(game_after(state, &record, to)?) {
         return Err(denied(format!(
             "a rollback returns to a line from {first} to {last} after which the game waited for a player"
         )));
@@ -178,6 +182,7 @@ pub fn stand_in(state: &mut GameState, act: Act, seat: Seat, typed: &str) -> any
     if state.is_over() {
         return Ok(());
     }
+    ensure!(state.controls.wait.is_none(), denied(WAITING));
     let why = reason(if typed.trim().is_empty() { "None was given." } else { typed })?;
     state.record_act(act, &Moderator::host().name, &why, Some(seat))
 }

@@ -1,7 +1,7 @@
 //! Running the game's own orders.
 
 use crate::game::OrdersError;
-use crate::game::record::{Act, Entry, Via};
+use crate::game::record::{Act, Via};
 use crate::orders::{self, Line};
 use crate::referee::effects::{Note, Topic};
 use crate::referee::state::GameState;
@@ -24,13 +24,7 @@ pub fn run_orders(
     let written = state.effects.written.lines.len();
     let why = match state.host(|host| host.orders(seat, orders, via)) {
         Ok(()) => {
-            for (line, text) in &state.effects.written.lines[written..] {
-                // Held orders that an answer frees are their own side's.
-                let own = !matches!(&line.entry, Entry::Orders(orders) if orders.side != state.game.scenario.side(seat));
-                let usage = &mut state.controls.usage[if own { seat } else { seat.other() }];
-                (usage.throws, usage.bytes) =
-                    (usage.throws + line.throws.len() as u32, usage.bytes + text.len());
-            }
+            count_usage(state, written);
             state.controls.usage[seat.other()].opponent_has_moved();
             // Orders pass over the opponent's requests, and make any take-back mean something else.
             state
@@ -47,6 +41,17 @@ pub fn run_orders(
     state.controls.stuck = Some((seat, text, via));
     state.effects.alerts.push(Note::Stuck { side: state.side(seat) });
     halt(state, "The rules failed on accepted orders, which are held unchanged.")
+}
+
+/// Charges the new lines from this index on to the sides whose orders they hold.
+pub fn count_usage(state: &mut GameState, from: usize) {
+    for (line, text) in &state.effects.written.lines[from..] {
+        if let Some(seat) = line.entry.side().and_then(|side| state.game.scenario.seat(side).ok()) {
+            let usage = &mut state.controls.usage[seat];
+            (usage.throws, usage.bytes) =
+                (usage.throws + line.throws.len() as u32, usage.bytes + text.len());
+        }
+    }
 }
 
 /// Pauses the game until a moderator resumes it.

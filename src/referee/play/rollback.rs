@@ -6,7 +6,7 @@ use crate::referee::effects::Topic;
 use crate::referee::state::GameState;
 use crate::registry;
 
-/// The messages that have not been undone, newest first, each with its line.
+/// The messages that have not been undone, newest first, each with its first line.
 pub fn standing_messages<'a>(record: &'a Record<'_>) -> impl Iterator<Item = (u32, &'a Orders)> {
     let mut undone_after = u32::MAX;
     let numbered =
@@ -18,7 +18,7 @@ pub fn standing_messages<'a>(record: &'a Record<'_>) -> impl Iterator<Item = (u3
             None
         }
         Entry::Orders(orders) if orders.key.is_none() && !orders.text.is_empty() => {
-            Some((number, orders))
+            Some((number - u32::from(line.witnessed.is_some()), orders))
         }
         _ => None,
     })

@@ -7,6 +7,7 @@ use crate::game::record::{Act, Entry};
 use crate::referee::play::consent::is_agreed_pause;
 use crate::referee::play::rollback::game_after;
 use crate::referee::state::GameState;
+use crate::referee::witness_wait::Wait;
 use crate::rules::Seat;
 
 /// Takes the lines of a sound record that continues the game's own, as far as `through` and the last
@@ -53,7 +54,13 @@ pub fn restart(
             seat_player(state, seat, Player::Local, None)?;
         }
     }
-    if !state.is_over() {
+    if state.game.progress.witness.is_some() {
+        // Only the witness knows which asks have been used, and a sealed line must be carried out first.
+        let owed = state.controls.wait.take().and_then(|wait| wait.restoring);
+        let restoring = Some(links.max(owed.unwrap_or(0)));
+        state.controls.wait = Some(Wait { since: state.now, restoring, ..Wait::default() });
+        state.follow_sealing();
+    } else if !state.is_over() {
         state.host(|host| host.restored(links, 0));
     }
     state.controls.clock.reset();

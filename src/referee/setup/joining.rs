@@ -93,7 +93,8 @@ pub fn join(
 
 pub fn start_if_ready(state: &mut GameState) -> anyhow::Result<()> {
     let phrases = state.seats.each_ref().map(|seat| seat.details.phrase.clone());
-    if let (false, [Some(a), Some(b)]) = (state.has_started() || state.is_over(), phrases) {
+    let is_past = state.has_started() || state.is_over() || state.controls.wait.is_some();
+    if let (false, [Some(a), Some(b)]) = (is_past, phrases) {
         state.effects.notes.retain(|note| !matches!(note, Note::Joined { .. }));
         state.host(|host| host.start([a, b])).map_err(anyhow::Error::msg)?;
     }

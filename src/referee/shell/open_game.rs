@@ -3,7 +3,8 @@
 use super::referee::{Referee, game_id};
 use super::{codes, evidence};
 use crate::dice::{Hash, Secrets};
-use crate::game::Game;
+use crate::game::record::RecordLine;
+use crate::game::{Game, NewLines, Record};
 use crate::referee::denied::denied;
 use crate::referee::effects::Effects;
 use crate::referee::letters::{Recipient, Reporter};
@@ -14,7 +15,7 @@ use crate::referee::state::GameState;
 use crate::referee::time::deadlines::next_check;
 use crate::report::{Letter, one_line};
 use crate::rules::Seat;
-use crate::store::games::{self, GameRow, Stage};
+use crate::store::games::{self, AT_ONCE, GameRow, Stage};
 use crate::store::seats::{self, SeatRow};
 use crate::store::service::Mark;
 use crate::store::{Tx, drafts, members, signing_key};
@@ -73,6 +74,18 @@ impl<'r> OpenGame<'r> {
         Self::load(referee, referee.store.read().await?, game.to_owned()).await
     }
 
+    /// Likewise, with its lines after `step` as if they had just been written.
+    pub async fn read_since(referee: &'r Referee, game: &str, step: u32) -> Result<Self> {
+        let mut open = Self::read(referee, game).await?;
+        let mut lines = lines_after(&mut open.tx, game, step).await?;
+        lines.truncate(open.state.game.progress.lines.saturating_sub(step) as usize);
+        let events = lines.iter().flat_map(|(line, _)| line.entry.events());
+        let skipped = events.filter(|event| event["event"] == "skipped").count();
+        open.state.effects = Effects { written: NewLines { lines, skipped }, ..Effects::default() };
+        open.state.stored_record = Some(games::record(&mut open.tx, game, step).await?.into());
+        Ok(open)
+    }
+
     fn load(referee: &'r Referee, mut tx: Tx, game: String) -> BoxFuture<'r, Result<Self>> {
         Box::pin(async move {
             let row = referee.find_game(&mut tx, &game).await?;
@@ -104,6 +117,10 @@ impl<'r> OpenGame<'r> {
             if let Some(timer) = &state.controls.clock.timer {
                 state.evidence[timer.decision.0] = evidence::load(&mut tx, &state, timer).await?;
             }
+            if let Some(line) = state.controls.untold_after {
+                let lines = lines_after(&mut tx, &row.id, line).await?;
+                state.effects.untold = lines.into_iter().map(|(line, _)| line).collect();
+            }
             Ok(Self { referee, tx, row, state, letters: Vec::new() })
         })
     }
@@ -127,7 +144,9 @@ impl<'r> OpenGame<'r> {
 
     /// Sends a private letter with the seat's code, if its player gets letters.
     pub fn send(&mut self, seat: Seat, letter: Letter) {
-        self.letters.push((Recipient::Seat(seat), letter));
+        if self.state.effects.receipt_deferred != Some(seat) {
+            self.letters.push((Recipient::Seat(seat), letter));
+        }
     }
 
     /// Stores the record's new lines, the position, the seats, the codes and the letters, all or none.
@@ -216,10 +235,14 @@ impl<'r> OpenGame<'r> {
     }
 
     async fn save_game(self) -> Result<Tx> {
-        let Self { mut tx, mut row, state, .. } = self;
+        let Self { mut tx, mut row, mut state, .. } = self;
+        let stored = state.game.progress.lines - state.effects.written.lines.len() as u32;
+        if state.effects.moved() {
+            let untold_after = state.controls.untold_after.unwrap_or(stored);
+            state.controls.untold_after = (!state.reports_move()).then_some(untold_after);
+        }
         let GameState { game, controls, effects, .. } = &state;
-        let first = game.progress.lines + 1 - effects.written.lines.len() as u32;
-        for ((_, line), n) in effects.written.lines.iter().zip(first..) {
+        for ((_, line), n) in effects.written.lines.iter().zip(stored + 1..) {
             games::append(&mut tx, &row.id, n, line).await?;
             row.updated_at = state.now.as_millisecond();
         }
@@ -230,10 +253,17 @@ impl<'r> OpenGame<'r> {
             None => Stage::Inviting,
         };
         row.wake_at = next_check(&state).map_or(i64::MAX, |at| at.as_millisecond());
+        let next_try = controls.wait.as_ref().map(|wait| wait.next_try);
+        row.ask_at = next_try.map_or(0, |at| at.map_or(AT_ONCE, Timestamp::as_millisecond));
         row.saved_at = state.clock_time().as_millisecond();
         row.turn = game.table.as_ref().map_or(0, |table| table.board.status().turn.into());
         (row.snapshot, row.controls) = (game.save(), serde_json::to_string(controls)?);
         games::save(&mut tx, &row).await?;
         Ok(tx)
     }
+}
+
+async fn lines_after(tx: &mut Tx, game: &str, line: u32) -> Result<Vec<(RecordLine, String)>> {
+    let text = games::record_after(tx, game, line).await?;
+    Ok(Record::read(&text).lines.into_iter().map(|(line, text)| (line, text.to_owned())).collect())
 }

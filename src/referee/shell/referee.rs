@@ -13,6 +13,7 @@ use crate::registry;
 use crate::report::{Letter, Templates, one_line};
 use crate::store::games::{self, GameRow};
 use crate::store::{Store, Tx, inbox, outbox};
+use crate::witness::Client;
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use std::sync::Arc;
@@ -23,6 +24,7 @@ pub struct Referee {
     pub club: Club,
     /// Tells the time. Tests put their own here.
     pub time: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    pub(super) witnesses: Client,
     /// By hash, since reading a scenario costs more than resolving a turn.
     scenarios: quick_cache::sync::Cache<String, Arc<dyn Scenario>>,
 }
@@ -35,7 +37,14 @@ pub(super) fn game_id(typed: &str) -> String {
 impl Referee {
     pub fn new(store: Store, templates: Templates, club: Club) -> Self {
         let scenarios = quick_cache::sync::Cache::new(64);
-        Self { store, templates, club, time: Arc::new(Timestamp::now), scenarios }
+        Self {
+            store,
+            templates,
+            club,
+            time: Arc::new(Timestamp::now),
+            witnesses: Client::default(),
+            scenarios,
+        }
     }
 
     pub fn now(&self) -> Timestamp {

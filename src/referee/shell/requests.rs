@@ -16,6 +16,7 @@ use crate::referee::play::message::{Content, Message};
 use crate::referee::play::moderation::{ModeratorAction, Ruling, moderate};
 use crate::referee::setup::joining::{join, seat_on_offer, start_if_ready};
 use crate::referee::setup::new_game::NewGame;
+use crate::referee::state::GameState;
 use crate::report::Letter;
 use crate::rules::{Audience, Seat};
 use crate::store::{Tx, members};
@@ -65,6 +66,8 @@ pub struct Answer {
     pub only_orders: bool,
     /// For the sender alone. It is for the channel to show or send.
     pub letter: Letter,
+    /// As it was read, in case the receipt must be written again when the dice have come.
+    message: Message,
 }
 
 impl Referee {
@@ -78,7 +81,7 @@ impl Referee {
 
     /// Fails with `Denied` if the sender has no such seat, and then the message is not marked as seen.
     pub async fn submit(&self, request: &Request) -> Result<Answer> {
-        let Some((open, _, answer)) = self.submit_uncommitted(request).await? else {
+        let Some((open, seat, answer)) = self.submit_uncommitted(request).await? else {
             let letter = Letter::default();
             return Ok(Answer {
                 verdict: Verdict::Repeated,
@@ -86,9 +89,36 @@ impl Referee {
                 skipped: 0,
                 only_orders: false,
                 letter,
+                message: Message::default(),
             });
         };
-        open.commit().await.map(|()| answer)
+        let receipt = |state: &GameState| {
+            let (reporter, message) = (self.reporter(state), &answer.message);
+            reporter.with_views(reporter.receipt(seat, message)?, seat, None, &message.views)
+        };
+        let later =
+            self.commit_and_ask(open).await?.filter(|_| answer.verdict == Verdict::Accepted);
+        Ok(match later.map(|state| (receipt(&state), state.effects.written.skipped)) {
+            Some((Ok(letter), skipped)) => Answer { letter, skipped, ..answer },
+            _ => answer,
+        })
+    }
+
+    /// If the game then waits for its witness, asks it, and gives the state to write the receipt from.
+    async fn commit_and_ask(&self, open: OpenGame<'_>) -> Result<Option<GameState>> {
+        let (state, game) = (&open.state, open.row.id.clone());
+        let step = state.game.progress.lines - state.effects.written.lines.len() as u32;
+        let (step, notes) =
+            (state.controls.untold_after.unwrap_or(step), state.effects.notes.clone());
+        let waits = state.controls.wait.is_some();
+        open.commit().await?;
+        if !waits || self.try_witness(&game).await.is_none() {
+            return Ok(None);
+        }
+        // The message stands whatever fails now, and the receipt that it has is true.
+        let mut later = OpenGame::read_since(self, &game, step).await.ok().map(|open| open.state);
+        later.iter_mut().for_each(|state| state.effects.notes = notes.clone());
+        Ok(later)
     }
 
     /// For a channel that sends the answer as a letter, in the same transaction.
@@ -146,10 +176,11 @@ impl Referee {
             message.commands.is_empty() && message.questions.is_empty() && message.views.is_empty();
         if by_letter && verdict == Verdict::Previewed {
             // Its ready reply is the whole message, and not only the orders that it shows.
-            letter.draft = message.typed.into_iter().filter(|line| key(line) != "check").collect();
+            letter.draft =
+                message.typed.iter().filter(|line| key(line) != "check").cloned().collect();
         }
         let skipped = open.state.effects.written.skipped;
-        Ok(Some((open, seat, Answer { verdict, refused, skipped, only_orders, letter })))
+        Ok(Some((open, seat, Answer { verdict, refused, skipped, only_orders, letter, message })))
     }
 
     async fn authenticate(&self, mut tx: Tx, sender: &Sender) -> Result<(OpenGame<'_>, Seat)> {
@@ -197,9 +228,12 @@ impl Referee {
             (Player::Person(account.clone()), Some(seat));
         join(state, seat, phrase, id).map_err(denied)?;
         start_if_ready(state)?;
-        let started = state.has_started();
-        let letter = open.reporter().news(seat.into(), started, true)?;
-        open.commit().await.map(|()| Some((seat, letter)))
+        state.update_clock();
+        let news =
+            |state: &GameState| self.reporter(state).news(seat.into(), state.has_started(), true);
+        let letter = news(state)?;
+        let later = self.commit_and_ask(open).await?;
+        Ok(Some((seat, later.and_then(|state| news(&state).ok()).unwrap_or(letter))))
     }
 
     /// Returns the public report.

@@ -85,6 +85,7 @@ impl Referee {
                 .pause
                 .iter_mut()
                 .for_each(|pause| pause.since = pause.since.min(state.now));
+            state.controls.wait.iter_mut().for_each(|wait| wait.since = wait.since.min(state.now));
             evidence::forget_after(tx, now).await?;
             return open.commit().await;
         }

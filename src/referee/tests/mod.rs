@@ -1,4 +1,5 @@
 mod cards;
+mod cheating;
 mod computer;
 mod deadlines;
 mod doubts;
@@ -12,6 +13,7 @@ mod state;
 mod summaries;
 mod undo;
 mod views;
+mod witnessed;
 
 use super::*;
 use crate::testing::*;

@@ -22,7 +22,7 @@ const LONG_WAIT: SignedDuration = SignedDuration::from_hours(1);
 
 /// When the clock next needs looking at.
 pub fn next_check(state: &GameState) -> Option<Timestamp> {
-    let timer = state.controls.clock.timer.as_ref().filter(|_| state.controls.pause.is_none())?;
+    let timer = state.controls.clock.timer.as_ref().filter(|_| !state.clock_stands())?;
     Some(match state.controls.clock.seats[timer.decision.0].bounce.map(|bounce| bounce.retry) {
         Some(Retry::Due(at) | Retry::Arrives(at)) => at,
         None => state.deadline()?.of(timer.next?),
@@ -32,7 +32,9 @@ pub fn next_check(state: &GameState) -> Option<Timestamp> {
 /// Acts on the clock. Every message that reached the mover's channel before `read_through` has been
 /// handled. Returns true if a penalty now waits only for a later reading.
 pub fn check_clock(state: &mut GameState, read_through: Option<Timestamp>) -> anyhow::Result<bool> {
-    let (Some(deadline), None) = (state.deadline(), state.controls.pause) else { return Ok(false) };
+    let (Some(deadline), false) = (state.deadline(), state.clock_stands()) else {
+        return Ok(false);
+    };
     let (now, clock) = (state.now, &mut state.controls.clock);
     let Some(timer) = &mut clock.timer else { return Ok(false) };
     let (seat, on_expiry) = (timer.decision.0, clock.terms.on_expiry);
