@@ -5,13 +5,14 @@ use super::builder::{build, confirm, typed};
 use super::call::{Ask, Call, SlashCommand};
 use super::challenge::{accept, challenge, thread};
 use super::controls::{Action, Control};
+use super::direct::notify;
 use super::markdown::escape;
 use super::moderate::moderate;
-use super::orders::{ask_to_resign, submit, turn_button};
+use super::orders::{ask_to_draw, ask_to_resign, draw, submit, turn_button};
 use super::post::Post;
 use super::suggest::suggest;
 use super::venue::PostedGame;
-use super::views::{games, hand, help, log, map, record, rules, status, table, verify};
+use super::views::{dice, games, hand, help, log, map, record, rules, status, table, verify};
 use crate::channel::Channel;
 use crate::referee::{
     Command, Content, Denied, Edit, Shown, agreement, denied, drafts, seat_on_offer, spectator,
@@ -75,7 +76,7 @@ pub async fn at_once_informed(bot: &Bot, call: &Call) -> Option<CreateInteractio
 async fn filled_form(
     bot: &Bot,
     call: &Call,
-    control: Control,
+    mut control: Control,
 ) -> Result<CreateInteractionResponse> {
     let account = &call.visitor.account;
     let game = PostedGame::meant_by(&bot.referee, &call.visitor, control.game.as_deref()).await?;
@@ -83,6 +84,10 @@ async fn filled_form(
         seat_on_offer(&game.state, account).map(|_| String::new())?
     } else {
         let draft = drafts::read(&bot.referee, &game.id, account, control.step).await?;
+        // Orders typed from a button are for the position of that moment.
+        if matches!(call.ask, Ask::Press { .. }) {
+            control.step = Some(draft.step);
+        }
         draft.refused.unwrap_or_else(|| draft.lines.join("\n"))
     };
     Ok(bot.labels.form(&Control { game: Some(game.id), ..control }, call.ticket.id, &text))
@@ -98,6 +103,7 @@ async fn route(bot: &Bot, call: &Call) -> Result<Post> {
             "challenge" => return challenge(bot, call, command).await,
             "games" => return games(bot, call).await,
             "help" => return help(bot, call).await,
+            "notify" => return notify(bot, call, command).await,
             "rules" => return rules(bot, call, command).await,
             "table" => return table(bot, command),
             _ => command.get("game"),
@@ -196,6 +202,16 @@ async fn press(
         (Action::Resign, _) => {
             return submit(bot, call, game, Content::Text("resign".to_owned()), control.step).await;
         }
+        (Action::Agree(topic), _) => {
+            let agree = Content::Command(Command::Agree(topic));
+            return submit(bot, call, game, agree, control.step).await;
+        }
+        (Action::Refuse(topic), _) => {
+            return submit(bot, call, game, Content::Command(Command::Refuse(topic)), None).await;
+        }
+        (Action::Offer, _) => return ask_to_draw(bot, call, game),
+        (Action::Draw, _) => return draw(bot, call, game).await,
+        (Action::Dice, _) => return dice(bot, game).await,
         (Action::Status, _) => return status(bot, call, game),
         (Action::Confirm, _) => return confirm(bot, call, game, control.shown()).await,
         (Action::Item(index), _) => (Edit::Pick(index.into()), 0),

@@ -9,7 +9,7 @@ use super::orders::{done, receipt, request};
 use super::post::Post;
 use super::venue::PostedGame;
 use crate::referee::{Answer, Content, DraftView, Edit, Request, Shown, Verdict, drafts};
-use crate::report::{Kind, Part};
+use crate::report::{Block, Kind, Part};
 use anyhow::Result;
 use serde_json::json;
 
@@ -23,9 +23,13 @@ pub async fn build(
     page: usize,
 ) -> Result<Post> {
     let view = drafts::edit(&bot.referee, &game.id, &call.visitor.account, shown, edit).await?;
-    let draft = json!({ "orders": view.draft.lines, "log": !view.log.is_empty() });
+    let draft = json!({ "orders": view.draft.lines, "log": !view.log.is_empty(), "midway": view.draft.is_midway() });
     let mut post = Post::new(prompt(bot, &view)?).blocks(&bot.blocks("draft", draft)?);
     post = post.blocks(&view.log);
+    // Under a draft, the question at the top is a long way from its answers.
+    if let Some(menu) = view.menu.as_ref().filter(|_| !view.draft.lines.is_empty()) {
+        post = post.blocks(&[Block::Subheading(menu.prompt.clone())]);
+    }
     // A phone need not fetch the same picture again.
     post.keeps_picture = shown.revision.is_some() && !view.stale && !view.redrawn;
     if !post.keeps_picture {
@@ -135,6 +139,6 @@ pub async fn typed(
         draft.refused = Some(text.to_owned())
     })
     .await?;
-    let mend = Control { step: None, ..Control::new(Action::Write, &game.id, 0) };
+    let mend = Control::lasting(Action::Write, &game.id);
     Ok(post.buttons([mend.button(&bot.labels.mend)]))
 }

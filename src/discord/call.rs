@@ -23,6 +23,8 @@ pub struct Call {
     /// What the bot may do in this place, and what kind of place it is.
     pub allowed: Option<Permissions>,
     pub place: Option<ChannelType>,
+    /// The channel that the place is in, if it is a public thread.
+    pub parent: Option<String>,
     pub ask: Ask,
 }
 
@@ -175,6 +177,7 @@ impl Call {
                 Ask::Unreadable
             }
         };
+        let kind = read(&it["channel"]["type"]);
         let names = [&member["nick"], &user["global_name"], &user["username"]];
         Some(Self {
             ticket,
@@ -189,9 +192,16 @@ impl Call {
                 permissions: permissions(&member["permissions"]).unwrap_or_default(),
             },
             allowed: permissions(&it["app_permissions"]),
-            place: read(&it["channel"]["type"]),
+            place: kind,
+            parent: read(&it["channel"]["parent_id"])
+                .filter(|_| kind == Some(ChannelType::PublicThread)),
             ask,
         })
+    }
+
+    /// The channel that it comes from, or from a thread of.
+    pub fn channel(&self) -> &str {
+        self.parent.as_ref().unwrap_or(&self.visitor.place)
     }
 
     /// Its id among all the messages that the referee has seen.

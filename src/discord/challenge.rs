@@ -1,22 +1,29 @@
 //! Starting a game, and finding it a place.
 
+use super::api::Request;
 use super::bot::Bot;
 use super::call::{Call, SlashCommand};
 use super::login::lacking;
+use super::markdown::escape;
 use super::orders::news;
 use super::post::Post;
+use super::threads::kind;
 use super::venue::{PostedGame, Visitor, post_again};
 use crate::channel::{Account, Channel, Player};
 use crate::dice::Secrets;
+use crate::orders::key;
 use crate::referee::{NewGame, OpenGame, denied};
 use crate::registry;
+use crate::rules::Seat;
 use crate::store::games::{self, Filter, Stage};
 use anyhow::Result;
 use serde_json::json;
-use serenity::all::ChannelType;
+use serenity::all::{ChannelType, Permissions};
 
 /// Each challenge opens a thread and pings someone, so one member must not fill a channel with them.
 const MOST_OPEN: usize = 10;
+/// In place of a side.
+pub const RANDOM: &str = "random";
 
 /// Whoever the options name for a seat: a member, a mail address or the computer.
 pub fn named_player(command: &SlashCommand, member: &str) -> Result<Option<Player>> {
@@ -38,14 +45,27 @@ pub fn named_player(command: &SlashCommand, member: &str) -> Result<Option<Playe
     }
 }
 
-/// Fails unless a game's thread can be opened in this place.
-fn check_place(call: &Call) -> Result<()> {
-    if call.place.is_some_and(|kind| kind != ChannelType::Text) {
-        return Err(denied(
-            "a game needs a thread of its own, so use this in a plain text channel",
-        ));
-    }
-    let allowed = call.allowed.filter(|allowed| !allowed.administrator());
+/// Fails unless a game's thread can be opened in this channel. In a forum, a command can only come from a thread.
+async fn check_place(bot: &Bot, call: &Call) -> Result<()> {
+    let place = match &call.parent {
+        Some(parent) => match bot.api.send(&Request::get(format!("/channels/{parent}"))).await {
+            Ok(channel) => kind(&channel),
+            Err(failure) => {
+                return Err(denied(format!("the bot cannot look at this channel. {failure}")));
+            }
+        },
+        None => call.place,
+    };
+    let needless = match place {
+        None | Some(ChannelType::Text) => Permissions::empty(),
+        Some(ChannelType::Forum) => Permissions::CREATE_PUBLIC_THREADS,
+        Some(_) => {
+            return Err(denied(
+                "a game needs a thread of its own, so use this in a plain text channel or a forum",
+            ));
+        }
+    };
+    let allowed = call.allowed.filter(|allowed| !allowed.administrator()).map(|it| it | needless);
     match allowed.map(lacking).filter(|missing| !missing.is_empty()) {
         None => Ok(()),
         Some(missing) => Err(denied(format!(
@@ -55,7 +75,7 @@ fn check_place(call: &Call) -> Result<()> {
 }
 
 pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result<Post> {
-    check_place(call)?;
+    check_place(bot, call).await?;
     let manages = call.member.permissions.manage_guild() || call.member.permissions.administrator();
     if !manages && command.get("email").or(command.get("player")).is_some() {
         return Err(denied(
@@ -64,8 +84,14 @@ pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result
     }
     let scenario = registry::bundled(command.need("scenario")?);
     let scenario = scenario.map_err(denied)?;
-    let seat = scenario.seat(command.need("side")?).map_err(denied)?;
-    let Visitor { account, scope, place } = &call.visitor;
+    let seat = match command.need("side")? {
+        side if [RANDOM, "any", "either"].contains(&&*key(side)) => {
+            Seat::BOTH[getrandom::u32()? as usize % 2]
+        }
+        side => scenario.seat(side).map_err(denied)?,
+    };
+    let side = escape(&scenario.heading().sides[seat].name);
+    let Visitor { account, scope, .. } = &call.visitor;
     let player = Player::Person(command.get("player").map_or(account.clone(), Account::discord));
     let opponent = named_player(command, "opponent")?.unwrap_or(Player::Open(Channel::Discord));
     if opponent == player {
@@ -93,11 +119,12 @@ pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result
     let new = NewGame {
         scope: scope.clone(),
         witness,
-        venue: Some(Account::discord(place)),
+        venue: Some(Account::discord(call.channel())),
         ..NewGame::new(scenario, players, terms)
     };
     let open = OpenGame::create(&bot.referee, tx, new, secrets).await?;
-    let post = bot.remark("challenged", json!({ "game": open.row.id, "playing": playing }))?;
+    let post =
+        bot.remark("challenged", json!({ "game": open.row.id, "playing": playing, "side": side }))?;
     open.commit().await.map(|()| post)
 }
 
@@ -113,12 +140,12 @@ pub async fn accept(bot: &Bot, call: &Call, game: &PostedGame, phrase: &str) -> 
 }
 
 pub async fn thread(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
-    let here = &call.visitor.place;
-    let moves = *here != game.venue.channel && Some(here) != game.venue.thread.as_ref();
+    let asker = Visitor { place: call.channel().to_owned(), ..call.visitor.clone() };
+    let moves = asker.place != game.venue.channel;
     if moves {
-        check_place(call)?;
+        check_place(bot, call).await?;
     }
-    post_again(&bot.referee, &call.message_id(), &game.id, Some(&call.visitor)).await?;
+    post_again(&bot.referee, &call.message_id(), &game.id, Some(&asker)).await?;
     let thread = game.venue.thread.as_ref().filter(|_| !moves);
     bot.remark("reposted", json!({ "thread": thread }))
 }

@@ -1,6 +1,7 @@
 //! The slash commands, as they are registered.
 
 use super::controls::LONGEST_FORM;
+use super::direct::DIRECT;
 use serenity::all::{
     CommandOptionType as Kind, CreateCommand, CreateCommandOption as Opt, InstallationContext,
     InteractionContext,
@@ -72,7 +73,7 @@ pub fn all() -> Vec<CreateCommand> {
         about_game("hand", "See your cards", vec![]),
         about_game("status", "See the score, the forces and whose move it is", vec![]),
         about_game("map", "See the map", views),
-        about_game("log", "Read the whole story of the game", vec![]),
+        about_game("log", "Read the story of the game, from the latest turn back", vec![]),
         about_game("record", "Get the game's record, to keep or to check", vec![]),
         about_game(
             "verify",
@@ -104,6 +105,11 @@ pub fn all() -> Vec<CreateCommand> {
             "Look up a rule",
             vec![topic, suggested("scenario", "Whose rules, outside a game")],
         ),
+        command(
+            "notify",
+            "Choose how you are told that a game needs you",
+            vec![one_of("by", "For all your games", &["ping", DIRECT]).required(true)],
+        ),
         command("help", "How to play here", vec![]),
         table(),
         moderate(),
@@ -113,7 +119,7 @@ pub fn all() -> Vec<CreateCommand> {
 fn challenge() -> CreateCommand {
     let options = vec![
         suggested("scenario", "What to play").required(true),
-        suggested("side", "The side that you take").required(true),
+        suggested("side", "The side that you take, or random").required(true),
         member("opponent", "Whom you challenge; leave it out for anyone"),
         flag("computer", "Play against the computer"),
         suggested("deadline", "The time for a turn, such as 36 hours, or none"),

@@ -1,7 +1,7 @@
 //! Buttons, menus and forms. Each carries the game and the step that it was made for.
 
 use super::markdown::clip;
-use crate::referee::Shown;
+use crate::referee::{Shown, Topic};
 use crate::report::Templates;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,14 @@ pub enum Action {
     /// The same form, for a preview.
     Check,
     Status,
+    /// Shows the latest throws with their links.
+    Dice,
     Resign,
+    Agree(Topic),
+    Refuse(Topic),
+    /// Asks once more before the draw on offer is accepted.
+    Offer,
+    Draw,
     /// A menu of 0.1.0, whose choices were numbered differently.
     Pick,
     Page(usize),
@@ -56,6 +63,11 @@ impl Control {
         Self { act, game: Some(game.to_owned()), step: Some(step), revision: None }
     }
 
+    /// For whatever step the game has come to when it is used.
+    pub fn lasting(act: Action, game: &str) -> Self {
+        Self { step: None, ..Self::new(act, game, 0) }
+    }
+
     pub fn read(id: &str) -> Option<Self> {
         serde_json::from_str(id).ok()
     }
@@ -70,9 +82,9 @@ impl Control {
 
     pub fn button(&self, label: &str) -> CreateButton {
         let style = match self.act {
-            Action::Accept | Action::Confirm => ButtonStyle::Success,
+            Action::Accept | Action::Confirm | Action::Agree(_) => ButtonStyle::Success,
             Action::Turn => ButtonStyle::Primary,
-            Action::Resign => ButtonStyle::Danger,
+            Action::Resign | Action::Draw => ButtonStyle::Danger,
             _ => ButtonStyle::Secondary,
         };
         CreateButton::new(self.id()).label(clip(label, 80)).style(style)
@@ -88,7 +100,17 @@ pub struct Labels {
     pub write: String,
     pub mend: String,
     pub status: String,
+    pub dice: String,
     pub resign: String,
+    pub agree: String,
+    pub refuse: String,
+    pub undo: String,
+    pub pause: String,
+    pub watch: String,
+    pub accept_draw: String,
+    pub draw: String,
+    pub open: String,
+    pub random: String,
     pub previous: String,
     pub next: String,
     pub back: String,

@@ -1,23 +1,27 @@
 //! Letters from the outbox, as posts in a game's thread.
 
-use super::api::{Failure, Request};
+use super::api::Failure;
 use super::bot::Bot;
-use super::controls::{Action, Control};
+use super::direct::{prefers_direct, send_direct};
 use super::login::{BAD_TOKEN, lacking};
-use super::markdown::escape;
+use super::markdown::{clip, escape};
 use super::post::Post;
+use super::reports::{Pings, compose, lead};
 use super::threads::open_thread;
+use super::tidying::tidy;
 use super::venue::{PostedGame, game_in_thread, post_again, set_fault};
-use crate::channel::{Account, Channel, Player};
+use crate::channel::{Account, Channel};
 use crate::outbox::{Courier, Parcel, Undelivered};
-use crate::report::{Kind, Part};
-use crate::rules::Seat;
-use anyhow::Result;
+use crate::report::Kind;
+use crate::store::posts::Posted;
+use anyhow::{Context, Result};
 use futures_util::future::BoxFuture;
-use reqwest::Method;
 use serde_json::json;
-use serenity::all::{ChannelId, Permissions, RoleId, UserId};
+use serenity::all::{ChannelId, CreateButton, Permissions, UserId};
+use std::time::Duration;
 
+/// Then the member is pinged instead.
+const TO_SEND_DIRECT: Duration = Duration::from_secs(5);
 const UNKNOWN_CHANNEL: u64 = 10003;
 /// A post reopens an archived thread, so these mean that it has been locked too.
 const SHUT_THREAD: [u64; 2] = [50083, 160005];
@@ -82,136 +86,99 @@ fn members<'a>(accounts: impl Iterator<Item = &'a Account>) -> Vec<UserId> {
     users(accounts.filter(|account| account.channel == Channel::Discord).map(|it| &it.address))
 }
 
-/// The id by which a player can be mentioned.
-pub fn member_id(player: &Player) -> Option<&str> {
-    player.account().filter(|account| account.channel == Channel::Discord).map(|it| &*it.address)
-}
-
 async fn send(bot: &Bot, game: &PostedGame, parcel: &Parcel) -> Result<()> {
-    let thread = match &game.venue.thread {
-        Some(thread) => thread.parse()?,
-        None => open_thread(bot, game).await?,
-    };
-    // A challenge goes where the whole server will see it.
-    let place = match parcel.letter.kind {
-        Kind::Invitation => game.venue.channel.parse()?,
-        _ => thread,
-    };
-    let sent = post(bot, game, parcel, thread, place).await;
-    let code = sent.as_ref().err().and_then(|error| error.downcast_ref::<Failure>()?.code());
-    if place == thread && code.is_some_and(|it| it == UNKNOWN_CHANNEL || SHUT_THREAD.contains(&it))
-    {
-        let thread = open_thread(bot, game).await?;
-        return post(bot, game, parcel, thread, thread).await;
+    if game.venue.thread.is_some() {
+        let sent = post(bot, game, parcel).await;
+        let code = sent.as_ref().err().and_then(|error| error.downcast_ref::<Failure>()?.code());
+        let is_lost = code.is_some_and(|it| it == UNKNOWN_CHANNEL || SHUT_THREAD.contains(&it));
+        if !is_lost || goes_to_channel(game, parcel) {
+            return sent;
+        }
     }
-    sent
+    post(bot, &open_thread(bot, game).await?, parcel).await
 }
 
-/// A report with no picture is still a whole report, and better than none.
-async fn post(
-    bot: &Bot,
-    game: &PostedGame,
-    parcel: &Parcel,
-    thread: ChannelId,
-    place: ChannelId,
-) -> Result<()> {
-    let (post, pinged, role) = compose(bot, game, thread, parcel)?;
-    let message = |post: Post| post.into_message(place, &pinged, role, &parcel.id);
-    match bot.api.send(&message(post.clone())).await {
+/// A challenge goes where the whole server will see it. In a forum, that is its thread.
+fn goes_to_channel(game: &PostedGame, parcel: &Parcel) -> bool {
+    parcel.letter.kind == Kind::Invitation && !game.venue.forum
+}
+
+async fn post(bot: &Bot, game: &PostedGame, parcel: &Parcel) -> Result<()> {
+    let letter = &parcel.letter;
+    let place: ChannelId = match goes_to_channel(game, parcel) {
+        true => game.venue.channel.parse()?,
+        false => game.venue.thread.as_ref().context("the game has moved meanwhile")?.parse()?,
+    };
+    let mut pings = Pings {
+        players: Vec::new(),
+        moderators: members(
+            bot.referee.club.impartial(&game.state.seats).filter(|_| letter.summons),
+        ),
+        role: bot.moderator_role.filter(|_| letter.summons),
+    };
+    let mut direct = Vec::new();
+    for member in users(&letter.calls) {
+        if prefers_direct(bot, member).await? { &mut direct } else { &mut pings.players }
+            .push(member);
+    }
+    let (post, pinged) =
+        (compose(bot, game, parcel, &pings)?, [&pings.players[..], &pings.moderators].concat());
+    let message = |post: Post| post.into_message(place, &pinged, pings.role, &parcel.id);
+    let sent = match bot.api.send(&message(post.clone())).await {
+        // A report with no picture is still a whole report, and better than none.
         Err(failure) if failure.is_about_files() => {
             bot.api.send(&message(bot.without_files(post, &failure)?)).await?
         }
         sent => sent?,
     };
+    let id = sent["id"].as_str().filter(|id| id.parse::<u64>().is_ok());
+    let link =
+        format!("https://discord.com/channels/{}/{place}/{}", game.scope, id.unwrap_or_default());
+    for (mark, member) in direct.into_iter().enumerate() {
+        tell_directly(bot, game, parcel, (member, mark), place, &link).await?;
+    }
+    tidy(bot, game, parcel, id.map(|id| Posted { place: place.to_string(), id: id.to_owned() }))
+        .await;
     Ok(())
 }
 
-/// A letter's post, and the members and the role that it pings.
-fn compose(
+/// A member who cannot be reached so is pinged after all. If that fails too the letter has not gone,
+/// and their clock does not run.
+async fn tell_directly(
     bot: &Bot,
     game: &PostedGame,
-    thread: ChannelId,
     parcel: &Parcel,
-) -> Result<(Post, Vec<UserId>, Option<RoleId>)> {
-    let (letter, labels) = (&parcel.letter, &bot.labels);
-    let current = letter.step == game.step() && !game.state.is_over();
-    let asking = current && !game.state.controls.proposals.is_empty();
-    // A request is for whoever must answer it, who may not be on move.
-    let called = match letter.kind {
-        Kind::Notice if asking && letter.request => members(
-            game.state
-                .controls
-                .proposals
-                .iter()
-                .filter_map(|(by, _)| game.player(by.other()).account()),
-        ),
-        _ => users(&letter.calls),
-    };
-    let moderators =
-        members(bot.referee.club.impartial(&game.state.seats).filter(|_| letter.summons));
-    let role = bot.moderator_role.filter(|_| letter.summons);
-    let seat = |seat: Seat| {
-        let player = game.player(seat);
-        let side = escape(&game.scenario().heading().sides[seat].name);
-        json!({ "side": side, "channel": player.kind(), "member": member_id(player) })
-    };
+    (member, mark): (UserId, usize),
+    place: ChannelId,
+    link: &str,
+) -> Result<()> {
+    let (letter, nonce) = (&parcel.letter, format!("{}@{mark}", parcel.id));
     let facts = json!({
-        "headline": escape(&letter.headline),
-        "calls": called,
-        "moderators": moderators,
-        "role": role,
-        "due": letter.due.map(|due| due.as_second()),
-        "challenge": letter.kind == Kind::Invitation && !game.state.is_over(),
-        "asking": asking,
-        "draw_offered": current && game.draw_offered(),
-        "seats": Seat::BOTH.map(seat),
-        "thread": thread,
+        "title": escape(&letter.title),
+        "lead": lead(bot, game, letter, &Pings::default())?,
     });
-    let offered = if !game.state.has_started() && !game.state.is_over() {
-        vec![(Action::Accept, &labels.accept), (Action::Decline, &labels.decline)]
-    } else if letter.kind == Kind::Invitation {
-        Vec::new()
-    } else if letter.calls.is_empty() {
-        vec![(Action::Status, &labels.status)]
-    } else {
-        vec![
-            (Action::Turn, &labels.turn),
-            (Action::Write, &labels.write),
-            (Action::Status, &labels.status),
-        ]
-    };
-    let button =
-        |(act, label): (Action, &String)| Control::new(act, &game.id, letter.step).button(label);
-    let post = Post::new(bot.markup("lead", facts)?)
-        .blocks(&letter.body.without(if letter.kind == Kind::Report {
-            &[Part::Forces, Part::Reply]
-        } else {
-            &[]
-        }))
-        .map(parcel.map.clone())
-        .files(if letter.kind == Kind::Report { &parcel.files } else { &[] })
-        .buttons(offered.into_iter().map(button));
-    Ok((post, [called, moderators].concat(), role))
+    let open = CreateButton::new_link(link).label(clip(&bot.labels.open, 80));
+    let sending = send_direct(bot, member, bot.remark("direct", facts)?.buttons([open]), &nonce);
+    if let Ok(Ok(())) = tokio::time::timeout(TO_SEND_DIRECT, sending).await {
+        return Ok(());
+    }
+    let facts = json!({ "member": member, "headline": escape(&letter.headline) });
+    let ping = bot.remark("not_direct", facts)?;
+    bot.api.send(&ping.into_message(place, &[member], None, &format!("{nonce}!"))).await?;
+    Ok(())
 }
 
 /// In the game's channel, or else by direct message. Both may fail, and so every private answer says it too.
 async fn warn_players(bot: &Bot, game: &PostedGame, why: &str, nonce: &str) -> Result<()> {
     let members = members(game.state.seats.iter().filter_map(|seat| seat.player.account()));
     let facts = json!({ "game": game.id, "why": escape(why), "calls": members });
-    let warning = bot.remark("unposted", facts)?.lead;
-    let message = |place: ChannelId, mark: usize| {
-        Post::new(warning.clone()).into_message(place, &members, None, &format!("{nonce}!{mark}"))
-    };
-    if bot.api.send(&message(game.venue.channel.parse()?, 0)).await.is_ok() {
+    let (warning, channel) = (bot.remark("unposted", facts)?, game.venue.channel.parse()?);
+    let public = warning.clone().into_message(channel, &members, None, &format!("{nonce}!0"));
+    if bot.api.send(&public).await.is_ok() {
         return Ok(());
     }
-    for (mark, member) in (1..).zip(&members) {
-        let open = json!({ "recipient_id": member });
-        let open = Request::new(Method::POST, "/users/@me/channels", open);
-        let direct = bot.api.send(&open).await.unwrap_or_default();
-        if let Some(place) = direct["id"].as_str().and_then(|id| id.parse().ok()) {
-            bot.api.send(&message(place, mark)).await.ok();
-        }
+    for (mark, member) in (1..).zip(members) {
+        send_direct(bot, member, warning.clone(), &format!("{nonce}!{mark}")).await.ok();
     }
     Ok(())
 }

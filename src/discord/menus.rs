@@ -139,7 +139,7 @@ impl Controls<'_> {
         };
         let ((number, first), (_, last)) = (row[0], row[row.len() - 1]);
         let title = match group.items.len() > row.len() {
-            true => format!("{}: {} to {}", group.title, first.label, last.label),
+            true => format!("{}: {} – {}", group.title, first.label, last.label),
             false => group.title.to_owned(),
         };
         let options = CreateSelectMenuKind::String { options: row.iter().map(option).collect() };

@@ -80,3 +80,24 @@ pub fn ask_to_resign(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> 
     let facts = json!({ "title": escape(&game.scenario().heading().title), "game": game.id });
     Ok(bot.remark("resign", facts)?.buttons([resign]))
 }
+
+/// With no offer from the opponent, the same order would make one.
+fn check_offer(call: &Call, game: &PostedGame) -> Result<()> {
+    let seat = game.state.seat_of(&call.visitor.account)?;
+    let stands = !game.state.is_over() && game.draw_offer() == Some(seat.other());
+    ensure!(stands, denied("your opponent has no offer of a draw open"));
+    Ok(())
+}
+
+/// The button is beside others, and a slip of the thumb must not end a game.
+pub fn ask_to_draw(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
+    check_offer(call, game)?;
+    let draw = Control::lasting(Action::Draw, &game.id).button(&bot.labels.draw);
+    let facts = json!({ "title": escape(&game.scenario().heading().title), "game": game.id });
+    Ok(bot.remark("draw", facts)?.buttons([draw]))
+}
+
+pub async fn draw(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
+    check_offer(call, game)?;
+    submit(bot, call, game, Content::Text("draw".to_owned()), Some(game.step())).await
+}

@@ -32,6 +32,8 @@ pub struct Post {
     pub rows: Vec<CreateActionRow>,
     /// An edit leaves the message's picture as it is.
     pub keeps_picture: bool,
+    /// Its last line is small print, as a report's seal is, and is shown however long the rest.
+    sealed: bool,
     /// Discord has refused its files, so nothing can be attached.
     bare: bool,
 }
@@ -48,6 +50,7 @@ impl Post {
     pub fn blocks(mut self, blocks: &[Block]) -> Self {
         self.lines.extend(blocks.iter().filter_map(dress));
         self.whole += &plain(blocks, usize::MAX);
+        self.sealed = blocks.last().map_or(self.sealed, |last| matches!(last, Block::Small(_)));
         self
     }
 
@@ -106,8 +109,8 @@ impl Post {
         };
         if fitting(LONGEST_BODY) < self.lines.len() {
             let shown = fitting(LONGEST_BODY / 2);
-            // A report's last line is its seal.
-            let last = self.lines.pop().filter(|last| size(last) <= LONGEST_BODY / 2);
+            let last =
+                self.lines.pop().filter(|last| self.sealed && size(last) <= LONGEST_BODY / 2);
             self.lines.truncate(shown);
             let rest = match self.bare {
                 true => "**… The rest is too long for one message.**",

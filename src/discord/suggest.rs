@@ -2,6 +2,7 @@
 
 use super::bot::Bot;
 use super::call::{Call, SlashCommand};
+use super::challenge::RANDOM;
 use super::markdown::clip;
 use super::venue::games_for;
 use super::views::scenario_meant;
@@ -10,16 +11,20 @@ use crate::registry;
 use crate::report::one_line;
 use crate::rules::Source;
 use anyhow::Result;
+use serde_json::{Value, json};
 use serenity::all::CreateAutocompleteResponse;
 use std::sync::LazyLock;
 
 /// As it is shown, and as it is sent.
 type Suggestion = (String, String);
 
-static SCENARIOS: LazyLock<Vec<Suggestion>> = LazyLock::new(|| {
-    let listed = |id: &str| {
+/// Each one's id, and the facts for `scenario.txt`.
+static SCENARIOS: LazyLock<Vec<(&str, Value)>> = LazyLock::new(|| {
+    let listed = |id| {
         let scenario = registry::bundled(id).ok()?;
-        Some((format!("{} ({})", scenario.heading().title, scenario.rules()), id.to_owned()))
+        let mut facts = json!(scenario.heading());
+        facts["rules"] = scenario.rules().into();
+        Some((id, facts))
     };
     Source::bundled_ids().filter_map(listed).collect()
 });
@@ -34,11 +39,19 @@ pub async fn suggest(
     command: &SlashCommand,
 ) -> Result<CreateAutocompleteResponse> {
     let all = match command.focused.as_str() {
-        "scenario" => tokio::task::spawn_blocking(|| SCENARIOS.clone()).await?,
+        "scenario" => {
+            let scenarios = tokio::task::spawn_blocking(|| &*SCENARIOS).await?;
+            let described = |(id, facts): &(&str, Value)| {
+                Ok((bot.referee.templates.render("discord/scenario.txt", facts)?, (*id).to_owned()))
+            };
+            scenarios.iter().map(described).collect::<Result<_>>()?
+        }
         "side" => {
             let scenario = scenario_meant(bot, call, command).await?;
             let sides = scenario.heading().sides.iter();
-            sides.map(|side| (side.name.clone(), side.id.to_owned())).collect()
+            let random = (bot.labels.random.clone(), RANDOM.to_owned());
+            let random = (command.name == "challenge").then_some(random);
+            sides.map(|side| (side.name.clone(), side.id.to_owned())).chain(random).collect()
         }
         "topic" => {
             let manual = scenario_meant(bot, call, command).await?.manual();

@@ -1,5 +1,6 @@
 //! A game as its Discord server knows it: its channel, its thread, and who may see it.
 
+use super::markdown::escape;
 use crate::channel::{Account, Channel, Player};
 use crate::game::{Scenario, Table};
 use crate::referee::{GameState, Note, OpenGame, Referee, denied, tell_venue_lost};
@@ -9,6 +10,7 @@ use crate::store::games::{Filter, Stage, Summary};
 use crate::store::outbox;
 use crate::store::venues::{self, Venue};
 use anyhow::{Result, ensure};
+use serde_json::{Value, json};
 
 /// A game and its venue, as they stood when a call or a letter came.
 pub struct PostedGame {
@@ -64,8 +66,16 @@ impl PostedGame {
         self.state.game.progress.lines
     }
 
-    pub fn draw_offered(&self) -> bool {
-        self.state.game.table.as_ref().and_then(Table::draw_offer).is_some()
+    pub fn draw_offer(&self) -> Option<Seat> {
+        self.state.game.table.as_ref().and_then(Table::draw_offer)
+    }
+
+    /// As `players.md` takes them.
+    pub fn seats(&self) -> [Value; 2] {
+        Seat::BOTH.map(|seat| {
+            let (side, player) = (&self.scenario().heading().sides[seat].name, self.player(seat));
+            json!({ "side": escape(side), "channel": player.kind(), "member": member_id(player) })
+        })
     }
 
     pub fn player(&self, seat: Seat) -> &Player {
@@ -79,6 +89,11 @@ impl PostedGame {
     pub fn awaits(&self, visitor: &Visitor) -> bool {
         self.state.seat_of(&visitor.account).is_ok_and(|seat| self.state.awaits(seat))
     }
+}
+
+/// The id by which a player can be mentioned.
+pub fn member_id(player: &Player) -> Option<&str> {
+    player.account().filter(|account| account.channel == Channel::Discord).map(|it| &*it.address)
 }
 
 async fn venue(open: &mut OpenGame<'_>) -> Result<Venue> {
@@ -121,9 +136,14 @@ pub async fn games_for(referee: &Referee, visitor: &Visitor) -> Result<Vec<Summa
 }
 
 /// Notes the game's new thread. If it takes the place of another, the host and the players are told.
-pub async fn thread_opened(referee: &Referee, game: &str, thread: String) -> Result<()> {
+pub async fn thread_opened(
+    referee: &Referee,
+    game: &str,
+    thread: String,
+    forum: bool,
+) -> Result<()> {
     let mut open = OpenGame::begin(referee, game).await?;
-    let mut venue = venue(&mut open).await?;
+    let mut venue = Venue { forum, arranged: String::new(), ..venue(&mut open).await? };
     if venue.thread.replace(thread).is_some() {
         open.state.effects.tell_everyone(Note::VenueReplaced);
     }
@@ -141,7 +161,7 @@ pub async fn set_fault(referee: &Referee, game: &str, fault: Option<&str>) -> Re
 }
 
 /// Queues the current report, which reopens or replaces the thread.
-/// With `asker`, who must be playing, the game first moves to their channel if it is elsewhere.
+/// With `asker`, who must be playing and in no thread, the game first moves to their channel if it is elsewhere.
 pub async fn post_again(
     referee: &Referee,
     id: &str,
@@ -152,17 +172,17 @@ pub async fn post_again(
     let mut open = OpenGame::lock(referee, tx, game).await?;
     let venue = venue(&mut open).await?;
     if let Some(Visitor { account, scope, place }) = asker {
-        open.state.seat_of(account)?;
+        open.state.effects.answered = Some(open.state.seat_of(account)?);
         if open.state.venue(Channel::Discord).is_none() {
             open.row.scope = scope.clone();
             open.state.add_watcher(Account::discord(place));
-        } else if *place != venue.channel && Some(place) != venue.thread.as_ref() {
+        } else if *place != venue.channel {
             venues::save(&mut open.tx, game, &Venue { channel: place.clone(), ..Venue::default() })
                 .await?;
         }
     }
     if let Some(to) = open.state.venue(Channel::Discord).cloned() {
-        let report = open.reporter().report(Audience::Public)?;
+        let report = open.reporter().for_venue().report(Audience::Public)?;
         referee.send(&mut open.tx, &to, &report).await?;
     }
     outbox::hasten(&mut open.tx, Channel::Discord).await?;

@@ -2,18 +2,17 @@
 
 use super::bot::Bot;
 use super::call::{Call, SlashCommand};
-use super::courier::member_id;
 use super::markdown::escape;
 use super::orders::turn_button;
 use super::post::Post;
-use super::venue::{PostedGame, games_for};
+use super::venue::{PostedGame, games_for, member_id};
 use crate::channel::Player;
 use crate::dice::Hash;
 use crate::game::{self, Record, Scenario};
 use crate::orders::Line;
 use crate::referee::{Denied, denied};
 use crate::registry;
-use crate::report::{self, Letter, Lookup, Part, topic};
+use crate::report::{self, Block, Letter, Lookup, Part, topic};
 use crate::rules::{Audience, View};
 use crate::store::games::Summary;
 use crate::store::venues;
@@ -23,12 +22,13 @@ use serde_json::json;
 use std::sync::Arc;
 
 const MOST_LISTED: usize = 25;
+const MOST_THROWS: usize = 30;
 
 /// A player's own report, or for anyone else the public one.
 fn report(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Letter> {
     let audience =
         game.state.seat_of(&call.visitor.account).map_or(Audience::Public, Audience::Side);
-    bot.referee.reporter(&game.state).report(audience)
+    bot.referee.reporter(&game.state).for_venue().report(audience)
 }
 
 pub fn status(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
@@ -36,7 +36,9 @@ pub fn status(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
     // The thread has the log and the dice.
     let left_out: &[Part] =
         if game.state.has_started() { &[Part::Log, Part::Crib, Part::Dice] } else { &[] };
-    let post = Post::new(escape(&letter.headline)).blocks(&letter.body.without(left_out));
+    let due = letter.due.map(|due| due.as_second());
+    let post = bot.remark("status", json!({ "headline": escape(&letter.headline), "due": due }))?;
+    let post = post.blocks(&letter.body.without(left_out));
     Ok(post.buttons(turn_button(bot, call, game)))
 }
 
@@ -75,9 +77,25 @@ fn view_meant(call: &Call, game: &PostedGame, command: &SlashCommand) -> Result<
     View::read(&mut line.words(), seat).map_err(denied)
 }
 
+/// The latest turn comes first, since a long story is cut short.
 pub async fn log(bot: &Bot, game: &PostedGame) -> Result<Post> {
     let log = bot.referee.log(&game.id).await?;
-    Ok(bot.remark("log", json!({ "game": game.id, "begun": !log.is_empty() }))?.blocks(&log))
+    let turns = log.chunk_by(|_, next| !matches!(next, Block::Subheading(_)));
+    let post = bot.remark("log", json!({ "game": game.id, "begun": !log.is_empty() }))?;
+    Ok(turns.rev().fold(post, Post::blocks))
+}
+
+pub async fn dice(bot: &Bot, game: &PostedGame) -> Result<Post> {
+    let text = bot.referee.record(&game.id).await?;
+    let record = Record::read(&text);
+    let all: Vec<_> = record.lines.iter().flat_map(|(line, _)| &line.throws).collect();
+    let facts = json!({
+        "throws": all.iter().rev().take(MOST_THROWS).collect::<Vec<_>>(),
+        "earlier": all.len().saturating_sub(MOST_THROWS),
+        "commitment": game.state.game.progress.commitment,
+    });
+    let post = bot.remark("dice", json!({ "thrown": !all.is_empty() }))?;
+    Ok(post.blocks(&bot.blocks("dice", facts)?))
 }
 
 pub async fn record(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {

@@ -4,7 +4,7 @@ use crate::channel::Account;
 use crate::game::NewLines;
 use crate::game::record::RecordLine;
 use crate::rules::Seat;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default)]
 pub struct Effects {
@@ -80,6 +80,11 @@ pub enum Note {
         topic: Topic,
         spectator: Option<String>,
     },
+    /// It has a letter of its own, since a club's `notes.txt` may be older than it.
+    Refused {
+        side: &'static str,
+        topic: Topic,
+    },
     Watching {
         spectator: String,
     },
@@ -118,7 +123,7 @@ pub enum Note {
 }
 
 /// What one player may ask the other to agree to.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     Pause,

@@ -1,5 +1,6 @@
 //! The letters about a game, each made for one audience.
 
+use super::calls::{calls, can_wait, draw_offered, move_passed, undo_asked};
 use super::effects::Note;
 use super::people::club::Club;
 use super::play::message::{Command, Message, Question};
@@ -31,9 +32,15 @@ pub struct Reporter<'a> {
     pub state: &'a GameState,
     pub templates: &'a Templates,
     pub club: &'a Club,
+    /// Its letters are read where there are buttons and commands, and every time is shown in the reader's zone.
+    pub at_venue: bool,
 }
 
 impl Reporter<'_> {
+    pub fn for_venue(self) -> Self {
+        Self { at_venue: true, ..self }
+    }
+
     /// All who must be told of the state's effects, each with their letter.
     pub fn announcements(self) -> Result<Vec<(Recipient, Letter)>> {
         let (state, effects, mut letters) = (self.state, &self.state.effects, self.alerts()?);
@@ -62,15 +69,16 @@ impl Reporter<'_> {
         }
         for watcher in state.watchers.iter().filter(reachable) {
             let reads_here = |seat: Seat| state.reader(seat) == Some(watcher);
-            let whole = moved
-                || Seat::BOTH.into_iter().any(|seat| effects.resent[seat] && reads_here(seat));
+            let resent =
+                Seat::BOTH.into_iter().any(|seat| effects.resent[seat] && reads_here(seat));
             // A venue is where players read, so it gets the notes too. Spectators do not.
             let letter = match watcher.gets_letters() {
                 true if moved && effects.spared.is_none() => {
                     self.report_with(Audience::Public, false, &[])?
                 }
-                false if whole || has_news => {
-                    self.briefed(self.news(Audience::Public, whole, false)?, reads_here)?
+                false if resent || !can_wait(state) => {
+                    let (venue, whole) = (self.for_venue(), moved || resent || undo_asked(state));
+                    venue.briefed(venue.news(Audience::Public, whole, false)?, reads_here)?
                 }
                 _ => continue,
             };
@@ -125,6 +133,7 @@ impl Reporter<'_> {
                 "on_expiry": terms.on_expiry,
                 "commitment": game.progress.commitment,
                 "deck_commitment": game.progress.deck_commitment,
+                "at_venue": self.at_venue,
             });
             letter.body.prepend(Part::Briefing, self.templates.blocks("takeover.txt", facts)?);
             letter.body.append(Part::Dice, self.keys()?);
@@ -142,6 +151,9 @@ impl Reporter<'_> {
     /// The whole report, or else the notes alone. A `receipt` answers the reader's own message.
     pub fn news(self, audience: Audience, whole: bool, receipt: bool) -> Result<Letter> {
         let notes = &self.state.effects.notes;
+        if let [refusal @ Note::Refused { .. }] = &notes[..] {
+            return self.letter(Kind::Notice, "request_refused", audience, json!(refusal));
+        }
         match whole {
             true => self.report_with(audience, receipt, notes),
             false => self.letter(
@@ -183,6 +195,8 @@ impl Reporter<'_> {
             _ => None,
         });
         facts["turn_open"] = same_turn.into();
+        facts["move_passed"] = move_passed(state).into();
+        facts["draw_offered"] = draw_offered(state).into();
         facts["orders"] = own_orders.flatten().collect();
         facts["held"] =
             reader.and_then(|seat| table.held(seat)).unwrap_or_default().lines().collect();
@@ -326,10 +340,9 @@ impl Reporter<'_> {
             "booked": state.game.scenario.by_side(|seat| booked(seat).map(|it| [it.0, it.1].map(told))),
             "asked": asked.map(|(_, proposal)| proposal.topic()).collect::<Vec<_>>(),
             "awaited": awaited,
+            "at_venue": self.at_venue,
             "waits_for_witness": controls.wait.is_some(),
         });
-        let called = Seat::BOTH.into_iter().filter(|seat| reader.is_none() && state.awaits(*seat));
-        let called = called.filter_map(|seat| state.seats[seat].player.account());
         let notes = facts["notes"].as_array();
         let has_other_news = name == "attention"
             || notes.is_some_and(|notes| notes.iter().any(|it| *it != json!(Note::Witness)));
@@ -337,11 +350,10 @@ impl Reporter<'_> {
         Ok(Letter {
             step: state.game.progress.lines,
             urgency,
-            request: state.effects.notes.iter().any(|note| matches!(note, Note::Proposed { .. })),
             summons: state.effects.alerts.iter().any(|note| !matches!(note, Note::VenueReplaced)),
             due: deadline.map(|it| it.due),
             draft: Vec::from_iter((awaited && !state.has_started()).then(|| "join ".to_owned())),
-            calls: called.filter(|it| !it.gets_letters()).map(|it| it.address.clone()).collect(),
+            calls: if self.at_venue && reader.is_none() { calls(state) } else { Vec::new() },
             ..self.headed_by_wait(letter, audience, has_other_news)?
         })
     }
@@ -366,6 +378,7 @@ impl Reporter<'_> {
             "url": witness.url,
             "side": side,
             "yours": audience.seat().is_some_and(|seat| side == Some(state.side(seat))),
+            "at_venue": self.at_venue,
             "offer": wait.draw_offer.map(|(seat, _)| state.side(seat)),
         });
         let head =

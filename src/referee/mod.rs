@@ -3,6 +3,7 @@
 //! A game is a plain value, `GameState`. `setup`, `play` and `time` change it, and list what must
 //! follow as `Effects`. Only `shell` touches the database.
 
+mod calls;
 mod denied;
 mod effects;
 mod letters;
@@ -16,7 +17,7 @@ mod view_letters;
 mod witness_wait;
 
 pub use denied::{Denied, denied};
-pub use effects::Note;
+pub use effects::{Note, Topic};
 pub use people::club::{Club, Moderator};
 pub use people::code::{Challenge, Code, Purpose};
 pub use play::draft::{Edit, Shown};

@@ -54,6 +54,8 @@ pub struct Controls {
     pub wait: Option<Wait>,
     /// No report has told of the record's lines after this one.
     pub untold_after: Option<u32>,
+    /// Who had to decide before the message in hand, or before the one whose dice are awaited.
+    pub last_decision: Option<Decision>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -57,10 +57,8 @@ pub struct Letter {
     pub draft: Vec<String>,
     /// The reader's forces that can still act, for a reply that has a line to fill in for each.
     pub can_act: Vec<String>,
-    /// The addresses of those who must now act, for a channel whose letters are read by many.
+    /// The addresses of those who need to know of it, for a channel whose letters are read by many.
     pub calls: Vec<String>,
-    /// It asks for a player's consent.
-    pub request: bool,
     /// It tells of something that a moderator should see to.
     pub summons: bool,
     pub due: Option<Timestamp>,

@@ -24,6 +24,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("unheeded", include_str!("../../migrations/0006_unheeded.sql")),
     ("proof", include_str!("../../migrations/0007_proof.sql")),
     ("preferences", include_str!("../../migrations/0008_preferences.sql")),
+    ("threads", include_str!("../../migrations/0009_threads.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.

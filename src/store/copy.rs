@@ -54,9 +54,17 @@ pub async fn replace(store: &Store, file: &Store, lines: u64) -> Result<bool> {
 /// Puts one game in the place of a SQLite database's own copy, if it has one. `take_club` must follow.
 pub async fn take_game(from: &mut Tx, to: &mut Tx, game: &str) -> Result<()> {
     copy_rows("games", Some(("id", game)), from, to, "OR REPLACE").await?;
-    for table in
-        ["record", "seats", "watchers", "venues", "drafts", "deliveries", "invitations", "outbox"]
-    {
+    for table in [
+        "record",
+        "seats",
+        "watchers",
+        "venues",
+        "posts",
+        "drafts",
+        "deliveries",
+        "invitations",
+        "outbox",
+    ] {
         query(&format!("DELETE FROM {table} WHERE game = $1"), params![game])
             .execute(&mut *to.sql)
             .await?;

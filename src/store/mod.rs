@@ -11,6 +11,7 @@ pub mod games;
 pub mod inbox;
 pub mod members;
 pub mod outbox;
+pub mod posts;
 mod prune;
 pub mod seats;
 pub mod service;

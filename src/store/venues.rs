@@ -7,7 +7,11 @@ use std::collections::BTreeMap;
 #[derive(Clone, Default)]
 pub struct Venue {
     pub channel: String,
+    /// The channel holds threads, and no messages of its own.
+    pub forum: bool,
     pub thread: Option<String>,
+    /// For which players and which stage of the game the thread was last named, or empty.
+    pub arranged: String,
     /// Why its posts are failing.
     pub fault: Option<String>,
 }
@@ -17,6 +21,8 @@ pub async fn find(tx: &mut Tx, game: &str) -> Result<Option<Venue>> {
         let given = |column| row.text(column).map(|text| Some(text).filter(|it| !it.is_empty()));
         Ok(Venue {
             channel: row.text("channel")?,
+            forum: row.number("forum")? == 1,
+            arranged: row.text("arranged")?,
             thread: given("thread")?,
             fault: given("fault")?,
         })
@@ -29,10 +35,18 @@ pub async fn find(tx: &mut Tx, game: &str) -> Result<Option<Venue>> {
 }
 
 pub async fn save(tx: &mut Tx, game: &str, venue: &Venue) -> Result<()> {
-    let sql = "INSERT INTO venues (game, channel, thread, fault) VALUES ($1, $2, $3, $4)
-               ON CONFLICT (game) DO UPDATE SET channel = $2, thread = $3, fault = $4";
+    let sql = "INSERT INTO venues (game, channel, thread, fault, forum, arranged)
+               VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (game)
+               DO UPDATE SET channel = $2, thread = $3, fault = $4, forum = $5, arranged = $6";
     let [thread, fault] = [&venue.thread, &venue.fault].map(|it| it.as_deref().unwrap_or_default());
-    tx.run(sql, params![game, &venue.channel, thread, fault]).await
+    let Venue { channel, forum, arranged, .. } = venue;
+    tx.run(sql, params![game, channel, thread, fault, i64::from(*forum), arranged]).await
+}
+
+/// Unless the game has left that thread meanwhile.
+pub async fn set_arranged(tx: &mut Tx, game: &str, thread: &str, arranged: &str) -> Result<()> {
+    let sql = "UPDATE venues SET arranged = $3 WHERE game = $1 AND thread = $2";
+    tx.run(sql, params![game, thread, arranged]).await
 }
 
 pub async fn game_in_thread(tx: &mut Tx, thread: &str) -> Result<Option<String>> {

@@ -84,7 +84,7 @@ async fn anyone_on_the_server_may_look_things_up() {
     let sides = outside
         .suggestions("challenge", json!({ "scenario": "palermo", "side": "" }), "side")
         .await;
-    assert_eq!(sides, ["bourbon", "garibaldini"]);
+    assert_eq!(sides, ["bourbon", "garibaldini", "random"]);
     // On a busy machine the first answer may come before the scenarios are read.
     let mut offered = Vec::new();
     for _ in 0..20 {
@@ -109,7 +109,7 @@ async fn players_talk_pause_take_back_and_resign_by_command() {
     bruno.slash("agree", json!({ "to": "undo" })).await;
     assert_eq!(club.lines(&id).await.last().unwrap()["type"], "rollback");
     anna.ask("pause").await;
-    assert_eq!(club.post("ask to pause").await.says("/agree").pinged(), [BRUNO]);
+    assert_eq!(club.post("ask to pause").await.pinged(), [BRUNO]);
     bruno.slash("agree", json!({ "to": "pause" })).await.says("paused");
     anna.ask("turn").await.says("The game is paused");
     anna.ask("resume").await.says("Your move");
@@ -153,7 +153,7 @@ async fn moderators_are_known_by_name_or_role_and_not_in_their_own_game() {
         by_role.slash(&format!("moderate {act}"), options).await;
         club.post(&format!("Time to {act}")).await.says("member3");
     }
-    assert_eq!(club.report(&id).await.pinged(), [5]);
+    assert!(club.report(&id).await.pinged().contains(&5));
     anna.ask("turn").await.says("not playing");
     named.slash("moderate forfeit", json!({ "side": "Italians", "reason": "Gone" })).await;
     club.report(&id).await.says("The secretary");
@@ -168,6 +168,7 @@ async fn moderators_are_known_by_name_or_role_and_not_in_their_own_game() {
 
     let by_mail = club.run(&["new", "milazzo", "--player", "bourbon=maria@example.org"]).await;
     let adjourn = json!({ "reason": "No answer", "game": by_mail["game"] });
+    let (by_role, named) = (by_role.at(CHANNEL), named.at(CHANNEL));
     by_role.slash("moderate adjourn", adjourn.clone()).await.says("no game");
     named.slash("moderate adjourn", adjourn).await;
     let lines = club.lines(by_mail["game"].as_str().unwrap()).await;

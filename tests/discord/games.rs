@@ -28,16 +28,16 @@ async fn build(player: &Member, report: &Message) {
     }
 }
 
-async fn has_ended_and_verifies(club: &Club, game: &str, asker: &Member) {
+async fn has_ended_and_verifies(club: &Club, game: &str) {
     let last = club.report(game).await;
-    assert!(last.pinged().is_empty() && last.button("Take my turn").is_none());
+    assert!(last.pinged().len() == 1 && last.button("Take my turn").is_none());
     std::fs::write(club.path("record"), last.file(".jsonl")).unwrap();
     let seal = last.text().rsplit(' ').next().unwrap().to_owned();
     let verdict =
         club.run(&["verify", club.path("record").to_str().unwrap(), "--seal", &seal]).await;
     assert_eq!(verdict["result"]["by"], "play");
-    asker
-        .slash("verify", json!({ "seal": seal }))
+    club.member(3)
+        .slash("verify", json!({ "seal": seal, "game": game }))
         .await
         .says("This record verifies")
         .says("The seal that you gave");
@@ -55,10 +55,12 @@ async fn a_whole_tactical_game_is_played_by_builder_alone() {
         assert!(
             report.body["attachments"][0]["description"].as_str().unwrap().contains("skirmish")
         );
-        let &[on_move] = report.pinged().as_slice() else { break };
-        build(&club.member(on_move).at(game.thread), &report).await;
+        if report.button("Take my turn").is_none() {
+            break;
+        }
+        build(&club.member(report.pinged()[0]), &report).await;
     }
-    has_ended_and_verifies(&club, &game.id, &game.players[0]).await;
+    has_ended_and_verifies(&club, &game.id).await;
     assert!(club.discord.world().posts.iter().all(|post| !post.text().contains("Your cards")));
 }
 
@@ -73,12 +75,12 @@ async fn a_whole_operational_game_is_played_by_builder_and_by_typing() {
         let report = club.report(&id).await;
         assert!(!report.text().contains("Supply sources"), "the report is not compact");
         match report.pinged()[..] {
+            _ if report.button("Take my turn").is_none() => break,
             [ANNA] => drop(anna.order("done").await),
-            [BRUNO] => build(&bruno, &report).await,
-            _ => break,
+            _ => build(&bruno, &report).await,
         }
     }
-    has_ended_and_verifies(&club, &id, &club.member(3).at(anna.place)).await;
+    has_ended_and_verifies(&club, &id).await;
 }
 
 #[tokio::test]
@@ -92,8 +94,8 @@ async fn a_tabletop_game_has_no_menus_and_is_played_by_form() {
         club.report(&game.id).await.says("\\_the bridge\\_");
         player.ask("draw").await;
     }
-    club.report(&game.id).await.says("/draw accepts it");
+    assert!(club.report(&game.id).await.button("Accept draw").is_some());
     game.players[0].ask("draw").await;
     club.report(&game.id).await.says("accept the draw").file(".html");
-    game.players[0].ask("verify").await.says("This record verifies").says("2 throws");
+    club.member(ANNA).ask("verify").await.says("This record verifies").says("2 throws");
 }

@@ -65,7 +65,7 @@ impl Member {
         let interaction = json!({
             "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": kind, "data": data,
             "guild_id": self.server.to_string(), "channel_id": self.place.to_string(),
-            "channel": { "id": self.place.to_string(), "type": place.parent.map_or(0, |_| 11) },
+            "channel": { "id": self.place.to_string(), "type": place.kind(), "parent_id": place.parent.map(|id| id.to_string()) },
             "member": {
                 "user": user(self.id), "roles": self.roles, "deaf": false, "mute": false, "flags": 0,
                 "permissions": self.permissions.to_string(),

@@ -130,7 +130,7 @@ async fn a_member_seated_in_a_game_from_elsewhere_gives_it_a_thread() {
         .await;
     club.member(BRUNO).slash("thread", json!({ "game": game })).await.says("There is no game");
     club.member(ANNA).ask("thread").await.says("a new thread");
-    assert_eq!(club.report(game).await.pinged(), [ANNA]);
+    assert!(club.report(game).await.button("Take my turn").is_some());
     club.member(BRUNO).ask("games").await.says(game);
 }
 
@@ -147,8 +147,16 @@ async fn a_challenge_has_the_clubs_witness_and_a_receipt_waits_for_its_dice() {
     }
     let opening = club.post("The game has begun").await;
     let mover = club.member(opening.pinged()[0]).at(opening.channel);
-    mover.order("roll 2d6 for Goito").await.says("These orders are carried out");
-    club.post("Throw 1").await.says("Goito");
+    mover.order("roll 2d6 for Goito").await.says("carried out").says("Throw 1");
+    mover.order("roll 2d6 for Volta; done").await;
+    let report = club.post("Throw 2").await;
+    let next = club.member(ANNA + BRUNO - mover.id).at(report.channel);
+    assert_eq!(report.says("Goito").pinged(), [next.id]);
+    assert_eq!(
+        club.discord.world().posts.iter().filter(|it| it.text().contains("Goito")).count(),
+        1
+    );
     drop(witness);
-    mover.order("rally").await.says("Your orders stand").says("cannot be reached");
+    next.order("rally").await.says("Your orders stand").says("cannot be reached");
+    assert!(club.post("cannot be reached").await.pinged().is_empty());
 }

@@ -43,15 +43,16 @@ async fn a_custoza_turn_in_which_every_force_marches_takes_30_taps_at_most() {
         thumb.tap("Take my turn").await;
         while let Some(force) = thumb.first(|it| it.starts_with("March ")) {
             thumb.tap(&force).await;
-            // The dearest way: every Staff marker is spent, and each hex is the last of its list.
+            // The dearest way: every Staff marker is spent, and each hex is the last in a drop-down.
             if thumb.screen.button("Staff: no").is_some() {
                 thumb.tap("Staff: no").await;
             }
             while thumb.screen.button("More choices").is_some() {
                 thumb.tap("More choices").await;
             }
-            let hexes = thumb.screen.choices().into_iter().filter(|it| it.parse::<u16>().is_ok());
-            let last = hexes.max().unwrap().to_owned();
+            let dearest = |it: &&str| thumb.screen.button(it).is_none();
+            let choices = thumb.screen.choices();
+            let last = choices.iter().copied().rfind(dearest).unwrap_or(choices[0]).to_owned();
             thumb.tap(&last).await;
         }
         let taps = thumb.finish().await;
@@ -86,9 +87,9 @@ async fn a_calatafimi_turn_in_which_three_units_move_takes_11_taps_at_most() {
                 if let Some(piece) = thumb.first(is_fresh) {
                     thumb.tap(&piece).await;
                 }
-                let Some(to) = thumb.first(is_hex) else { break };
+                let Some(to) = thumb.first(|it| it.starts_with("To ")) else { break };
                 thumb.tap(&to).await;
-                moved.push(to);
+                moved.push(to["To ".len()..].to_owned());
             }
             let taps = thumb.finish().await;
             println!("Calatafimi, {card}, {} pieces: {taps} taps", moved.len());

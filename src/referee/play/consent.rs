@@ -123,18 +123,27 @@ pub fn propose_watcher(
     refuse("Consent", why)
 }
 
+/// Closes the opponent's request, which this seat answers.
+fn answered(state: &mut GameState, seat: Seat, topic: Topic) -> Result<Proposal, Refusal> {
+    let proposals = &mut state.controls.proposals;
+    let open = proposals.iter().position(|(by, it)| *by != seat && it.topic() == topic);
+    let none = || Refusal::new("Consent", "Your opponent has no such request open.");
+    open.map(|open| proposals.remove(open).1).ok_or_else(none)
+}
+
+pub fn turn_down(state: &mut GameState, seat: Seat, topic: Topic) -> Result<(), CommandError> {
+    answered(state, seat, topic)?;
+    state.effects.notes.push(Note::Refused { side: state.side(seat), topic });
+    Ok(())
+}
+
 pub fn agree(
     state: &mut GameState,
     seat: Seat,
     topic: Topic,
     alone: bool,
 ) -> Result<(), CommandError> {
-    let proposals = &mut state.controls.proposals;
-    let Some(open) = proposals.iter().position(|(by, it)| *by != seat && it.topic() == topic)
-    else {
-        return refuse("Consent", "Your opponent has no such request open.");
-    };
-    match proposals.remove(open).1 {
+    match answered(state, seat, topic)? {
         Proposal::Watch(spectator) => {
             state.effects.notes.push(Note::Watching { spectator: spectator.address.clone() });
             state.add_watcher(spectator);

@@ -4,6 +4,7 @@ use crate::game::{Preview, Table};
 use crate::orders::{self, Line, RefusedLine};
 use crate::referee::denied::denied;
 use crate::referee::state::GameState;
+use crate::referee::witness_wait::WAITING;
 use crate::rules::{Menu, Seat, Then};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -137,6 +138,7 @@ pub fn table_for(state: &GameState, seat: Seat) -> anyhow::Result<&Table> {
         _ if state.is_over() => denied("the game is over"),
         None => denied("the game starts when both sides have joined"),
         Some(_) if state.controls.pause.is_some() => denied("the game is paused"),
+        Some(_) if state.controls.wait.is_some() => denied(WAITING),
         Some(table) if state.awaits(seat) => return Ok(table),
         Some(_) => denied(format!(
             "it is not your move: the game waits for {}",

@@ -1,6 +1,6 @@
 //! A player's message, carried out whole or not at all.
 
-use super::consent::{OPTED_OUT, agree, propose, propose_watcher, resume, undo};
+use super::consent::{OPTED_OUT, agree, propose, propose_watcher, resume, turn_down, undo};
 use super::message::{Command, Message};
 use super::moderation::{look_at_hand, stand_in};
 use super::orders::{pass, run_orders};
@@ -160,7 +160,8 @@ fn rehearse(
         _ if state.controls.wait.is_some()
             && !(state.has_started() && message.orders.iter().all(may_interrupt)) =>
         {
-            Refusal::new("Deadlines", WAITING).hint("Orders already given stand. Wait for the report.")
+            Refusal::new("Deadlines", WAITING)
+                .hint("Orders already given stand. Wait for the report.")
         }
         (None, _) if state.awaits(seat) => Refusal::new("Joining", "The game has not started.")
             .hint("Send \"join\" and a few words of your own."),
@@ -223,6 +224,7 @@ fn run_command(
         }
         Command::Watch(who) => propose_watcher(state, seat, who, message.opted_out.contains(who))?,
         Command::Agree(topic) => agree(state, seat, *topic, alone)?,
+        Command::Refuse(topic) => turn_down(state, seat, *topic)?,
     }
     // A spectator may have opted out since they were proposed.
     if state.effects.new_watchers.iter().any(|watcher| message.opted_out.contains(watcher)) {

@@ -49,6 +49,8 @@ pub enum Command {
     Resume,
     Watch(Account),
     Agree(Topic),
+    /// Only a button gives it. In a letter, to play on is to refuse.
+    Refuse(Topic),
 }
 
 /// What changes nothing.

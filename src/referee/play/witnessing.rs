@@ -46,6 +46,10 @@ pub fn hear(state: &mut GameState, heard: Heard) -> Result<bool> {
     // The last player may have joined while a restore was waiting.
     start_if_ready(state)?;
     state.effects.receipt_for = wait.sender;
+    // They were told to wait, and may still be on move.
+    if let Some(sender) = wait.sender.filter(|_| wait.failure.is_some()) {
+        state.effects.resent[sender] = true;
+    }
     if wait.spares_opponent && state.decision() == decision {
         state.effects.spared = wait.sender.map(Seat::other);
     }

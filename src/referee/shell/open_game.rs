@@ -117,6 +117,9 @@ impl<'r> OpenGame<'r> {
             if let Some(timer) = &state.controls.clock.timer {
                 state.evidence[timer.decision.0] = evidence::load(&mut tx, &state, timer).await?;
             }
+            if state.controls.wait.is_none() {
+                state.controls.last_decision = state.decision();
+            }
             if let Some(line) = state.controls.untold_after {
                 let lines = lines_after(&mut tx, &row.id, line).await?;
                 state.effects.untold = lines.into_iter().map(|(line, _)| line).collect();

@@ -52,7 +52,7 @@ impl Referee {
     }
 
     pub fn reporter<'a>(&'a self, state: &'a GameState) -> Reporter<'a> {
-        Reporter { state, templates: &self.templates, club: &self.club }
+        Reporter { state, templates: &self.templates, club: &self.club, at_venue: false }
     }
 
     /// Begins the transaction of an incoming message, unless it has been handled before.

@@ -9,6 +9,7 @@ use crate::dice::Secrets;
 use crate::game::record::Via;
 use crate::orders::{RefusedLine, key};
 use crate::referee::denied::denied;
+use crate::referee::letters::Reporter;
 use crate::referee::people::club::Moderator;
 use crate::referee::people::code::{Code, Purpose};
 use crate::referee::play::handle::{Handled, Speaker, handle_message};
@@ -47,6 +48,12 @@ pub enum Sender {
     Account { game: String, account: Account, step: Option<u32> },
     /// The host's command line, which may speak for any seat but never unseen.
     Host { game: String, side: String, reason: String },
+}
+
+impl Sender {
+    fn is_at_venue(&self) -> bool {
+        matches!(self, Self::Account { account, .. } if !account.gets_letters())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +100,9 @@ impl Referee {
             });
         };
         let receipt = |state: &GameState| {
-            let (reporter, message) = (self.reporter(state), &answer.message);
+            let reporter =
+                Reporter { at_venue: request.sender.is_at_venue(), ..self.reporter(state) };
+            let message = &answer.message;
             reporter.with_views(reporter.receipt(seat, message)?, seat, None, &message.views)
         };
         let later =
@@ -153,7 +162,7 @@ impl Referee {
 
         let speaker = Speaker { seat, via, stand_in, offset: request.offset };
         let handled = handle_message(&mut open.state, &self.club, &speaker, &message)?;
-        let reporter = open.reporter();
+        let reporter = Reporter { at_venue: request.sender.is_at_venue(), ..open.reporter() };
         let (verdict, mut letter, refused) = match handled {
             Handled::Accepted => {
                 let letter = reporter.receipt(seat, &message)?;
@@ -229,8 +238,9 @@ impl Referee {
         join(state, seat, phrase, id).map_err(denied)?;
         start_if_ready(state)?;
         state.update_clock();
-        let news =
-            |state: &GameState| self.reporter(state).news(seat.into(), state.has_started(), true);
+        let news = |state: &GameState| {
+            self.reporter(state).for_venue().news(seat.into(), state.has_started(), true)
+        };
         let letter = news(state)?;
         let later = self.commit_and_ask(open).await?;
         Ok(Some((seat, later.and_then(|state| news(&state).ok()).unwrap_or(letter))))

@@ -72,6 +72,7 @@ impl Played {
                 tally.mailed_twice += inbox.seen.values().filter(|times| **times > 1).count();
                 tally.orders_by_mail += orders;
             } else {
+                assert_eq!(diary.record, record.as_bytes(), "the record posted to {who}");
                 tally.orders_on_discord += orders;
             }
         }
@@ -105,7 +106,18 @@ impl Diary {
             sealed.insert(n);
         }
         let ends = (2..=lines.len()).filter(|n| lines.get(*n).is_none_or(is_message));
-        assert_eq!(sealed, ends.collect(), "the lines reported to {who}");
+        let ends: BTreeSet<_> = ends.collect();
+        if self.inbox.is_none() {
+            // A thread is not told of part of a turn, and has the links behind a button.
+            let begins_turn = |line: &Value| line["events"].to_string().contains("turn_began");
+            let turns = (1..).zip(lines).filter(|(_, line)| begins_turn(line));
+            let mut owed = turns.filter_map(|(n, _)| ends.range(n..).next());
+            return assert!(
+                sealed.is_subset(&ends) && owed.all(|n| sealed.contains(n)),
+                "{who}: {sealed:?}"
+            );
+        }
+        assert_eq!(sealed, ends, "the lines reported to {who}");
         let shown: HashSet<_> = self.read.iter().flat_map(|report| throws_shown(report)).collect();
         assert_eq!(shown, throws.iter().cloned().collect(), "the throws shown to {who}");
     }

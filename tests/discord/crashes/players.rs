@@ -33,6 +33,8 @@ pub struct Diary {
     /// By mail, every letter. On Discord, the game's posts.
     pub read: Vec<String>,
     pub inbox: Option<Inbox>,
+    /// On Discord, the file on the last post.
+    pub record: Vec<u8>,
 }
 
 /// The line that a report seals, and the seal.
@@ -109,9 +111,11 @@ impl Season {
             } else if text.contains(&heading) {
                 diary.read.push(text);
                 if post.files.iter().any(|(name, _)| *name == last) {
+                    diary.record = post.file(".jsonl").to_vec();
                     break;
                 } else if post.pinged() == [member.id] {
-                    while self.take_turn(&member.at(post.channel), &mut diary).await.is_none() {}
+                    // The thread may be closed at any moment, so they stay in the channel.
+                    while self.move_once(&member, game, &mut diary).await != Some(false) {}
                 }
             }
         }
@@ -134,17 +138,20 @@ impl Season {
     }
 
     /// Likewise. A member who has had no receipt looks at the game before sending anything again.
-    async fn take_turn(&self, member: &Member, diary: &mut Diary) -> Option<()> {
-        let status =
-            whole_text(&self.ask(member, member.command("status", json!({}), None)).await?);
+    /// False if there was nothing to send.
+    async fn move_once(&self, member: &Member, game: &str, diary: &mut Diary) -> Option<bool> {
+        let status = whole_text(
+            &self.ask(member, member.command("status", json!({ "game": game }), None)).await?,
+        );
         let example = status.split_once("accepted now:\n").map_or("", |(_, rest)| rest);
         let example = example.lines().map_while(|line| line.strip_prefix('`')?.strip_suffix('`'));
-        let Some(sent) = self.choose(&status, example) else { return Some(()) };
-        let orders = member.command("orders", json!({ "text": sent.orders.join("; ") }), None);
+        let Some(sent) = self.choose(&status, example) else { return Some(false) };
+        let orders =
+            member.command("orders", json!({ "text": sent.orders.join("; "), "game": game }), None);
         let receipt = self.ask(member, orders).await;
         diary.sent.push(Sent { owed: receipt.is_some(), ..sent });
         receipt?.says("carried out");
-        Some(())
+        Some(true)
     }
 }
 

@@ -56,12 +56,15 @@ pub fn message(message: &Message) -> Checked {
         let has_menu = row.iter().any(|control| control["type"] == 3);
         within("a row", row.len(), 1..=if has_menu { 1 } else { 5 })?;
     }
-    distinct("a custom_id", message.controls().map(|control| &control["custom_id"]))?;
+    distinct("a custom_id", message.controls().filter_map(|control| control.get("custom_id")))?;
     message.controls().try_for_each(control)
 }
 
 fn control(control: &Value) -> Checked {
-    text(control, "custom_id", 1..=100)?;
+    match control["style"] == 5 {
+        true => text(control, "url", 1..=512).and(text(control, "custom_id", 0..=0))?,
+        false => text(control, "custom_id", 1..=100)?,
+    }
     if control["type"] == 2 {
         return text(control, "label", 1..=80);
     }

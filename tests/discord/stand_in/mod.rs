@@ -38,6 +38,10 @@ pub struct Channel {
     pub name: String,
     /// The member who opened a thread, unless the bot did.
     pub owner: Option<u64>,
+    /// It holds only threads, each of which must have a tag.
+    pub forum: bool,
+    /// Those who were added to a thread.
+    pub members: Vec<u64>,
 }
 
 /// An interaction, and what the bot has made of it.
@@ -107,6 +111,8 @@ pub struct World {
     pub outage: bool,
     pub closed_dms: bool,
     pub uploads_limited: bool,
+    /// The server's filter refuses any new name for a thread.
+    pub filters_names: bool,
     /// What Discord sends in place of its answer to a post or a new thread.
     pub odd_answer: Option<Value>,
     pub pace: Pace,
@@ -255,7 +261,7 @@ impl Message {
     /// As Discord would send it back.
     pub fn to_json(&self) -> Value {
         json!({
-            "id": "1", "channel_id": self.channel.to_string(), "author": user(APPLICATION),
+            "id": self.body["id"].as_str().unwrap_or("1"), "channel_id": self.channel.to_string(), "author": user(APPLICATION),
             "content": "", "timestamp": "2026-01-01T00:00:00Z", "tts": false, "pinned": false,
             "mention_everyone": false, "mentions": [], "mention_roles": [], "attachments": [],
             "embeds": [], "type": 0, "flags": if self.private { 64 } else { 0 },

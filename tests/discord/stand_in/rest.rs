@@ -94,12 +94,18 @@ fn keep(method: &str, path: &str, body: &Value) {
 }
 
 impl Channel {
+    pub fn kind(&self) -> u64 {
+        self.parent.map_or(if self.forum { 15 } else { 0 }, |_| 11)
+    }
+
     fn to_json(&self, id: u64) -> Value {
         json!({
-            "id": id.to_string(), "type": 11, "name": self.name, "guild_id": self.server.to_string(),
+            "id": id.to_string(), "type": self.kind(), "name": self.name, "guild_id": self.server.to_string(),
             "parent_id": self.parent.map(|id| id.to_string()),
             "owner_id": self.owner.unwrap_or(APPLICATION).to_string(),
             "thread_metadata": { "archived": self.archived, "locked": self.locked },
+            "flags": if self.forum { 1 << 4 } else { 0 },
+            "available_tags": [{ "id": "7", "moderated": true }, { "id": "8", "moderated": false }],
         })
     }
 }
@@ -141,6 +147,18 @@ impl World {
             ("POST", ["interactions", id, _, "callback"]) => self.respond(number(id), sent.body),
             ("PATCH", ["webhooks", _, token, "messages", "@original"]) => {
                 self.edit(number(token), sent)
+            }
+            ("GET", ["guilds", _, "members", id]) => {
+                Ok(json!({ "nick": null, "user": user(number(id)) }))
+            }
+            ("GET", ["channels", id]) => Ok(self.reachable(number(id))?.to_json(number(id))),
+            ("PATCH", ["channels", id]) => self.change_thread(number(id), &sent.body),
+            ("PUT", ["channels", id, "thread-members", member]) => {
+                self.unarchived(number(id))?.members.push(number(member));
+                Ok(Value::Null)
+            }
+            ("PATCH", ["channels", channel, "messages", id]) => {
+                self.change_post(number(channel), id, &sent.body)
             }
             ("POST", ["channels", id, "threads"]) => self.open_thread(number(id), &sent.body),
             ("POST", ["channels", id, "messages"]) => {
@@ -204,17 +222,58 @@ impl World {
         Ok(channel.clone())
     }
 
-    fn open_thread(&mut self, parent: u64, thread: &Value) -> Answer {
-        limits::thread(thread).map_err(invalid)?;
-        let Channel { server, parent: None, .. } = self.reachable(parent)? else {
+    fn unarchived(&mut self, id: u64) -> Result<&mut Channel, Refusal> {
+        if self.reachable(id)?.archived {
+            refuse(400, 50083, "Thread is archived")?;
+        }
+        Ok(self.channels.get_mut(&id).unwrap())
+    }
+
+    fn open_thread(&mut self, parent: u64, asked: &Value) -> Answer {
+        limits::thread(asked).map_err(invalid)?;
+        let Channel { server, parent: None, forum, .. } = self.reachable(parent)? else {
             return refuse(400, 50024, "Cannot execute action on this channel type");
         };
+        if forum != asked["message"].is_object() {
+            return Err(invalid("a first message is for a forum, and needed there".to_owned()));
+        } else if forum && asked["applied_tags"] != json!(["8"]) {
+            return refuse(400, 40067, "A tag is required to create a forum post in this channel");
+        }
         let id = self.new_id();
-        let name = thread["name"].as_str().unwrap_or_default().to_owned();
+        let name = asked["name"].as_str().unwrap_or_default().to_owned();
         let thread = Channel { server, parent: Some(parent), name, ..Channel::default() };
         let answer = thread.to_json(id);
         self.channels.insert(id, thread);
+        if forum {
+            self.post(Message {
+                channel: id,
+                body: asked["message"].clone(),
+                ..Message::default()
+            })?;
+        }
         Ok(answer)
+    }
+
+    fn change_thread(&mut self, id: u64, change: &Value) -> Answer {
+        let name = change["name"].as_str();
+        name.map(|_| limits::thread(change)).transpose().map_err(invalid)?;
+        if name.is_some() && self.filters_names {
+            return refuse(400, 200_001, "Title was blocked by automatic moderation");
+        }
+        let thread = self.unarchived(id)?;
+        thread.name = name.unwrap_or(&thread.name).to_owned();
+        thread.archived = change["archived"] == true;
+        Ok(thread.to_json(id))
+    }
+
+    fn change_post(&mut self, channel: u64, id: &str, change: &Value) -> Answer {
+        self.unarchived(channel)?;
+        let found = self.posts.iter_mut().find(|it| it.channel == channel && it.body["id"] == id);
+        let Some(post) = found else { return refuse(404, 10008, "Unknown Message") };
+        for (field, value) in change.as_object().into_iter().flatten() {
+            post.body[field] = value.clone();
+        }
+        Ok(post.to_json())
     }
 
     fn active_threads(&self, server: u64) -> Value {
@@ -224,9 +283,12 @@ impl World {
         json!({ "threads": threads, "members": [], "has_more": false })
     }
 
-    fn post(&mut self, post: Message) -> Answer {
+    fn post(&mut self, mut post: Message) -> Answer {
         limits::message(&post).map_err(invalid)?;
         let channel = self.reachable(post.channel)?;
+        if channel.forum {
+            return refuse(400, 50008, "Cannot send messages in a non-text channel");
+        }
         if channel.locked {
             return refuse(403, 160005, "Thread is locked");
         }
@@ -234,13 +296,16 @@ impl World {
             return refuse(403, 50007, "Cannot send messages to this user");
         }
         self.channels.insert(post.channel, Channel { archived: false, ..channel });
-        let answer = post.to_json();
-        let same = |earlier: &Message| earlier.body["nonce"] == post.body["nonce"];
-        if post.body["enforce_nonce"] == true && self.posts.iter().any(same) {
+        let same = |earlier: &&Message| earlier.body["nonce"] == post.body["nonce"];
+        if let Some(earlier) =
+            self.posts.iter().find(same).filter(|_| post.body["enforce_nonce"] == true)
+        {
             self.repeated_posts += 1;
-        } else {
-            self.posts.push(post);
+            return Ok(earlier.to_json());
         }
+        post.body["id"] = self.new_id().to_string().into();
+        let answer = post.to_json();
+        self.posts.push(post);
         Ok(answer)
     }
 }

@@ -3,7 +3,7 @@
 use super::reach::{self, Reach, Stand};
 use crate::dice::{Card, Neutral};
 use crate::hex::pointy::Hex;
-use crate::rules::tactical::orders::spelling::{either, plural};
+use crate::rules::tactical::orders::spelling::plural;
 use crate::rules::tactical::orders::{choices, notation};
 use crate::rules::tactical::play::{battle, cards, routes};
 use crate::rules::tactical::{
@@ -14,7 +14,7 @@ use crate::rules::{Choice, Item, Menu, Then, View};
 pub fn menu(board: Board<'_>, draft: Draft) -> Option<Menu<Draft>> {
     if let Some(asked) = board.position.asked {
         let prompt = format!("Where does {} retreat?", board.mention(&board.position[asked.piece]));
-        return Some(Menu::new(prompt).list("Retreat to", items(board, Draft::Start, None)));
+        return Some(Menu::new(prompt).list("Retreat", items(board, Draft::Start, None)));
     }
     match draft {
         Draft::Start if board.position.command.is_none() => {
@@ -71,7 +71,7 @@ fn deeds(board: Board<'_>, piece: &Piece, at: Hex) -> Menu<Draft> {
     let closes_moves = !attacks.is_empty() && chart.in_play;
     prompt.extend(closes_moves.then_some(" Moves come before attacks."));
     let worded = |all: Vec<_>| all.into_iter().flat_map(|it| worded(board, it, Some(&chart)));
-    Menu::new(prompt).list("Move to", worded(moves)).list("Attack", worded(attacks)).showing(view)
+    Menu::new(prompt).list("Move", worded(moves)).list("Attack", worded(attacks)).showing(view)
 }
 
 fn items(board: Board<'_>, draft: Draft, chart: Option<&Reach>) -> Vec<Item<Draft>> {
@@ -112,13 +112,13 @@ fn deed(board: Board<'_>, order: &Order, chart: Option<&Reach>) -> (String, Stri
         Act::Move { to, unload, .. } if unload.is_empty() => {
             match chart.map(|chart| chart.moves.iter().find(|stand| stand.drawn.at == *to)) {
                 Some(stand) => {
-                    (to.to_string(), stand.map(|it| prospect(board, it)).unwrap_or_default())
+                    (format!("To {to}"), stand.map(|it| prospect(board, it)).unwrap_or_default())
                 }
                 None => landing(board, &[]),
             }
         }
         Act::Move { unload: onto, .. } | Act::Unload { onto, .. } => landing(board, onto),
-        Act::Retreat(to) => (to.to_string(), ground(board, *to)),
+        Act::Retreat(to) => (format!("To {to}"), ground(board, *to)),
         Act::Attack { targets, advance: true, .. } => (
             format!("Attack {} and advance", targets[0].hex()),
             "the same, and it takes the hex if that is left empty".to_owned(),
@@ -159,7 +159,7 @@ fn special(board: Board<'_>, task: Task, named: Named) -> (String, String) {
     (format!("{verb} {} {whom}", named.hex()), detail.to_owned())
 }
 
-/// "wall; could attack f5 (3 dice); draws 4 dice"
+/// "wall; could attack f5 with 3 dice; under fire of 4 dice"
 fn prospect(board: Board<'_>, stand: &Stand) -> String {
     let mut words = ground(board, stand.drawn.at);
     let targets = shots(stand.targets.iter().map(|target| (target.at, target.dice)));
@@ -170,10 +170,15 @@ fn prospect(board: Board<'_>, stand: &Stand) -> String {
     words
 }
 
+/// "f5 with 3 dice", or for several, the most that any would get.
 fn shots(targets: impl Iterator<Item = (Hex, u8)>) -> Option<String> {
-    let told = |(at, dice)| format!("{at} ({})", plural(dice, "die", "dice"));
-    let targets: Vec<_> = targets.map(told).collect();
-    (!targets.is_empty()).then(|| either(targets))
+    let targets: Vec<_> = targets.collect();
+    let (at, dice) = targets.iter().max_by_key(|(_, dice)| dice)?;
+    let whom = match targets.len() {
+        1 => format!("{at} with"),
+        count => format!("any of {count} with up to"),
+    };
+    Some(format!("{whom} {}", plural(*dice, "die", "dice")))
 }
 
 /// "3 dice at 10th Line: 88% to hit, 42% for a flag, 12% to eliminate"
@@ -183,13 +188,10 @@ fn odds(board: Board<'_>, piece: Named, target: Named) -> Option<String> {
     battle::attack(&mut play, piece, &[target], false).ok()?;
     let Event::Attacked(attack) = events.first()? else { return None };
     let (dice, odds) = (plural(attack.fire.dice, "die", "dice"), attack.odds.as_ref()?);
-    Some(format!(
-        "{dice} at {}: {}% to hit, {}% for a flag, {}% to eliminate",
-        title(board, board.find(target).ok()?),
-        odds.hit,
-        odds.flag,
-        odds.elimination
-    ))
+    let whom = title(board, board.find(target).ok()?);
+    let mut words = format!("{dice} at {whom}: {}% to hit, {}% for a flag", odds.hit, odds.flag);
+    words.extend((odds.elimination > 0).then(|| format!(", {}% to eliminate", odds.elimination)));
+    Some(words)
 }
 
 fn ground(board: Board<'_>, hex: Hex) -> String {
