@@ -68,5 +68,7 @@ async fn a_whole_campaign_by_mail_shows_neither_side_the_others_cards_or_code() 
         assert!(!to(&sent, &letter.to).says("was refused"), "{orders}");
     }
     assert!(secrets_checked > 100);
+    post.room.send(&game, Seat::A, "log\nstatus").await;
+    super::reports::fits(&post.sent_raw().await[0]);
     assert!(post.room.verified(&game).await.contains(r#""by":"play""#));
 }

@@ -152,7 +152,7 @@ async fn no_remark_or_wrapped_tail_turns_the_pictures_off() {
 
 /// The HTML as it was sent must fit, and keep what the reader needs. Gives the attached text, if any.
 #[track_caller]
-fn fits(raw: &[u8]) -> Option<String> {
+pub fn fits(raw: &[u8]) -> Option<String> {
     let message = MessageParser::default().parse(raw).unwrap();
     let html = message.html_part(0).filter(|part| part.is_content_type("text", "html")).unwrap();
     assert!(
