@@ -25,10 +25,18 @@ pub fn bytes(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
 }
 
 /// `limit` is a whole number of megabytes.
-pub fn text(path: &Path, limit: usize) -> anyhow::Result<String> {
+pub fn within(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
     let bytes = bytes(path, limit)?;
     ensure!(bytes.len() <= limit, "{} is past the limit of {} MB", path.display(), limit >> 20);
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    Ok(bytes)
+}
+
+pub fn text(path: &Path, limit: usize) -> anyhow::Result<String> {
+    decoded(path, &within(path, limit)?)
+}
+
+pub fn decoded(path: &Path, bytes: &[u8]) -> anyhow::Result<String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
     // UTF-16 with no mark is also sound UTF-8, but for its zeros.
     let text = text.filter(|text| !text.chars().take(2).any(|c| c == '\0'));

@@ -3,6 +3,7 @@
 mod backup;
 mod demo;
 mod doctor;
+mod exhibit;
 mod files;
 mod games;
 mod mail;

@@ -30,10 +30,7 @@ impl Output {
     }
 
     pub fn letter(letter: &Letter, json: Value) -> Self {
-        Self::blocks(
-            &[vec![Block::Text(letter.headline.clone())], letter.body.blocks()].concat(),
-            json,
-        )
+        Self::blocks(&letter.whole(), json)
     }
 
     pub fn text(&self) -> &str {

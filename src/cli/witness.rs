@@ -4,11 +4,11 @@ use super::output::Output;
 use super::serve::signals;
 use crate::game::{Record, Verified};
 use crate::referee::Referee;
-use crate::report::{Block, Kind, Letter, Part, Templates};
+use crate::report::{Kind, Letter, Part, Templates, Verdict};
 use crate::store::Store;
 use crate::witness::{Client, Finding, Served, Server, audit};
 use anyhow::{Context, anyhow};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
@@ -55,14 +55,15 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Puts it at the head of the verdict, and says whether it makes that a failure.
-    pub fn add_to(self, verdict: &mut Letter, result: &mut Value) -> bool {
-        let headline = std::mem::replace(&mut verdict.headline, self.letter.headline);
-        let head = [self.letter.body.blocks(), vec![Block::Text(headline)]].concat();
-        verdict.body.prepend(Part::News, head);
-        (result["valid"], result["witness_findings"]) =
-            (json!(!self.is_breach), json!(self.findings));
-        self.is_breach
+    /// It heads the verdict, unless that has a failure of its own to tell first.
+    pub fn add_to(self, verdict: &mut Verdict) {
+        verdict.json["witness_findings"] = json!(self.findings);
+        if verdict.is_valid() {
+            verdict.json["valid"] = json!(!self.is_breach);
+            verdict.put_first(self.letter);
+        } else {
+            verdict.letter.body.append(Part::Answer, self.letter.whole());
+        }
     }
 }
 

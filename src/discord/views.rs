@@ -7,12 +7,12 @@ use super::orders::turn_button;
 use super::post::Post;
 use super::venue::{PostedGame, games_for, member_id};
 use crate::channel::Player;
-use crate::dice::Hash;
-use crate::game::{self, Record, Scenario};
+use crate::game::record::Quoted;
+use crate::game::{Record, Scenario};
 use crate::orders::Line;
 use crate::referee::{Denied, denied};
 use crate::registry;
-use crate::report::{self, Block, Letter, Lookup, Part, topic};
+use crate::report::{Block, Examination, Letter, Lookup, Part, topic};
 use crate::rules::{Audience, View};
 use crate::store::games::Summary;
 use crate::store::venues;
@@ -105,23 +105,15 @@ pub async fn record(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
 }
 
 pub async fn verify(bot: &Bot, game: &PostedGame, command: &SlashCommand) -> Result<Post> {
-    // A phone copies the whole line, or the whole report, and the seal ends both.
-    let seal = |typed: &str| {
-        let whole = crate::orders::key(typed).parse::<Hash>();
-        let last = || crate::orders::key(typed.rsplit(' ').next().unwrap_or(typed)).parse();
-        whole
-            .or_else(|_| last())
-            .map_err(|_| denied("a seal is the 64 hex digits that end a report"))
-    };
-    let seal = command.get("seal").map(seal).transpose()?;
+    let seals = command.get("seal").map(Quoted::typed).transpose().map_err(denied)?;
     let text = bot.referee.record(&game.id).await?;
     let referee = Arc::clone(&bot.referee);
     let check = move || {
         let record = Record::read(&text);
-        report::verdict(&referee.templates, &game::verify(&record, registry::recorded, seal))
+        Examination::of(&record).verdict(&referee.templates, &seals.unwrap_or_default())
     };
     let verdict = tokio::task::spawn_blocking(check).await??;
-    Ok(Post::letter(&verdict).blocks(&bot.blocks("verified", json!({}))?))
+    Ok(Post::letter(&verdict.letter).blocks(&bot.blocks("verified", json!({}))?))
 }
 
 pub async fn games(bot: &Bot, call: &Call) -> Result<Post> {

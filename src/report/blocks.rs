@@ -89,6 +89,13 @@ pub fn one_line(text: &str) -> String {
     line
 }
 
+/// At most so many characters of a text, and then a mark that there were more.
+pub(super) fn clipped(text: &str, most: usize) -> String {
+    text.char_indices()
+        .nth(most)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 const GUTTER: &str = "  ";
 
 /// The width of each column of these rows, or nothing if they would not fit.

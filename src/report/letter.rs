@@ -1,6 +1,6 @@
 //! A message to one reader, before any channel has dressed it.
 
-use super::blocks::one_line;
+use super::blocks::{Block, one_line};
 use super::body::Body;
 use super::templates::Templates;
 use crate::game::Game;
@@ -65,6 +65,11 @@ pub struct Letter {
 }
 
 impl Letter {
+    /// Its headline as a paragraph, and then its body.
+    pub fn whole(&self) -> Vec<Block> {
+        [vec![Block::Text(self.headline.clone())], self.body.blocks()].concat()
+    }
+
     /// The step at which it tells its reader how the game stands, or 0 if it is no report.
     pub fn report_step(&self) -> u32 {
         if self.kind == Kind::Report { self.step } else { 0 }

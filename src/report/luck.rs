@@ -69,6 +69,12 @@ fn chart(score: &Score) -> Option<Value> {
         .then(|| json!({ "least": least, "most": most, "heights": heights, "real": real }))
 }
 
+/// The luckier side, and by how many standard deviations of the gap between two sides.
+pub(super) fn luckier(fortunes: &[SideLuck; 2]) -> Option<(Seat, f64)> {
+    let gap = (fortunes[0].above_par() - fortunes[1].above_par()) / std::f64::consts::SQRT_2;
+    (gap != 0.0).then_some((if gap > 0.0 { Seat::A } else { Seat::B }, gap.abs()))
+}
+
 /// For `letters/verified.txt` and the replay page; nothing until a die has been thrown.
 pub(super) fn luck(
     templates: &Templates,
@@ -101,7 +107,12 @@ pub(super) fn luck(
         }))
     };
     let notes = sentences("luck/notes.txt", json!({ "rules": scenario.rules() }))?;
-    Ok(Some(json!({ "sides": [side(Seat::A)?, side(Seat::B)?], "notes": notes })))
+    let (seat, gap) = luckier(fortunes).unwrap_or((Seat::A, 0.0));
+    let name = &scenario.heading().sides[seat].name;
+    let facts = json!({ "name": name, "gap": gap, "rules": scenario.rules() });
+    let luckier = sentences("luck/luckier.txt", facts)?.join(" ");
+    let sides = [side(Seat::A)?, side(Seat::B)?];
+    Ok(Some(json!({ "luckier": luckier, "sides": sides, "notes": notes })))
 }
 
 #[cfg(test)]
@@ -112,8 +123,16 @@ mod tests {
     fn told(dice: usize, at_most: f64, at_least: f64) -> String {
         let (at_most, at_least) = (Some(at_most), Some(at_least));
         let measure = Measure::Hits;
-        let score =
-            Score { measure, dice, scored: 3, expected: 4.5, at_most, at_least, odds: None };
+        let score = Score {
+            measure,
+            dice,
+            scored: 3,
+            expected: 4.5,
+            variance: 1.0,
+            at_most,
+            at_least,
+            odds: None,
+        };
         let facts = json!({ "score": score, "judgement": Judgement::of(at_most, at_least) });
         crate::report::one_line(&Templates::bundled().render("luck/score.txt", facts).unwrap())
     }

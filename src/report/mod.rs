@@ -2,11 +2,14 @@
 
 mod blocks;
 mod body;
+mod findings;
+mod inquiry;
 mod letter;
 mod log;
 mod lookup;
 mod luck;
 mod manual;
+mod origin;
 mod page;
 mod story;
 mod templates;
@@ -15,9 +18,11 @@ mod views;
 
 pub use blocks::{Block, one_line, plain};
 pub use body::Part;
+pub use findings::Examination;
+pub use inquiry::{Copy, Inquiry};
 pub use letter::{Kind, Letter, Urgency, paragraphs};
 pub use lookup::Lookup;
 pub use manual::topic;
-pub use page::replay_page;
+pub use page::{objecting_page, replay_page};
 pub use templates::Templates;
-pub use verdict::verdict;
+pub use verdict::Verdict;

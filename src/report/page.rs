@@ -1,5 +1,6 @@
 //! The replay page: one HTML file that holds a record, its maps and log, and a script that checks it.
 
+use super::findings::Examination;
 use super::luck::luck;
 use super::story::Story;
 use super::{Block, Templates, one_line};
@@ -9,13 +10,15 @@ use crate::registry;
 use crate::rules::Audience;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 /// The checker is not a template, since a club's rewording must not be able to change it.
 const SCRIPT: &str = concat!(
     include_str!("page/crypto.js"),
+    include_str!("page/signatures.js"),
     include_str!("page/check.js"),
+    include_str!("page/seals.js"),
     include_str!("page/dom.js"),
     include_str!("page/evidence.js"),
     include_str!("page/steps.js"),
@@ -26,25 +29,41 @@ const STYLE: &str = include_str!("page/style.css");
 /// To stay under this many bytes, a page gives up maps. It never gives up any of its record or log.
 const MOST_BYTES: usize = 5_000_000;
 /// Room for the script, the style and the luck figures.
-const FIXED_BYTES: usize = 100_000;
+const FIXED_BYTES: usize = 120_000;
+/// So many digits of each line's seal show the script how far a record is the one that the page was made from.
+const MARK_DIGITS: usize = 8;
 
 /// The page of any record whose first line can be read. Its maps stop at the first wrong line.
 pub fn replay_page(templates: &Templates, text: &str) -> anyhow::Result<String> {
+    objecting_page(templates, text, None)
+}
+
+/// Likewise. `objection` is why the record failed a check that the page cannot make, such as of a seal.
+pub fn objecting_page(
+    templates: &Templates,
+    text: &str,
+    objection: Option<&str>,
+) -> anyhow::Result<String> {
     let record = Record::read(text);
+    let examination = Examination::of(&record);
+    let (findings, wrong) = match &examination.verdict {
+        Ok(verified) => (json!(examination.findings(templates, verified)?), None),
+        Err(wrong) => (Value::Null, Some(wrong.clone())),
+    };
+    drop(examination);
     let mut replay = Replay::new(&record, registry::recorded, None)?;
     let scenario = replay.game.scenario.clone();
     // Base64 makes four bytes of three.
-    let room = ((MOST_BYTES - FIXED_BYTES) / 4 * 3).saturating_sub(text.len());
-    let mut story = Story::of(record.lines.len(), room);
-    let wrong = loop {
-        let line = match replay.step() {
-            Ok(Some(line)) => line,
-            Ok(None) => break None,
-            Err(wrong) => break Some(json!({ "line": wrong.line, "why": wrong.why })),
-        };
+    let taken = text.len() + findings.to_string().len() + record.lines.len() * MARK_DIGITS;
+    let room = ((MOST_BYTES - FIXED_BYTES) / 4 * 3).saturating_sub(taken);
+    let sound = wrong.as_ref().map_or(record.lines.len(), |wrong| wrong.line as usize - 1);
+    let (mut story, mut marks) = (Story::of(sound, room), String::new());
+    for _ in 0..sound {
+        let Some(line) = replay.step()? else { break };
+        marks += &replay.game.progress.seal.to_string()[..MARK_DIGITS];
         let log = templates.record_log(&*scenario, [line], Audience::Public);
         story.add(&replay, &Block::read(&log))?;
-    };
+    }
     let lines = replay.game.progress.lines as usize;
     let replayed = record.lines.iter().take(lines).map(|(line, _)| line);
     let luck = luck(templates, &*scenario, &luck_of_sides(&*scenario, replayed))?;
@@ -54,7 +73,10 @@ pub fn replay_page(templates: &Templates, text: &str) -> anyhow::Result<String> 
         "names": scenario.by_side(|seat| &heading.sides[seat].name),
         "seal": replay.game.progress.seal,
         "lines": lines,
-        "wrong": wrong,
+        "marks": marks,
+        "wrong": wrong.map(|wrong| json!({ "line": wrong.line, "why": wrong.why })),
+        "objection": objection,
+        "findings": findings,
     });
     let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
     // A browser hashes these after making its own line ends, whatever a checkout made of them.

@@ -54,7 +54,7 @@ async fn anyone_on_the_server_may_look_things_up() {
     assert_eq!(inside.ask("record").await.file(".jsonl").split(|byte| *byte == b'\n').count(), 3);
     assert!(inside.ask("record").await.file(".html").starts_with(b"<!"));
     inside.ask("verify").await.says("This record verifies");
-    inside.slash("verify", json!({ "seal": "0".repeat(64) })).await.says("does NOT verify");
+    inside.slash("verify", json!({ "seal": "0".repeat(64) })).await.says("does NOT have the seal");
     inside.slash("verify", json!({ "seal": "abc" })).await.says("64 hex digits");
     let last_line = club.report(&game.id).await.text().lines().last().unwrap().to_owned();
     inside.slash("verify", json!({ "seal": last_line })).await.says("that of line 2");

@@ -5,5 +5,6 @@ mod by_hand;
 mod club;
 mod luck;
 mod page;
+mod quarrels;
 #[path = "../support/mod.rs"]
 mod support;

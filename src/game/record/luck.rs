@@ -22,12 +22,25 @@ pub struct Score {
     pub dice: usize,
     pub scored: u64,
     pub expected: f64,
+    /// Of what fair dice would score.
+    #[serde(skip)]
+    pub variance: f64,
     /// The chance that fair dice, in the same throws, score no more than this; likewise no less.
     pub at_most: Option<f64>,
     pub at_least: Option<f64>,
     /// Nothing if it was too much work.
     #[serde(skip)]
     pub odds: Option<Odds>,
+}
+
+impl SideLuck {
+    /// How far above par its figures are together, in standard deviations.
+    pub fn above_par(&self) -> f64 {
+        let uncertain = self.scores.iter().filter(|score| score.variance > 1e-9);
+        let each: Vec<_> =
+            uncertain.map(|it| (it.scored as f64 - it.expected) / it.variance.sqrt()).collect();
+        each.iter().sum::<f64>() / (each.len().max(1) as f64).sqrt()
+    }
 }
 
 /// The throws that count toward one measure.
@@ -53,16 +66,18 @@ impl Throws {
         let Self { dice, scored, handfuls } = self;
         let (mut expected, mut odds, budget) =
             (0.0, Some(Odds::nothing()), &mut WorkBudget::default());
+        let mut variance = 0.0;
         for ((stake, size), count) in handfuls {
             let handful = Odds::of_die(stake.faces).times(size, &mut WorkBudget::default());
             let handful = handful.map(|handful| handful.divided(stake.divisor));
             expected += handful.as_ref().map_or(0.0, Odds::mean) * count as f64;
+            variance += handful.as_ref().map_or(0.0, Odds::variance) * count as f64;
             odds = odds.and_then(|odds| odds.plus(&handful?.times(count, budget)?, budget));
         }
         let at_most = odds.as_ref().map(|odds| odds.chance_of(|total| total <= scored));
         let at_least = odds.as_ref().map(|odds| odds.chance_of(|total| total >= scored));
         let expected = (expected * 1e6).round() / 1e6;
-        Score { measure, dice, scored, expected, at_most, at_least, odds }
+        Score { measure, dice, scored, expected, variance, at_most, at_least, odds }
     }
 }
 

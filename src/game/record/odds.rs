@@ -82,6 +82,11 @@ impl Odds {
         self.totals().map(|(total, chance)| total as f64 * chance).sum()
     }
 
+    pub fn variance(&self) -> f64 {
+        let mean = self.mean();
+        self.totals().map(|(total, chance)| (total as f64 - mean).powi(2) * chance).sum()
+    }
+
     pub fn chance_of(&self, wanted: impl Fn(u64) -> bool) -> f64 {
         let chances = self.totals().filter(|(total, _)| wanted(*total));
         chances.fold(0.0, |sum, (_, chance)| sum + chance).min(1.0)

@@ -22,6 +22,11 @@ pub struct RecordError {
 }
 
 impl RecordError {
+    /// The change may then be in the line before, which only a signature would show.
+    pub fn is_unlinked(&self) -> bool {
+        self.why == UNLINKED
+    }
+
     /// `why` may quote the record, so a long one loses its middle.
     pub(super) fn new(line: u32, why: &str) -> Self {
         let [head, tail] = [
@@ -59,6 +64,11 @@ impl<'a> Record<'a> {
             }
         }
         Self { lines, unreadable: None }
+    }
+
+    /// Whether this fault is only that a line cannot be read, as happens in copying.
+    pub fn is_damaged_at(&self, fault: &RecordError) -> bool {
+        self.unreadable.as_ref() == Some(fault) && !fault.is_unlinked()
     }
 
     pub fn created(&self) -> Result<&Created, RecordError> {

@@ -1,7 +1,9 @@
 //! The verdict on a whole record.
 
 use super::luck::luck_of_sides;
-use super::{Entry, Record, RecordError, RecordLine, Replay, ScenarioLoader, SideLuck, Witness};
+use super::{
+    Entry, Record, RecordError, RecordLine, Replay, ScenarioLoader, Scrutiny, SideLuck, Witness,
+};
 use crate::dice::Hash;
 use crate::game::Game;
 use crate::signing::PublicKey;
@@ -14,8 +16,7 @@ pub struct Verified<'a> {
     pub cards_on_trust: bool,
     /// Every rollback, restore and moderator's act, with its line.
     pub interventions: Vec<(u32, &'a RecordLine)>,
-    /// The line that has the seal, if one was given.
-    pub sealed_at: Option<u32>,
+    pub scrutiny: Scrutiny,
     pub luck: [SideLuck; 2],
     /// The key that signed every line, unless the record is unsigned.
     pub host_key: Option<PublicKey>,
@@ -65,9 +66,11 @@ fn replay<'a>(
     seal: Option<Hash>,
 ) -> Result<Verified<'a>, RecordError> {
     let mut replay = Replay::new(record, loader, None)?;
-    let (mut throws, mut interventions, mut sealed_at) = (0, Vec::new(), None);
+    let (mut throws, mut interventions, mut has_seal) = (0, Vec::new(), seal.is_none());
     let (mut asks, mut passed_over_asks, mut unanswered_ask) = (0, Vec::new(), None);
+    let mut scrutiny = Scrutiny::default();
     while let Some(line) = replay.step()? {
+        scrutiny.note(line, &replay.game);
         let progress = &replay.game.progress;
         match line.entry {
             Entry::Sealed(_) => unanswered_ask = Some(progress.asks),
@@ -83,12 +86,10 @@ fn replay<'a>(
         {
             interventions.push((progress.lines, line));
         }
-        if seal == Some(progress.seal) {
-            sealed_at = Some(progress.lines);
-        }
+        has_seal |= seal == Some(progress.seal);
     }
     let game = replay.standing();
-    if seal.is_some() && sealed_at.is_none() {
+    if !has_seal {
         let why = "the record ends here, and none of its lines has the seal that was given: it was \
                    cut short or rewritten, or the seal is another game's";
         return Err(RecordError { line: game.progress.lines, why: why.to_owned() });
@@ -101,7 +102,7 @@ fn replay<'a>(
         throws,
         cards_on_trust,
         interventions,
-        sealed_at,
+        scrutiny,
         luck,
         host_key,
         witness,

@@ -4,14 +4,14 @@
 
 /** @type {number[]} */
 const PRIMES = [];
-for (let n = 2; PRIMES.length < 64; n++) {
+for (let n = 2; PRIMES.length < 80; n++) {
   if (PRIMES.every((prime) => n % prime !== 0)) PRIMES.push(n);
 }
 
 /** The first 32 bits after the point. @param {number} root */
 const fraction = (root) => Math.floor((root % 1) * 2 ** 32);
 const SHA_START = Int32Array.from(PRIMES.slice(0, 8), (prime) => fraction(Math.sqrt(prime)));
-const SHA_ROUNDS = Int32Array.from(PRIMES, (prime) => fraction(Math.cbrt(prime)));
+const SHA_ROUNDS = Int32Array.from(PRIMES.slice(0, 64), (prime) => fraction(Math.cbrt(prime)));
 
 /** @param {number} word @param {number} bits */
 const rotateRight = (word, bits) => (word >>> bits) | (word << (32 - bits));

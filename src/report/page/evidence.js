@@ -1,5 +1,5 @@
 // What the checked record says: the verdict, the acts, the throws and the seals.
-/* global byId, make, counted */
+/* global byId, make, counted, quotedIn, lookUp */
 /* exported Evidence */
 
 /**
@@ -8,9 +8,15 @@
  * @property {Record<string, string>} names each side's name, by its id
  * @property {number} lines how many lines it replayed
  * @property {string} seal that of the last of them
+ * @property {string} marks the first digits of the seal of each of them
  * @property {Wrong | null} wrong why it stopped
+ * @property {string | null} objection why the record failed a check beyond itself, such as of a seal
+ * @property {Findings | null} findings
  */
+/** @typedef {{line: number, is_free: boolean, sentences: string[]}} Undoing */
+/** @typedef {{scenario: string, questions: string[], undoings: Undoing[]}} Findings */
 
+const MARK_DIGITS = 8;
 const PLAY = ["created", "started", "sealed", "orders", "ended"];
 
 class Evidence {
@@ -21,10 +27,13 @@ class Evidence {
     this.notes = notes;
     this.goTo = goTo;
     this.throws = lines.flatMap((line) => line.throws);
-    this.acts = lines.filter((line) => !PLAY.includes(line.entry.type));
-    /** The maps, log and luck were made from the lines that passed. */
-    this.storyFits = lines[notes.lines - 1]?.seal === notes.seal;
-    this.sound = !wrong && !notes.wrong && this.storyFits && notes.lines === lines.length;
+    const differing = lines.findIndex((line, i) => !notes.marks.startsWith(line.seal.slice(0, MARK_DIGITS), i * MARK_DIGITS));
+    /** The maps and the log were made from so many of the lines that passed. */
+    this.fitting = differing < 0 ? lines.length : differing;
+    this.sound = !wrong && !notes.wrong && notes.lines === lines.length && lines[lines.length - 1].seal === notes.seal;
+    this.findings = this.sound ? notes.findings : null;
+    this.undoings = new Map(this.findings?.undoings.map((it) => [it.line, it]));
+    this.acts = lines.filter((line) => !PLAY.includes(line.entry.type) && !this.undoings.get(line.number)?.is_free);
   }
 
   /** @param {string} side */
@@ -47,32 +56,61 @@ class Evidence {
     return `${time.toISOString().slice(0, 16).replace("T", " ")} UTC`;
   }
 
-  /** @returns {[string, ...string[]]} a heading and its paragraphs */
-  verdict() {
-    const { lines, wrong, notes, throws } = this;
-    const fault = wrong && (!notes.wrong || wrong.line <= notes.wrong.line) ? wrong : notes.wrong;
-    if (fault) {
-      const why = `${fault.why[0].toUpperCase()}${fault.why.slice(1).replace(/\.?$/, ".")}`;
+  /** The first thing wrong with the record, if anything is. @returns {[string, ...string[]] | undefined} a heading and its paragraphs */
+  fault() {
+    const { lines, wrong, notes, fitting } = this;
+    const compare = "To see what was changed, save the record, and give it to “risorgimento verify” together with a report that a player holds.";
+    const makers = notes.wrong && fitting === notes.lines && !(wrong && wrong.line <= notes.wrong.line) ? notes.wrong : null;
+    // A line with no signature does not show that it was changed, but the page knows what it was.
+    if (!makers && !this.sound && (!wrong || (fitting < lines.length && fitting < notes.lines))) {
+      const change = fitting === lines.length ? "is missing" : fitting === notes.lines ? "was added" : "was altered";
       return [
-        `This record does NOT check out: line ${fault.line} is wrong`,
-        fault === wrong ? why : `The program that made this page replayed the rules, and found: ${why}`,
-        "Nothing from that line on can be relied on. Compare it with the record attached to a report that a player holds.",
+        `This record does NOT check out: line ${fitting + 1} ${change}`,
+        `This page was altered after it was made. Its record is the one that its maps and log were made from only as far as line ${fitting}.`,
+        compare,
       ];
     }
-    if (!this.sound) {
-      return [
-        "This page was altered after it was made",
-        "Its record passes the check of hashes and dice, but is not the one that its maps and log were made from. Save the record, and give it to “risorgimento verify” with a seal.",
-      ];
-    }
-    const dice = throws.reduce((sum, thrown) => sum + thrown.values.length, 0);
-    const acts = counted(this.acts.length, "act");
+    const fault = makers ?? wrong;
+    if (!fault) return undefined;
+    const why = `${fault.why[0].toUpperCase()}${fault.why.slice(1).replace(/\.?$/, ".")}`;
+    const first = fault.unlinked && notes.wrong?.line === fault.line ? fault.line - 1 : fault.line;
     return [
-      "The record and its dice check out",
-      `Your browser has checked ${counted(lines.length, "line")}, ${counted(throws.length, "throw")} and ${counted(dice, "die", "dice")}. Each die is the one that the host committed to before anyone joined, and no throw is skipped or repeated.`,
-      this.acts.length ? `Read the list below: it has ${acts} from outside the rules.` : "There was no rollback, restore or moderator's act.",
-      "Only a seal shows that this is the history that the players were sent. Replaying the rules is the job of “risorgimento verify”.",
+      `This record does NOT check out: line ${first < fault.line ? `${first} or ` : ""}${fault.line} is wrong`,
+      makers ? `The program that made this page replayed the rules, and found: ${why}` : `Line ${fault.line}: ${why}`,
+      `Nothing from line ${first} on can be relied on. ${compare}`,
     ];
+  }
+
+  /** @returns {[string, string, ...string[]]} a class, a heading and its paragraphs */
+  verdict() {
+    const { lines, notes, throws } = this;
+    const fault = this.fault();
+    if (fault) return ["bad", ...fault];
+    const { host_key, witness } = lines[0].entry;
+    const dice = throws.reduce((sum, thrown) => sum + thrown.values.length, 0);
+    const checked = [
+      `Your browser has checked ${counted(lines.length, "line")}, ${counted(throws.length, "throw")} and ${counted(dice, "die", "dice")}. Each die ${witness ? "comes from the host's commitment and the witness's signed answer" : "is the one that the host committed to before anyone joined"}, and no throw is skipped or repeated.`,
+      host_key ? `Every line is signed by the key ${host_key}. Compare it with the host's key in an invitation.` : "The record is unsigned. If the invitation showed a host's key, its signatures have been stripped.",
+      witness ? `The witness's key is ${witness.key}. Check it with whoever runs ${witness.url}, since a host could run a witness of its own.` : "",
+      this.findings?.scenario ?? "",
+      this.acts.length ? `Read the list below: it has ${counted(this.acts.length, "act")} from outside the rules.` : "Nothing was done to the game from outside its rules.",
+      "Only a seal shows that this is the history that the players were sent. Replaying the rules is the job of “risorgimento verify”.",
+    ].filter(Boolean);
+    if (notes.objection) return ["bad", "This record failed its check when this page was made", notes.objection, ...checked];
+    const questions = [...this.passedOver(), ...(this.findings?.questions ?? [])];
+    if (questions.length) return ["doubt", "The dice check out, but the host has something to explain", ...questions, ...checked];
+    return ["good", "The record and its dice check out", ...checked];
+  }
+
+  /** A sentence on each restore that left out dice which the witness had given. */
+  passedOver() {
+    let asks = 0;
+    return this.lines.flatMap(({ entry, number }) => {
+      const first = asks + 1;
+      asks = ["sealed", "restored"].includes(entry.type) ? entry.ask ?? asks : asks;
+      if (entry.type !== "restored" || asks < first) return [];
+      return [`The restore on line ${number} passes over ${counted(asks - first + 1, "answer")} of the witness. The host may have seen those dice.`];
+    });
   }
 
   /** @param {Entry} entry */
@@ -99,10 +137,11 @@ class Evidence {
     return `${deeds.get(entry.act) ?? entry.act} by ${entry.by}.`;
   }
 
-  /** @param {Entry} entry */
-  act(entry) {
+  /** @param {Line} line */
+  act({ entry, number }) {
     const reason = entry.why ? [" Reason: ", make("q", make("bdi", String(entry.why)))] : [];
-    return [make("strong", this.deed(entry)), ...reason];
+    const undone = this.undoings.get(number)?.sentences.map((it) => make("p.small", it)) ?? [];
+    return [make("strong", this.deed(entry)), ...reason, ...undone];
   }
 
   /** @param {Throw} thrown @param {Line} line */
@@ -117,39 +156,32 @@ class Evidence {
     );
   }
 
-  /** @param {string} pasted @returns {[string, ...(Node | string)[]]} a class and an answer */
-  lookUp(pasted) {
-    // Mail wraps and quotes a long hash.
-    const hashes = pasted.toLowerCase().replace(/[\s>\p{Cf}]/gu, "").match(/[0-9a-f]{64}(?![0-9a-f])/gu);
-    if (!hashes) return ["", pasted.trim() && "A seal is 64 characters, each 0 to 9 or a to f."];
-    const hash = hashes[hashes.length - 1];
-    const sealed = this.lines.find((line) => line.seal === hash);
-    if (sealed) {
-      const rest = sealed.number < this.lines.length || this.wrong ? " It says nothing of the lines after." : "";
-      return ["good", "Found: this is the seal of ", this.lineLink(sealed.number), `, so the history up to there is the one that you were sent.${rest}`];
-    }
-    for (const line of this.lines) {
-      const thrown = line.throws.find((thrown) => thrown.link === hash);
-      if (thrown) return ["good", `Found: this is the link of throw ${thrown.n}, on `, this.lineLink(line.number), ". Only a seal vouches for the orders."];
-    }
-    if (hash === this.lines[0]?.entry.commitment) {
-      return ["good", "Found: this is the dice commitment. Only a seal vouches for the orders."];
-    }
-    return ["bad", "Not found. Either it is another game's, or your report is newer than this page, or the history was rewritten."];
+  /** @param {string} pasted @param {HTMLElement} place */
+  answer(pasted, place) {
+    const quoted = quotedIn(pasted);
+    const answers = quoted.map((it) => lookUp(it, this.lines, !this.wrong));
+    const marks = answers.map((it) => String(it.mark));
+    place.className = ["bad", "doubt", "good"].find((mark) => marks.includes(mark)) ?? (answers.length ? "doubt" : "");
+    const told = answers.map(({ words, line, rest }, i) => {
+      const which = answers.length > 1 ? [make("code", `${quoted[i].digits.slice(0, 8)}…`), " "] : [];
+      return make("span.answer", ...which, words, ...(line ? [this.lineLink(line), rest ?? ""] : []));
+    });
+    const hint = pasted.trim() && "A seal is 64 characters, each 0 to 9 or a to f. Its first 16 will do.";
+    place.replaceChildren(...(told.length ? told : [hint]));
   }
 
   show() {
-    const [heading, ...paragraphs] = this.verdict();
+    const [mark, heading, ...paragraphs] = this.verdict();
     const verdict = byId("verdict", HTMLElement);
-    verdict.className = this.sound ? "good" : "bad";
+    verdict.className = mark;
     verdict.replaceChildren(make("h2", heading), ...paragraphs.map((text) => make("p", text)));
     byId("figures", HTMLElement).hidden = !this.sound;
     byId("no-luck", HTMLElement).hidden = this.sound;
 
     byId("acts", HTMLElement).hidden = this.acts.length === 0;
-    for (const { entry, number } of this.acts) {
-      const where = make("div.small", this.lineLink(number), ` ${this.when(entry)}`);
-      byId("act-list", HTMLElement).append(make("li", ...this.act(entry), where));
+    for (const line of this.acts) {
+      const where = make("div.small", this.lineLink(line.number), ` ${this.when(line.entry)}`);
+      byId("act-list", HTMLElement).append(make("li", ...this.act(line), where));
     }
 
     const before = this.wrong ? ` before line ${this.wrong.line}` : "";
@@ -158,11 +190,7 @@ class Evidence {
     for (const line of this.lines) list.append(...line.throws.map((it) => this.throwItem(it, line)));
 
     const [pasted, answer] = [byId("seal-text", HTMLTextAreaElement), byId("seal-answer", HTMLElement)];
-    pasted.addEventListener("input", () => {
-      const [kind, ...words] = this.lookUp(pasted.value);
-      answer.className = kind;
-      answer.replaceChildren(...words);
-    });
+    pasted.addEventListener("input", () => this.answer(pasted.value, answer));
     this.showFacts();
   }
 
@@ -173,6 +201,9 @@ class Evidence {
     const phrases = this.lines.find((line) => line.entry.type === "started")?.entry.phrases ?? [];
     const facts = [
       ["Dice commitment", created.commitment],
+      ["Deck commitment", created.deck_commitment],
+      ["Host's key", created.host_key ?? "unsigned"],
+      ...(created.witness ? [["Witness's key", created.witness.key]] : []),
       ...phrases.map((phrase, seat) => [`Phrase of ${this.side(created.sides?.[seat])}`, phrase || "(none)"]),
       [`Seal of line ${last.number}`, last.seal],
     ];

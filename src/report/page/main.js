@@ -27,7 +27,7 @@ async function main() {
   const evidence = new Evidence(checked, notes, (line) => stepper?.goTo(line));
   evidence.show();
   offerToSave(record, checked.lines[0]?.entry.game ?? "unknown");
-  if (!evidence.storyFits) {
+  if (!evidence.fitting) {
     withholdReplay("The maps and the log were not made from this record, so they are not shown.");
     return;
   }

@@ -19,31 +19,64 @@ class Stepper {
   constructor(story, evidence) {
     this.story = story;
     this.evidence = evidence;
-    this.last = story.steps.length;
+    this.last = evidence.fitting;
     this.number = 1;
     this.slider = byId("slider", HTMLInputElement);
     this.slider.max = String(this.last);
-    this.slider.addEventListener("input", () => this.goTo(this.slider.valueAsNumber));
+    this.turns = this.listTurns();
+    this.slider.addEventListener("input", () => this.turnTo(this.slider.valueAsNumber));
     const moves = { first: -Infinity, back: -1, next: 1, last: Infinity };
     for (const [id, by] of Object.entries(moves)) {
-      byId(id, HTMLButtonElement).addEventListener("click", () => this.goTo(this.number + by));
+      byId(id, HTMLButtonElement).addEventListener("click", () => this.turnTo(this.number + by));
     }
-    const [zoom, frame] = [byId("zoom", HTMLButtonElement), byId("frame", HTMLElement)];
-    zoom.addEventListener("click", () => {
-      zoom.setAttribute("aria-pressed", String(frame.classList.toggle("enlarged")));
-    });
+    byId("zoom", HTMLButtonElement).addEventListener("click", () => this.zoom(0.5, 0.5));
+    const map = byId("map", HTMLImageElement);
+    map.addEventListener("click", (event) => this.zoom(event.offsetX / map.width, event.offsetY / map.height));
     document.addEventListener("keydown", (event) => {
       const by = ARROWS.get(event.key);
-      const taken = event.target instanceof Element && event.target.matches("input, textarea, .enlarged");
-      if (by && !taken && !event.altKey && !event.ctrlKey && !event.metaKey) this.goTo(this.number + by);
+      const taken = event.target instanceof Element && event.target.matches("input, select, textarea, .enlarged");
+      if (by && !taken && !event.altKey && !event.ctrlKey && !event.metaKey) this.turnTo(this.number + by);
     });
     byId("player", HTMLElement).hidden = false;
+  }
+
+  /** Made here, since a club's own copy of the page may be older than this menu. */
+  listTurns() {
+    const menu = document.createElement("select");
+    menu.id = "turns";
+    menu.setAttribute("aria-label", "Go to a turn");
+    menu.add(new Option("The start", "1"));
+    // The line that ends one turn begins the next, whose own orders come after it.
+    for (const [i, { log }] of this.story.steps.slice(0, this.last - 1).entries()) {
+      const begun = log.filter((block) => block.kind === "subheading").pop();
+      if (begun && !this.evidence.lines[i].undone) menu.add(new Option(begun.text, String(i + 2)));
+    }
+    menu.addEventListener("change", () => this.turnTo(Number(menu.value)));
+    this.slider.before(menu);
+    return menu;
+  }
+
+  /** Enlarges the map about a point, given as shares of its width and height; or shrinks it again. @param {number} x @param {number} y */
+  zoom(x, y) {
+    const frame = byId("frame", HTMLElement);
+    byId("zoom", HTMLButtonElement).setAttribute("aria-pressed", String(frame.classList.toggle("enlarged")));
+    frame.scrollTo(x * frame.scrollWidth - frame.clientWidth / 2, y * frame.scrollHeight - frame.clientHeight / 2);
+  }
+
+  /** Goes to a line and shows its beginning, however far down the last one the reader had got. @param {number} number */
+  turnTo(number) {
+    const player = byId("player", HTMLElement);
+    const isPast = player.getBoundingClientRect().top < 0;
+    this.goTo(number);
+    byId("step", HTMLElement).scrollTop = 0;
+    if (isPast) player.scrollIntoView();
   }
 
   /** @param {number} number */
   goTo(number) {
     this.number = Math.max(1, Math.min(number, this.last));
     this.slider.valueAsNumber = this.number;
+    this.turns.selectedIndex = [...this.turns.options].filter((it) => Number(it.value) <= this.number).length - 1;
     const ends = { first: 1, back: 1, next: this.last, last: this.last };
     for (const [id, end] of Object.entries(ends)) {
       // A disabled button would drop the keyboard's focus.
@@ -71,8 +104,10 @@ class Stepper {
     const { evidence } = this;
     const { entry, number } = line;
     const told = [make("h3", `Line ${number} of ${this.last} `, make("span.small", evidence.when(entry)))];
-    if (evidence.acts.includes(line)) return [...told, make("p.act", ...evidence.act(entry))];
-    if (line.undone) told.push(make("p.act", make("strong", "These orders were later undone by a rollback.")));
+    if (evidence.acts.includes(line)) return [...told, make("div.act", ...evidence.act(line))];
+    const freeUndo = evidence.undoings.get(number);
+    if (freeUndo) return [...told, make("p", freeUndo.sentences.join(" "))];
+    if (line.undone) told.push(make("p.act", make("strong", "These orders were later undone.")));
     if (entry.type === "created") told.push(make("p", "The game is set up, and the host commits to its dice."));
     if (entry.type === "started") told.push(make("p", "Both sides have joined, and their phrases are mixed into the dice."));
     if (entry.type === "sealed") told.push(make("p", "The next step is sealed, and the witness is asked for its share of the dice."));
