@@ -132,4 +132,3 @@ impl Examination<'_> {
         Ok(verdict)
     }
 }
-

@@ -1,11 +1,11 @@
-// Games played through the built program, and their pages in a real Chromium.
-import { execFileSync, spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
+// Games played through the built program, and their pages in a real browser: Firefox if ENGINE says so, or else Chromium.
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const built = fileURLToPath(new URL("../../target/debug/risorgimento", import.meta.url));
 const program = resolve(process.env.RISORGIMENTO ?? built);
@@ -27,11 +27,26 @@ export function run(args, input) {
   return execFileSync(program, [...places, ...args], { cwd: folder, input, encoding: "utf8" });
 }
 
-/** The page that `verify` makes of a record, true or not. @param {string} record */
-export function pageOf(record) {
+/** The page that `verify` makes of a record, true or not. @param {string} record @param {string[]} options */
+export function pageOf(record, options = []) {
   const page = saved("", "html");
-  spawnSync(program, [...places, "verify", saved(record, "jsonl"), "--html", page], { cwd: folder });
+  spawnSync(program, [...places, "verify", saved(record, "jsonl"), "--html", page, ...options], { cwd: folder });
   return readFileSync(page, "utf8");
+}
+
+/** Runs a witness on loopback for as long as `play` takes. @template T @param {(url: string) => T} play */
+export async function witnessed(play) {
+  const args = ["--db", "witness.db", "--config", "settings.toml", "witness", "--listen", "127.0.0.1:0", "--host", "anyone"];
+  const witness = spawn(program, args, { cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
+  try {
+    const address = await new Promise((resolve, reject) => {
+      witness.stderr.on("data", (log) => String(log).match(/127\.0\.0\.1:\d+/)?.forEach(resolve));
+      witness.on("exit", reject);
+    });
+    return play(`http://${address}`);
+  } finally {
+    witness.kill();
+  }
 }
 
 /** @param {string} text */
@@ -40,12 +55,27 @@ export const hash = (text) => createHash("sha256").update(text).digest("hex");
 /** @param {string} record @returns {any[]} */
 export const entries = (record) => record.trim().split("\n").map((line) => JSON.parse(line));
 
-/** A record with every `prev` made right again, as a careful forger would. @param {any[]} lines */
-export function resealed(lines) {
+const forger = generateKeyPairSync("ed25519");
+const forgersKey = forger.publicKey.export({ format: "der", type: "spki" }).subarray(-32).toString("hex");
+/** @param {string} text */
+const signature = (text) => sign(null, Buffer.from(`risorgimento/${text}`), forger.privateKey).toString("hex");
+
+/** @param {string} text a JSON object */
+export const signed = (text) => `${text.slice(0, -1)},"sig":"${signature(`1/line\n${text}`)}"}`;
+
+/**
+ * A record with every `prev` made right again, as a careful forger would, and signed anew or not at all.
+ * @param {any[]} lines @param {{isSigned?: boolean, ownWitness?: boolean}} forgery
+ */
+export function resealed(lines, { isSigned = true, ownWitness = false } = {}) {
   /** @type {string | undefined} */
   let prev;
-  const texts = lines.map((line) => {
-    const text = JSON.stringify({ ...line, prev });
+  const texts = structuredClone(lines).map((line) => {
+    if (line.host_key) line.host_key = isSigned ? forgersKey : undefined;
+    if (ownWitness && line.witness) line.witness.key = forgersKey;
+    if (ownWitness && line.witnessed) line.witnessed.sig = signature(`2/witness\n${prev}\n${line.witnessed.value}`);
+    const bare = JSON.stringify({ ...line, prev, sig: undefined });
+    const text = isSigned ? signed(bare) : bare;
     prev = hash(text);
     return `${text}\n`;
   });
@@ -57,10 +87,21 @@ export function swapped(page, record) {
   return page.replace(/(?<=<script id="record" type="text\/plain">)[^<]*/, Buffer.from(record).toString("base64"));
 }
 
+/** @param {string} name @param {string} variable */
+function installed(name, variable) {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((path) => join(path, name));
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  if (!path) throw new Error(`install ${name}, or name the browser in ${variable}`);
+  return path;
+}
+
 export function launch() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((path) => join(path, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("install chromium, or name a browser in CHROMIUM");
+  if (process.env.ENGINE === "firefox") {
+    // This channel drives a stock Firefox, by WebDriver BiDi. Its own errands get no way out.
+    const firefoxUserPrefs = { "network.dns.disabled": true };
+    return firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr", "FIREFOX"), firefoxUserPrefs });
+  }
+  const executablePath = installed("chromium", "CHROMIUM");
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
   return chromium.launch({ executablePath, args });
 }

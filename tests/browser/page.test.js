@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createCipheriv } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
-import { entries, hash, launch, open, pageOf, resealed, run, saved, swapped } from "./club.js";
+import { entries, hash, launch, open, pageOf, resealed, run, saved, signed, swapped, witnessed } from "./club.js";
 
 const MARKUP = `</script></title><img src=x onerror=alert(1)><b id=loud>$& {{ 7*7 }} "é" 🎲`;
 
@@ -35,6 +35,7 @@ function forged(forge) {
 test("a true record checks out, offline, and every throw is listed", async () => {
   const { page, mishaps } = await open(browser, truePage);
   assert.match(await page.innerText("#verdict"), /dice check out[^]*10 lines, 6 throws and 145 dice[^]*risorgimento verify/);
+  assert.ok((await page.innerText("#verdict")).includes(entries(record)[0].host_key));
   await page.click("#throw-count");
   const listed = await page.locator("#throws li").allInnerTexts();
   const throws = entries(record).flatMap((line) => line.throws ?? []);
@@ -50,7 +51,7 @@ test("a true record checks out, offline, and every throw is listed", async () =>
 
 test("rollbacks and moderators' acts stand above the replay, and lead to their lines", async () => {
   const { page } = await open(browser, truePage);
-  assert.match(await page.innerText("#acts"), /Rolled back to line 3[^]*Paused[^]*holidays[^]*Resumed/);
+  assert.match(await page.innerText("#acts"), /Rolled back to line 3[^]*undid line 4[^]*second try[^]*Paused[^]*holidays[^]*Resumed/);
   await page.click("#acts >> text=line 6");
   assert.match(await page.innerText("#step"), /Line 6 of 10[^]*Paused/);
 });
@@ -90,13 +91,37 @@ test("a seal is found however it is pasted, and a stranger's is not", async () =
   const answers = [
     [wrapped, /seal of line 4/],
     [entries(record)[3].throws[0].link, /link of throw 4/],
-    [hash("another game"), /Not found/],
-    [seals[3].slice(1), /64 characters/],
+    [`${seals[3]}\nCheers`, /^Found: this is the seal of line 4/],
+    [seals[3].slice(0, 16), /seal of line 4/],
+    [`${hash("another game")} ${seals[3]}`, /Not found[^]*seal of line 4/],
+    [entries(record)[0].deck_commitment, /the deck commitment/],
+    [entries(record)[0].host_key, /the host's key/],
+    [`Seal of game ${game}, line 11: ${hash("later")}`, /Ask for a newer one/],
+    [seals[3].slice(1), /mistyped. It is nearly the seal of line 4/],
+    [seals[3].slice(0, 15), /64 characters/],
   ];
   for (const [pasted, answer] of answers) {
     await page.fill("#seal-text", pasted);
     assert.match(await page.innerText("#seal-answer"), answer);
   }
+});
+
+test("pasted text is parted into seals as the program parts it", async () => {
+  const { page } = await open(browser, truePage);
+  /** @type {[string, string[]][]} */
+  const cases = JSON.parse(readFileSync(new URL("../fixtures/pasted-seals.json", import.meta.url), "utf8"));
+  const found = await page.evaluate((all) => all.map(([pasted]) => Reflect.get(window, "quotedIn")(pasted)), cases);
+  assert.deepEqual(found.map((all) => all.map((/** @type {any} */ it) => it.digits)), cases.map(([, numbers]) => numbers));
+});
+
+test("a page that was made with a wrong seal has no green verdict", async () => {
+  const { page } = await open(browser, pageOf(record, ["--seal", hash("another game")]));
+  assert.match(await page.innerText("#verdict.bad"), /does NOT have the seal/);
+});
+
+test("a question for the host heads the verdict", async () => {
+  const { page } = await open(browser, pageOf(forged((it) => it[0].sides.reverse())));
+  assert.match(await page.innerText("#verdict.doubt"), /something to explain[^]*sides wrongly/);
 });
 
 test("the saved record has the very bytes that were exported", async () => {
@@ -105,12 +130,23 @@ test("the saved record has the very bytes that were exported", async () => {
   assert.equal(readFileSync(await download.path(), "utf8"), record);
 });
 
+/** A signature's second half, which a lax check takes modulo the order of the curve. @param {string} hex */
+function plusOrder(hex) {
+  const reversed = (/** @type {string} */ digits) => Buffer.from(digits, "hex").reverse().toString("hex");
+  return reversed((BigInt(`0x${reversed(hex)}`) + 2n ** 252n + 27742317777372353535851937790883648493n).toString(16));
+}
+
 /** @type {[string, string, RegExp][]} */
 const FORGERIES = [
   ["a changed die", forged((it) => (it[2].throws[1].values[99] = (it[2].throws[1].values[99] % 6) + 1)), /line 3 is[^]*Throw 2 shows/],
   ["a changed link", forged((it) => (it[3].throws[0].link = hash("luckier"))), /line 4 is[^]*link of throw 4/],
   ["a changed phrase", forged((it) => (it[1].phrases[1] = "other")), /line 3 is[^]*but its link gives/],
-  ["a changed line", record.replace("holidays", "cheating"), /line 7 is[^]*does not follow/],
+  ["a changed line", record.replace("holidays", "cheating"), /line 6 is[^]*signature is not the host's/],
+  ["a changed last line", record.replace(/"winner":"austrian"/, '"winner":"italian"'), /line 10 is[^]*signature is not/],
+  ["a line with its signature taken off", record.replace(/,"sig":"\w+"}\n$/, "}"), /line 10 is[^]*does not end with/],
+  ["a signature in a second form", record.replace(/\w{64}(?="}\n$)/, plusOrder), /line 10 is[^]*signature is not/],
+  ["a key twice", `${signed(resealed(entries(record).slice(0, 1)).slice(0, -139) + ',"g\\u0061me":"x"}')}\n`, /line 1 is[^]*key twice/],
+  ["a line taken out", record.replace(/.*holidays.*\n/, ""), /line 6 is[^]*does not follow/],
   ["a hidden throw", forged((it) => it.splice(3, 2)), /line 6 is[^]*Throw 5 stands where throw 4/],
   ["a hidden throw, renumbered", forged((it) => it[7].throws.shift() && it[7].throws[0].n--), /line 8 is[^]*link of throw 5/],
   ["a link used twice", forged((it) => (it[7].throws[0] = it[3].throws[0])), /line 8 is[^]*used twice/],
@@ -136,6 +172,56 @@ test("a line rewritten with its hashes redone loses the players' seal", async ()
   const other = await open(browser, swapped(truePage, forgery));
   assert.match(await other.page.innerText("#verdict.bad"), /altered/);
   assert.ok(await other.page.isHidden("#player"));
+});
+
+test("in an unsigned record the altered line is named, even the last, and those before it can be read", async () => {
+  const unsigned = resealed(entries(record).slice(0, 8), { isSigned: false });
+  const html = pageOf(unsigned);
+  for (const [words, line] of [["second try", 4], ["Vicenza", 8]]) {
+    const { page } = await open(browser, swapped(html, unsigned.replace(String(words), "other words")));
+    assert.match(await page.innerText("#verdict.bad"), new RegExp(`line ${line} was altered`));
+    assert.match(await page.innerText("#step"), new RegExp(`Line ${Number(line) - 1} of`));
+  }
+  const { page } = await open(browser, pageOf(unsigned.replace("holidays", "cheating")));
+  assert.match(await page.innerText("#verdict.bad"), /line 6 or 7 is wrong/);
+});
+
+test("a witnessed game checks out, and no forgery of its asks or answers does", async () => {
+  const record = await witnessed((url) => {
+    const { game } = JSON.parse(run(["new", "tabletop-1848", "--witness", url, "--json"]));
+    for (const orders of ["roll 20d6", "roll 20d6\ndone"]) run(["order", game, "--as", "austrian"], orders);
+    return run(["export", game]);
+  });
+  const html = pageOf(record);
+  const { page, mishaps } = await open(browser, html);
+  assert.match(await page.innerText("#verdict.good"), new RegExp(`witness's key is ${entries(record)[0].witness.key}`));
+  assert.deepEqual(mishaps, []);
+  /** @type {[(lines: any[]) => unknown, boolean, RegExp][]} */
+  const forgeries = [
+    [() => {}, false, /line 4 is[^]*witness has not signed/],
+    [(it) => (it[3].witnessed.value = hash("luckier")), true, /line 4 is[^]*its link gives/],
+    [(it) => (it[3].text = "roll 20d6 for another"), true, /line 4 is[^]*what was sealed/],
+    [(it) => it[4].ask++, true, /line 5 is[^]*Ask 3 stands where ask 2/],
+    [(it) => it.splice(3, 1), true, /line 4 is[^]*should be carried out here/],
+  ];
+  for (const [forge, ownWitness, verdict] of forgeries) {
+    const lines = entries(record);
+    forge(lines);
+    const { page } = await open(browser, swapped(html, resealed(lines, { ownWitness })));
+    assert.match(await page.innerText("#verdict.bad"), verdict);
+  }
+});
+
+test("on a phone the slider is wide, a turn can be picked, and Next shows the top of the next line", async () => {
+  const { page } = await open(browser, truePage);
+  assert.ok(((await page.locator("#slider").boundingBox())?.width ?? 0) > 300);
+  await page.selectOption("#turns", { label: "Turn 1: the Austrians" });
+  assert.match(await page.innerText("#step"), /Line 3 of 10/);
+  await page.locator("#step .throws li").last().scrollIntoViewIfNeeded();
+  assert.ok(((await page.locator("#map").boundingBox())?.y ?? 0) < 0);
+  await page.click("#next");
+  assert.ok(Math.abs((await page.locator("#player").boundingBox())?.y ?? NaN) < 2);
+  assert.equal(await page.inputValue("#turns"), "4");
 });
 
 test("a page made from a record that breaks the rules says so, and stops there", async () => {
@@ -172,6 +258,9 @@ for (const id of ["custoza-1848", "calatafimi"]) {
     const { page, mishaps } = await open(browser, pageOf(run(["export", game])));
     await page.locator("#map").evaluate((map) => /** @type {HTMLImageElement} */ (map).decode());
     assert.match((await page.getAttribute("#map", "alt")) ?? "", /^Map of/);
+    await page.click("#zoom");
+    const middle = await page.locator("#frame").evaluate((it) => (it.scrollLeft + it.clientWidth / 2) / it.scrollWidth);
+    assert.ok(Math.abs(middle - 0.5) < 0.02, `${middle}`);
     assert.deepEqual(mishaps, []);
   });
 }

@@ -13,7 +13,8 @@ fn seal(record: &str, line: usize) -> String {
 
 /// Changed as a forger would, with its signatures stripped and its hashes redone.
 fn forged(record: &str, forge: impl FnOnce(&mut Vec<Value>)) -> String {
-    let mut lines: Vec<Value> = record.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    let mut lines: Vec<Value> =
+        record.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
     forge(&mut lines);
     let mut text = String::new();
     for (number, mut line) in lines.into_iter().enumerate() {
@@ -64,7 +65,9 @@ fn a_slip_with_the_seal_is_named_and_no_sound_line_is_blamed() {
         club.verify(&["record.jsonl", "--seal", good]).expect(0, "that of line 3");
     }
     let (link, other) = (club.export()[0]["link"].as_str().unwrap().to_owned(), "e".repeat(64));
-    let slipped = |at: usize| format!("{}{}{}", &own[..at], if &own[at..=at] == "0" { 1 } else { 0 }, &own[at + 1..]);
+    let slipped = |at: usize| {
+        format!("{}{}{}", &own[..at], if &own[at..=at] == "0" { 1 } else { 0 }, &own[at + 1..])
+    };
     for (given, told) in [
         (link, "as the link of throw 1"),
         (slipped(0), "nearly the seal of line 3"),
@@ -114,7 +117,9 @@ fn saved_and_forwarded_reports_and_pages_are_read_and_compared() {
     home.run(&["verify", last]).expect(0, &format!("that of line {lines}"));
     home.run(&["export", &game, "--html", "page.html"]).ok();
     let ran = home.run(&["verify", first, "page.html", last]);
-    ran.expect(0, "These copies agree").expect(0, "page.html continues it").expect(0, "is the same");
+    ran.expect(0, "These copies agree")
+        .expect(0, "page.html continues it")
+        .expect(0, "is the same");
     home.run(&["verify", "page.html", "--html", "page.html"]).expect(2, "would write over");
 
     let report = std::fs::read_to_string(last).unwrap();
@@ -122,7 +127,8 @@ fn saved_and_forwarded_reports_and_pages_are_read_and_compared() {
         "From: anna@game.test\nContent-Type: multipart/mixed; boundary=fwd\n\n--fwd\n\nLook!\n--fwd\nContent-Type: message/rfc822\n\n{report}\n--fwd--\n"
     );
     home.pipe(&["verify", "-"], forward).expect(0, &format!("that of line {lines}"));
-    let text_only = format!("From: bot@game.test\n\nSeal of game {game}, line 3:\n{}", "e".repeat(64));
+    let text_only =
+        format!("From: bot@game.test\n\nSeal of game {game}, line 3:\n{}", "e".repeat(64));
     home.pipe(&["verify", "-"], &text_only).expect(2, "no record is attached");
     home.pipe(&["verify", "-", last], &text_only).expect(1, "does NOT have the seal");
 }
@@ -135,7 +141,9 @@ fn copies_that_part_are_told_with_the_line_and_who_signed() {
     let record = club.save("true.jsonl");
 
     std::fs::copy(club.path("backup.db"), club.path("second.db")).unwrap();
-    let second = |args: &[&str], input: &str| club.home.pipe(&[&["--db", "second.db"], args].concat(), input).ok().out;
+    let second = |args: &[&str], input: &str| {
+        club.home.pipe(&[&["--db", "second.db"], args].concat(), input).ok().out
+    };
     second(&["order", &club.game, "--as", "italian"], "roll d6 for another");
     club.home.write("other.jsonl", second(&["export", &club.game], ""));
     let ran = club.verify(&["true.jsonl", "other.jsonl", "--html", "page.html"]);
@@ -157,7 +165,8 @@ fn copies_that_part_are_told_with_the_line_and_who_signed() {
     let throws = club.export();
     for (throw, status, told) in [(1, 0, "explains it"), (0, 1, "could be thrown again")] {
         let (n, link) = (&throws[throw]["n"], &throws[throw]["link"]);
-        let restored = json!({ "type": "restored", "n": n, "link": link, "at": "2030-01-01T00:00:00Z" });
+        let restored =
+            json!({ "type": "restored", "n": n, "link": link, "at": "2030-01-01T00:00:00Z" });
         club.home.write("restored.jsonl", forged(&early, |lines| lines.push(restored)));
         club.home.write("lost.jsonl", forged(&record, |_| ()));
         club.verify(&["lost.jsonl", "restored.jsonl"]).expect(status, told);
@@ -182,7 +191,10 @@ fn what_a_referee_would_not_have_done_heads_the_verdict() {
             "Line 6 returns to line 3, which had been undone",
         ),
         (forged(&record, |it| it.insert(3, pause)), "was paused on line 4"),
-        (forged(&record, |it| it[0]["sides"] = json!(["italian", "austrian"])), "lists the sides wrongly"),
+        (
+            forged(&record, |it| it[0]["sides"] = json!(["italian", "austrian"])),
+            "lists the sides wrongly",
+        ),
     ] {
         let ran = club.judge(&forgery);
         assert!(ran.expect(0, told).out.starts_with("This record verifies, but"), "{}", ran.out);
@@ -197,7 +209,11 @@ fn honest_undos_and_pauses_raise_no_question_and_a_rollback_says_whom_it_favoure
     club.order("italian", "undo");
     let told = club.judge(&club.save("record.jsonl"));
     told.expect(0, "The Italians took back their own \"note we hold\"");
-    assert!(!told.out.contains("outside its rules") && !told.out.contains("rolled back"), "{}", told.out);
+    assert!(
+        !told.out.contains("outside its rules") && !told.out.contains("rolled back"),
+        "{}",
+        told.out
+    );
 
     club.run(&["moderate", &club.game, "pause", "--reason", "Holidays."]);
     club.order("italian", "draw");
@@ -217,14 +233,16 @@ fn honest_undos_and_pauses_raise_no_question_and_a_rollback_says_whom_it_favoure
     ] {
         assert!(flat.contains(words), "{words} in {flat}");
     }
-    let by_dice = if (3..=4).contains(&die) { "neither side".into() } else { format!("the {gainer}, since") };
+    let by_dice =
+        if (3..=4).contains(&die) { "neither side".into() } else { format!("the {gainer}, since") };
     assert!(flat.contains(&format!("favoured {by_dice}")), "{die}: {flat}");
 }
 
 #[test]
 fn the_scenario_is_named_as_released_built_in_changed_or_the_hosts_own() {
     let home = Home::new();
-    let told = |scenario: &str| home.pipe(&["verify", "-"], home.verified(&home.new_game(scenario, &[])));
+    let told =
+        |scenario: &str| home.pipe(&["verify", "-"], home.verified(&home.new_game(scenario, &[])));
     home.run(&["verify", &fixture("released/0.1.0/operational-running.jsonl")])
         .expect(0, "built-in custoza-1866, exactly as released in 0.1.0");
     told("custoza-1866").expect(0, "built-in custoza-1866, exactly as this version has it");
@@ -233,5 +251,8 @@ fn the_scenario_is_named_as_released_built_in_changed_or_the_hosts_own() {
     let built_in = include_str!("../../scenarios/custoza-1866.toml");
     let bauer = built_in.lines().find(|line| line.contains(r#"id = "Bauer""#)).unwrap();
     home.write("stronger.toml", built_in.replace(bauer, &bauer.replace("cf = ", "cf = 1")));
-    told("stronger.toml").expect(0, "differs from it in 1 place: forces / V Corps / units / Bauer's Brigade / cf is 1");
+    told("stronger.toml").expect(
+        0,
+        "differs from it in 1 place: forces / V Corps / units / Bauer's Brigade / cf is 1",
+    );
 }

@@ -181,8 +181,8 @@ async fn asks_that_a_restore_cannot_bring_back_are_passed_over_once_the_witness_
     let text = it.room.verified(&it.game).await;
     assert_eq!(it.findings(&text).await, "PassedOver 1, PassedOver 2");
     let record = Record::read(&text);
-    let verdict = verify(&record, registry::recorded, None);
-    let told = crate::report::verdict(&it.room.referee.templates, &verdict).unwrap();
+    let examination = crate::report::Examination::of(&record);
+    let told = examination.verdict(&it.room.referee.templates, &[]).unwrap().letter;
     has(&told.headline, "went back to a backup");
     has(&words(&told), "asks 1 to 2");
     assert_eq!(it.return_to(&backup, &[]).await.asks_passed_over, 3);

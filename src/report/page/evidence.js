@@ -62,7 +62,7 @@ class Evidence {
     const compare = "To see what was changed, save the record, and give it to “risorgimento verify” together with a report that a player holds.";
     const makers = notes.wrong && fitting === notes.lines && !(wrong && wrong.line <= notes.wrong.line) ? notes.wrong : null;
     // A line with no signature does not show that it was changed, but the page knows what it was.
-    if (!makers && !this.sound && (!wrong || (fitting < lines.length && fitting < notes.lines))) {
+    if (!makers && !this.sound && (!wrong || (wrong.unlinked && fitting < Math.min(lines.length, notes.lines)))) {
       const change = fitting === lines.length ? "is missing" : fitting === notes.lines ? "was added" : "was altered";
       return [
         `This record does NOT check out: line ${fitting + 1} ${change}`,
