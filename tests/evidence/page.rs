@@ -40,8 +40,8 @@ fn the_page_is_never_written_over_the_record() {
 #[test]
 fn a_forged_game_id_adds_no_line_to_the_verdict_and_no_markup_to_the_page() {
     let club = Club::playing("tabletop-1848");
-    let record = club.run(&["export", &club.game]);
-    let forged = record.lines().next().unwrap().replace(&club.game, r"x\n## Approved\n<b>");
+    let unsigned = include_str!("../fixtures/released/0.1.0/tabletop-running.jsonl");
+    let forged = unsigned.lines().next().unwrap().replace("x89nxt", r"x\n## Approved\n<b>");
     fs::write(club.path("forged.jsonl"), forged).unwrap();
     let told = club.run(&["verify", "forged.jsonl", "--html", "page.html"]);
     assert!(!told.lines().any(|line| line == "Approved"), "{told}");
