@@ -1,15 +1,17 @@
 // Games played through the built program, and their pages in a real browser: Firefox if ENGINE says so, or else Chromium.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { createHash, generateKeyPairSync, sign } from "node:crypto";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
 const built = fileURLToPath(new URL("../../target/debug/risorgimento", import.meta.url));
 const program = resolve(process.env.RISORGIMENTO ?? built);
 const folder = mkdtempSync(join(tmpdir(), "replay-page-"));
+const downloadsPath = mkdtempSync(join(folder, "downloads-"));
 const places = ["--db", "sqlite:games.db", "--config", "settings.toml"];
 writeFileSync(join(folder, "settings.toml"), "");
 process.on("exit", () => rmSync(folder, { recursive: true }));
@@ -97,31 +99,45 @@ function installed(name, variable) {
 
 export function launch() {
   if (process.env.ENGINE === "firefox") {
-    // This channel drives a stock Firefox, by WebDriver BiDi. Its own errands get no way out.
-    const firefoxUserPrefs = { "network.dns.disabled": true };
-    return firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr", "FIREFOX"), firefoxUserPrefs });
+    // This channel drives a stock Firefox, by WebDriver BiDi; Playwright 1.66 sends it a command that it lacks.
+    const firefoxUserPrefs = { "network.dns.disabled": true, "browser.download.folderList": 2, "browser.download.dir": downloadsPath };
+    return firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr", "FIREFOX"), firefoxUserPrefs, downloadsPath });
   }
   const executablePath = installed("chromium", "CHROMIUM");
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-  return chromium.launch({ executablePath, args });
+  return chromium.launch({ executablePath, args, downloadsPath });
 }
 
 /**
- * Opens a page from a file, at a phone's width and with no crypto.subtle.
- * @param {import("playwright-core").Browser} browser @param {string} html
+ * One tab, at a phone's width and with no crypto.subtle. Gives a function that opens a page in it, from a file.
+ * @param {import("playwright-core").Browser} browser
  */
-export async function open(browser, html) {
+export async function tabIn(browser) {
   const page = await browser.newPage({ viewport: { width: 360, height: 740 }, offline: true });
   page.setDefaultTimeout(20000);
   /** Errors, dialogs and requests: there should be none. @type {string[]} */
   const mishaps = [];
-  const url = pathToFileURL(saved(html, "html")).href;
+  let url = "";
   page.on("pageerror", (error) => mishaps.push(error.message));
   page.on("console", (message) => mishaps.push(message.text()));
   page.on("dialog", (dialog) => mishaps.push(dialog.message()) && dialog.dismiss());
   page.on("request", (sent) => /^(data|blob):/.test(sent.url()) || sent.url() === url || mishaps.push(sent.url()));
   await page.addInitScript(() => Reflect.deleteProperty(Crypto.prototype, "subtle"));
-  await page.goto(url);
-  await page.locator("#step h3, #no-replay:not([hidden])").waitFor();
-  return { page, mishaps };
+  return async (/** @type {string} */ html) => {
+    mishaps.length = 0;
+    url = pathToFileURL(saved(html, "html")).href;
+    await page.goto(url);
+    await page.locator("#step h3, #no-replay:not([hidden])").waitFor();
+    return { page, mishaps };
+  };
+}
+
+/** What the browser has saved, once that has this many bytes. Firefox does not tell its driver. @param {number} bytes */
+export async function downloaded(bytes) {
+  for (let tries = 0; tries < 200; tries++) {
+    const whole = readdirSync(downloadsPath).map((name) => readFileSync(join(downloadsPath, name))).find((it) => it.length === bytes);
+    if (whole) return whole.toString();
+    await setTimeout(100);
+  }
+  throw new Error("nothing of that size was saved");
 }

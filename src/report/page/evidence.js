@@ -66,7 +66,7 @@ class Evidence {
       const change = fitting === lines.length ? "is missing" : fitting === notes.lines ? "was added" : "was altered";
       return [
         `This record does NOT check out: line ${fitting + 1} ${change}`,
-        `This page was altered after it was made. Its record is the one that its maps and log were made from only as far as line ${fitting}.`,
+        `This page was altered after it was made. From line ${fitting + 1} on, its record is not the one that its maps and log were made from.`,
         compare,
       ];
     }
