@@ -1,9 +1,11 @@
 //! A position of any rule set.
 
+use super::interpreter::interpret;
 use super::script::{self, Detail, Rehearsal, Run};
 use crate::dice::Luck;
+use crate::orders::phrasing::Clause;
 use crate::orders::{Line, Refusal, RefusedLine};
-use crate::rules::{Audience, Choice, Menu, RuleSet, Seat, Status, View};
+use crate::rules::{Audience, Choice, Meaning, Menu, RuleSet, Seat, Status, View};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
@@ -36,6 +38,10 @@ pub trait Board: Send + Sync {
     /// The legal steps after those in `path`, for random play. One that finishes an order has its text.
     #[cfg(any(test, feature = "internals"))]
     fn steps(&self, path: &[usize]) -> Vec<Option<String>>;
+    /// A person's lines as strict orders, which pass `rehearse`.
+    fn interpret(&self, seat: Seat, lines: &[Line]) -> Result<Vec<Line>, Vec<RefusedLine>>;
+    /// Whether a line reads as a move or an attack in a person's own words, legal or not.
+    fn sounds_like_an_order(&self, seat: Seat, line: &Line) -> bool;
     /// The board and the events if every die were neutral.
     fn rehearse(
         &self,
@@ -173,6 +179,21 @@ impl<R: RuleSet> Board for BoardOf<R> {
             Choice::Draft(_) => None,
         };
         self.choices(&position, &draft).iter().map(text).collect()
+    }
+
+    fn interpret(&self, seat: Seat, lines: &[Line]) -> Result<Vec<Line>, Vec<RefusedLine>> {
+        interpret(&*self.rules, seat, self.seen_by(seat.into()), lines)
+    }
+
+    fn sounds_like_an_order(&self, seat: Seat, line: &Line) -> bool {
+        let position = self.seen_by(seat.into());
+        let clauses = self.rules.clauses(&position, seat, &line.with_telling_bullet());
+        let acts = |clause| match clause {
+            Clause::Sentence(sentence) => (self.rules.meanings(&position, seat, sentence, &[]))
+                .is_ok_and(|all| all.iter().any(|it| matches!(it, Meaning::OneOf(_)))),
+            Clause::OneOf(_) | Clause::Done => false,
+        };
+        clauses.is_ok_and(|clauses| clauses.into_iter().any(acts))
     }
 
     fn rehearse(

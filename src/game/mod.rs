@@ -1,6 +1,7 @@
 //! Rehearse, resolve, record, replay and verify, for any rule set.
 
 mod board;
+mod interpreter;
 pub mod record;
 mod scenario;
 mod script;

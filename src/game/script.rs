@@ -69,6 +69,28 @@ impl<P> Rehearsal<P> {
         Self { position, seat, turns_begun: status.turns_begun, answers, done: false }
     }
 
+    pub fn is_done(&self) -> bool {
+        self.done
+    }
+
+    /// Plays one strict line, and gives its order if it has one on this board.
+    pub fn take<R: Notation<Position = P>>(
+        &mut self,
+        rules: &R,
+        line: &Line,
+    ) -> Result<Option<R::Order>, Refusal> {
+        Ok(match self.play(rules, &read(line)?, &mut Vec::new())? {
+            LineResult::Bound(order) => Some(order),
+            LineResult::Excused(order, _) => order,
+            LineResult::Idle => None,
+        })
+    }
+
+    /// The order that a line gives in the strict grammar, legal or not.
+    pub fn bind<R: Notation<Position = P>>(&self, rules: &R, line: &Line) -> Option<R::Order> {
+        rules.bind(&self.position, self.seat, &read::<R>(line).ok()?.notation).ok()
+    }
+
     fn play<R: Notation<Position = P>>(
         &mut self,
         rules: &R,

@@ -105,6 +105,16 @@ impl Table {
         position
     }
 
+    /// A person's lines as strict orders. Offers and resignation are never reworded.
+    pub fn interpret(&self, seat: Seat, lines: &[Line]) -> Result<Vec<Line>, Vec<RefusedLine>> {
+        if self.ending().is_some() {
+            return Ok(lines.to_vec());
+        }
+        let (parley, orders): (Vec<_>, Vec<_>) = lines.iter().cloned().partition(is_parley);
+        let strict = self.board.interpret(seat, &orders)?;
+        Ok(if strict == orders { lines.to_vec() } else { [strict, parley].concat() })
+    }
+
     pub fn rehearse(&self, seat: Seat, lines: &[Line]) -> Result<Preview, Vec<RefusedLine>> {
         self.rehearse_turn(Turn::Fresh(seat), lines, Detail::Events)
     }
@@ -147,6 +157,7 @@ impl Table {
         luck: &mut dyn Luck,
     ) -> Result<(Vec<Value>, usize), Vec<RefusedLine>> {
         let lines = orders::lines(message).map_err(|refused| vec![refused])?;
+        let lines = self.interpret(seat, &lines)?;
         self.rehearse(seat, &lines)?;
         let (mut events, mut skipped, mut next) = (Vec::new(), 0, Some((Turn::Fresh(seat), lines)));
         while let Some((turn, lines)) = next {

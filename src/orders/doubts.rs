@@ -45,7 +45,7 @@ pub fn doubts<'a>(message: &str, lines: &'a [Line], may_be_wrapped: bool) -> Vec
 /// An order written so that no line beneath it could be taken for its tail.
 pub fn closed(line: &Line) -> String {
     let open = ends_in_free_text(line) && is_cut_short(line, &line.text, LONGEST_VERB);
-    format!("{}{}", line.text, if open { ";" } else { "" })
+    format!("{}{}", line.with_telling_bullet(), if open { ";" } else { "" })
 }
 
 /// Whether a line begins with a quotation mark.
@@ -73,13 +73,21 @@ fn leaves_bracket_open(text: &str, was_open: bool) -> bool {
 }
 
 /// Any words may follow `for` or `note`, so the order is sound wherever it is cut.
-fn ends_in_free_text(line: &Line) -> bool {
+pub fn ends_in_free_text(line: &Line) -> bool {
     let mut words = line.words();
     words.eat("try");
     // A standing order is `for` forces, whose names are checked.
     !["away", "join", "say"].contains(&line.verb())
         && !words.eat("standing")
         && (words.eat("note") || words.any(|word| word.key == "for"))
+}
+
+/// Whether `line` may be the rest of the free text in `above`.
+pub fn looks_wrapped(above: &Line, line: &Line) -> bool {
+    let next_word = line.words().next().map_or(0, |word| word.typed.chars().count());
+    let is_one_word = line.words().count() == 1 && !["done", "pass"].contains(&line.verb());
+    line.with_bullet() == line.text
+        && (is_cut_short(above, &above.text, next_word) || above.text.ends_with(',') || is_one_word)
 }
 
 /// Whether `row`, which ends with `line`, could have gone on with a word of this length.

@@ -31,16 +31,37 @@ pub struct Line {
     pub number: usize,
     /// As typed, less any bullet.
     pub text: String,
+    /// A `;` follows it, so the next line is not its tail.
+    pub is_closed: bool,
+    bullet: String,
     words: Vec<Word>,
 }
 
 impl Line {
     pub fn new(number: usize, text: &str) -> Self {
         let order = BULLET.captures(text).and_then(|found| found.get(1));
-        let text = &text[order.map_or(0, |letter| letter.start())..];
+        let (bullet, text) = text.split_at(order.map_or(0, |letter| letter.start()));
+        let bullet = bullet.trim_start().to_owned();
         let gaps = |c: char| c.is_whitespace() || c.is_control();
         let text = text.split(gaps).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
-        Self { number, words: words::split(&text), text }
+        Self { number, words: words::split(&text), text, bullet, is_closed: false }
+    }
+
+    pub fn with_bullet(&self) -> String {
+        format!("{}{}", self.bullet, self.text)
+    }
+
+    /// Its text, with what only looks like a bullet: that of "5 Corps", "V. Corps" or "-3 will".
+    pub fn with_telling_bullet(&self) -> String {
+        let is_count = self.bullet.trim_end().ends_with(|c: char| c.is_ascii_digit());
+        let is_ordinal = self.bullet.trim_end().ends_with('.')
+            && ["corps", "korps", "division", "div"].contains(&self.verb());
+        let is_saint = self.bullet.trim_end() == "S.";
+        if !(is_count || is_ordinal || is_saint) {
+            return self.text.clone();
+        }
+        let bullet = self.bullet.trim_start_matches(['*', '•']).trim_start_matches("- ");
+        format!("{} {}", bullet.trim().trim_end_matches('.'), self.text)
     }
 
     pub fn words(&self) -> Words<'_> {
@@ -71,7 +92,7 @@ pub fn lines(message: &str) -> Result<Vec<Line>, RefusedLine> {
         while let Some(text) = rest {
             let (part, tail) = text.split_once(';').map_or((text, None), |(a, b)| (a, Some(b)));
             let mut line = Line::new(number, part);
-            rest = tail;
+            (rest, line.is_closed) = (tail, tail.is_some());
             if matches!(line.verb(), "say" | "join") {
                 (line, rest) = (Line::new(number, text), None);
             }

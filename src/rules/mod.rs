@@ -18,8 +18,8 @@ mod view;
 pub use chance::{Chance, Measure, Stake};
 pub use menu::{Item, List, Menu, Then};
 pub use rule_set::{
-    AddedField, CaseOpening, Choice, Description, Disclosure, Heading, Menus, Notation, RuleSet,
-    Rules, SideHeading, Status, Timing,
+    AddedField, CaseOpening, Choice, Deed, Description, Disclosure, Heading, Meaning, Menus,
+    Notation, Phrasing, RuleSet, Rules, SideHeading, Status, Timing,
 };
 pub use seat::{Audience, Outcome, Seat};
 pub use source::{FileError, KeyError, Source};

@@ -2,6 +2,7 @@
 
 use super::{Audience, Chance, FileError, KeyError, Menu, Outcome, Seat, Source, View};
 use crate::dice::Luck;
+use crate::orders::phrasing::{Clause, Sentence, Unclear};
 use crate::orders::{Refusal, Words};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -102,6 +103,55 @@ pub trait Notation: Rules {
     }
 }
 
+/// Orders in a person's own words. The record never holds these, so they may change between releases.
+pub trait Phrasing: Notation {
+    /// A piece, as it is known from one order to the next.
+    type Actor: Clone + PartialEq;
+
+    /// Parts a line that the strict grammar cannot read.
+    fn clauses(
+        &self,
+        position: &Self::Position,
+        seat: Seat,
+        text: &str,
+    ) -> Result<Vec<Clause>, Unclear>;
+
+    /// What one of its sentences means now. `carried` is whom the sentence before was about.
+    fn meanings(
+        &self,
+        _position: &Self::Position,
+        _seat: Seat,
+        _sentence: Sentence,
+        _carried: &[Self::Actor],
+    ) -> Result<Vec<Meaning<Self::Actor>>, Unclear> {
+        Err(Unclear::shapeless("This is not an order in this game."))
+    }
+
+    fn deed(_order: &Self::Order) -> Deed<Self::Actor> {
+        Deed::Other
+    }
+
+    /// Whether the turn's steps put `order` ahead of one written `earlier`, with which it has nothing to do.
+    fn goes_before(_order: &Self::Order, _earlier: &Self::Order) -> bool {
+        false
+    }
+}
+
+pub enum Meaning<A> {
+    /// Strict orders of which one is meant, if it alone is legal.
+    OneOf(Vec<String>),
+    /// No order. With `is_placed` the line says where they are, so they may have just moved there.
+    Stay { actors: Vec<A>, is_placed: bool },
+}
+
+/// What an order has its pieces do.
+pub enum Deed<A> {
+    Moves(A),
+    Attacks(Vec<A>),
+    Forms(A),
+    Other,
+}
+
 /// How a player gives orders without typing. They may change freely, as `Rules::choices` may not.
 pub trait Menus: Rules {
     /// An order half chosen, which is stored between one tap and the next. The default is nothing yet.
@@ -167,7 +217,7 @@ pub trait Description: Rules {
 }
 
 /// A whole game that the referee can host, read from a file or from a record.
-pub trait RuleSet: Notation + Menus + Description {
+pub trait RuleSet: Phrasing + Menus + Description {
     /// The revision that new games play. It rises with any change that would replay a record
     /// differently, and every revision from 1 up stays playable.
     const REVISION: u32;

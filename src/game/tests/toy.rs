@@ -2,8 +2,10 @@
 //! total in its event. Only the thrower sees a die.
 
 use crate::dice::Luck;
+use crate::orders::phrasing::{Clause, Unclear};
 use crate::orders::{Refusal, Words};
 use crate::render::{Draw, Picture, Scene};
+use crate::rules::Phrasing;
 use crate::rules::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -92,6 +94,14 @@ impl<const RELEASE: u32> Notation for Toy<RELEASE> {
 
 impl<const RELEASE: u32> Menus for Toy<RELEASE> {
     type Choosing = ();
+}
+
+impl<const RELEASE: u32> Phrasing for Toy<RELEASE> {
+    type Actor = ();
+
+    fn clauses(&self, _: &i32, _: Seat, _: &str) -> Result<Vec<Clause>, Unclear> {
+        unimplemented!()
+    }
 }
 
 impl<const RELEASE: u32> Description for Toy<RELEASE> {

@@ -4,7 +4,7 @@ use super::envelope::{Envelope, games_of, holder};
 use super::limits::{Limit, count, send_to_seat_within, send_within};
 use super::moderators::send_running_games;
 use crate::channel::Account;
-use crate::game::Scenario;
+use crate::game::Game;
 use crate::mail::parse::parsed::Codeless;
 use crate::orders::{COMMON_VERBS, Line, MOST_LINES, key};
 use crate::referee::{Issued, OpenGame, Purpose, Referee};
@@ -223,7 +223,7 @@ fn unread(referee: &Referee, why: &str) -> Result<Letter> {
 }
 
 fn unread_in_game(open: &mut OpenGame, seat: Seat, why: &str, lines: &[String]) -> Result<Letter> {
-    let lines = orders_among(&*open.state.game.scenario, lines);
+    let lines = orders_among(&open.state.game, seat, lines);
     let facts = json!({ "why": why, "lines": lines });
     let letter = open.reporter().letter(Kind::Refusal, "mail/unread", seat.into(), facts)?;
     Ok(if lines.is_empty() { letter } else { Letter { draft: lines.to_vec(), ..letter } })
@@ -231,13 +231,16 @@ fn unread_in_game(open: &mut OpenGame, seat: Seat, why: &str, lines: &[String]) 
 
 /// The run of lines that look like orders, with any single line between them, which may be a slip.
 /// They are only offered back to their writer.
-fn orders_among<'a>(scenario: &dyn Scenario, lines: &'a [String]) -> &'a [String] {
+fn orders_among<'a>(game: &Game, seat: Seat, lines: &'a [String]) -> &'a [String] {
     let is_order = |text: &String| {
         let line = Line::new(1, text);
-        let known = COMMON_VERBS.contains(&line.verb()) || scenario.verbs().contains(&line.verb());
-        known && !["orders", "end"].contains(&line.verb())
+        let known =
+            COMMON_VERBS.contains(&line.verb()) || game.scenario.verbs().contains(&line.verb());
+        let is_loose =
+            || game.table.as_ref().is_some_and(|it| it.board.sounds_like_an_order(seat, &line));
+        (known && !["orders", "end"].contains(&line.verb())) || is_loose()
     };
-    let Some(first) = lines.iter().position(is_order) else { return &[] };
+    let Some(first) = lines.iter().take(MOST_LINES).position(is_order) else { return &[] };
     let mut last = first;
     for (index, _) in lines.iter().enumerate().take(MOST_LINES).filter(|(_, line)| is_order(line)) {
         last = if index <= last + 2 { index } else { last };

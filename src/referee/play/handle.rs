@@ -171,6 +171,7 @@ fn rehearse(
                 if pause.agreed { "Send \"resume\" first." } else { "A moderator must resume it." };
             Refusal::new("Deadlines", "The game is paused.").hint(by)
         }
+        _ if !message.faults.is_empty() => return Err(message.faults.clone()),
         (Some(table), _) if message.check => return table.preview(seat, &message.orders).map(Some),
         (Some(table), _) => return table.rehearse(seat, &message.orders).map(Some),
     };

@@ -1,11 +1,12 @@
 //! A player's message, sorted into the game's orders and what is asked of the referee.
 
 use crate::channel::Account;
-use crate::game::Scenario;
+use crate::game::{Scenario, Table};
 use crate::orders::{self, COMMON_VERBS, Line, Refusal, RefusedLine};
 use crate::referee::effects::Topic;
 use crate::referee::time::dates::zone;
 use crate::report::{Block, topic};
+use crate::rules::Seat;
 
 /// What a channel hands over: what a player wrote, or one command that they chose.
 pub enum Content {
@@ -20,8 +21,10 @@ pub struct Message {
     /// Every line, to offer back if the message is refused.
     pub typed: Vec<String>,
     pub unreadable: Vec<RefusedLine>,
-    /// For the rules.
+    /// For the rules, and strict once they have been interpreted.
     pub orders: Vec<Line>,
+    /// Why they could not be.
+    pub faults: Vec<RefusedLine>,
     pub commands: Vec<(Line, Command)>,
     pub questions: Vec<Question>,
     /// The lines that ask for a view of the map.
@@ -85,10 +88,16 @@ impl Message {
                     let refusal =
                         doubts.next().flatten().or_else(|| message.take(&line, scenario).err());
                     message.unreadable.extend(refusal.map(|why| line.refused(why)));
-                    message.unreadable.extend(orders_in_talk(&line, scenario));
+                    message
+                        .unreadable
+                        .extend(orders_in_talk(&line, |it| is_plainly_an_order(it, scenario)));
                     // Where a line ends is its writer's to settle, if the next is in doubt.
                     let settled = doubts.peek().is_some_and(Option::is_none);
-                    message.typed.push(if settled { orders::closed(&line) } else { line.text });
+                    message.typed.push(if settled {
+                        orders::closed(&line)
+                    } else {
+                        line.with_telling_bullet()
+                    });
                 }
             }
         }
@@ -101,6 +110,30 @@ impl Message {
         self.questions.is_empty()
             && self.views.is_empty()
             && self.commands.iter().all(|(_, command)| is_plain(command))
+    }
+
+    /// Puts its orders in the strict grammar, if they have one reading at this table.
+    pub fn interpret(&mut self, table: &Table, seat: Seat) {
+        let talk =
+            self.commands.iter().map(|(line, _)| line).filter(|_| table.to_move() == Some(seat));
+        let is_order = |line: &Line| {
+            !is_plainly_an_order(line, &*table.scenario)
+                && table.board.sounds_like_an_order(seat, line)
+        };
+        self.unreadable.extend(talk.flat_map(|talk| orders_in_talk(talk, is_order)));
+        match table.interpret(seat, &self.orders) {
+            Ok(strict) => {
+                let is_alone = self.commands.len() + self.questions.len() + self.views.len() == 0;
+                if let Some(line) = self.orders.first().filter(|_| strict.is_empty() && is_alone) {
+                    let refusal = Refusal::unreadable("There are no orders in this message.").hint(
+                        "A piece that is to stay needs none. To end your turn, send \"done\".",
+                    );
+                    self.unreadable.push(line.refused(refusal));
+                }
+                self.orders = strict;
+            }
+            Err(faults) => self.faults = faults,
+        }
     }
 
     pub fn needs_record(&self) -> bool {
@@ -144,9 +177,13 @@ impl Message {
             return Ok(());
         }
         words.next();
+        let next = words.peek();
         let mut rest = || words.free_text().trim_start_matches([':', ',']).trim();
         let command = match verb {
-            "check" => return words.finish().map(|()| self.check = true),
+            // The tabletop game has checks of its own.
+            "check" if !matches!(next, Some("supply" | "rally")) => {
+                return words.finish().map(|()| self.check = true);
+            }
             "map" if line.words().count() > 1 => {
                 self.views.push(line.clone());
                 return Ok(());
@@ -194,7 +231,7 @@ impl Message {
 }
 
 /// What follows the first line of a `say` and is plainly an order, which the opponent must not be sent.
-fn orders_in_talk(talk: &Line, scenario: &dyn Scenario) -> Vec<RefusedLine> {
+fn orders_in_talk(talk: &Line, is_order: impl Fn(&Line) -> bool) -> Vec<RefusedLine> {
     if talk.verb() != "say" {
         return Vec::new();
     }
@@ -204,14 +241,13 @@ fn orders_in_talk(talk: &Line, scenario: &dyn Scenario) -> Vec<RefusedLine> {
     .hint("Put \"say\" last. If this is only talk, put it in quotation marks.");
     let rows = talk.text.lines().zip(talk.number..);
     let parts = rows.flat_map(|(row, number)| row.split(';').map(move |it| Line::new(number, it)));
-    let orders = parts.skip(1).filter(|line| is_plainly_an_order(line, scenario));
+    let orders = parts.skip(1).filter(|line| !orders::is_in_quotes(line) && is_order(line));
     orders.map(|line| line.refused(refusal.clone())).collect()
 }
 
 fn is_plainly_an_order(line: &Line, scenario: &dyn Scenario) -> bool {
     let (mut words, mut alone) = (line.words(), Message::default());
     match line.verb() {
-        _ if orders::is_in_quotes(line) => false,
         // These take any words, as talk does.
         "say" | "join" | "note" | "rules" => false,
         _ if text_only(line).is_some() => false,

@@ -150,6 +150,9 @@ impl Referee {
         let mut message =
             Message::read(&request.id, &request.content, by_letter, &*open.state.game.scenario);
         message.check |= request.check;
+        if let Some(table) = &open.state.game.table {
+            message.interpret(table, seat);
+        }
         if message.needs_record() {
             open.load_record().await?;
         }

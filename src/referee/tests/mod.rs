@@ -8,6 +8,7 @@ mod floods;
 mod forgeries;
 mod model;
 mod moderation;
+mod own_words;
 mod playing;
 mod state;
 mod summaries;

@@ -5,6 +5,7 @@ mod events;
 mod luck;
 mod notation;
 mod order;
+mod phrasing;
 mod play;
 mod rule;
 mod rule_set;

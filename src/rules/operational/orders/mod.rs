@@ -3,6 +3,8 @@
 pub mod binding;
 pub mod choices;
 pub mod example;
+mod names;
 pub mod notation;
 pub mod order;
+mod phrasing;
 pub mod spelling;
