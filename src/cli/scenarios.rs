@@ -4,7 +4,7 @@ use super::files;
 use super::output::Output;
 use crate::registry;
 use crate::report::{Block, Templates};
-use crate::rules::{Audience, Seat, Source};
+use crate::rules::{Seat, Source};
 use crate::simulation::case::{self, Ruling};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -69,20 +69,21 @@ fn adjudicate(templates: &Templates, file: &Path) -> anyhow::Result<(Ruling, Str
     let source = files::source(file)?;
     let scenario = registry::read(&source)?;
     let ruling = case::adjudicate(&scenario, &source)?;
+    let scenario = &*ruling.table.scenario;
+    let reader = case::reader(scenario);
     let told = |step: &case::Step| {
         json!({
             "side": scenario.heading().sides[step.seat].name,
             "orders": step.orders.lines().collect::<Vec<_>>(),
             "faults": step.faults,
-            "log": templates.log(&*scenario, &step.events),
+            "log": templates.log(scenario, &scenario.events_for(&step.events, reader)),
         })
     };
     let facts = json!({
         "steps": ruling.steps.iter().map(told).collect::<Vec<_>>(),
-        "situation": templates.situation(&ruling.table, Audience::Public),
+        "situation": templates.situation(&ruling.table, reader),
     });
-    let events = ruling.steps.iter().flat_map(|step| &step.events);
-    let unmet = ruling.unmet(&templates.log(&*scenario, events));
+    let unmet = ruling.unmet(|events| templates.log(scenario, events));
     Ok((ruling, templates.render("ruling.txt", facts)?, unmet))
 }
 

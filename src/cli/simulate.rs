@@ -19,6 +19,9 @@ use std::time::Instant;
 pub struct Args {
     /// A built-in id or a file
     scenario: String,
+    /// Play double-blind
+    #[arg(long)]
+    fog: bool,
     /// How many games to play
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
@@ -61,7 +64,10 @@ impl clap::FromArgMatches for Sides {
 }
 
 pub fn simulate(args: &Args) -> anyhow::Result<Output> {
-    let scenario = files::scenario(&args.scenario)?;
+    let mut scenario = files::scenario(&args.scenario)?;
+    if args.fog {
+        scenario = scenario.in_fog().map_err(|why| anyhow!("--fog: {why}"))?;
+    }
     let computer = registry::computer(&*scenario);
     let mut styles = [Style::Random; 2];
     for (side, typed) in &args.sides.0 {
@@ -104,7 +110,8 @@ fn report(
     let losses = |seat: Seat| Some(mean(totals.lost[seat]) / f64::from(strength?[seat].max(1)));
     let percent = |share: f64| format!("{:.0}%", share * 100.0);
 
-    let mut lines = vec![format!("{}: {games} games", scenario.heading().title)];
+    let fog = if scenario.is_foggy() { ", double-blind" } else { "" };
+    let mut lines = vec![format!("{}: {games} games{fog}", scenario.heading().title)];
     for seat in Seat::BOTH {
         let (side, style, wins) = (scenario.side(seat), styles[seat].name(), totals.wins[seat]);
         let (share, [low, high]) = (percent(mean(wins)), totals.interval(seat).map(percent));
@@ -148,6 +155,7 @@ fn report(
         special_rules.map(|it| (it.rule, json!({ "times": it.times, "games": it.games })));
     let json = json!({
         "games": games,
+        "fog": scenario.is_foggy(),
         "decisions": decisions,
         "seconds": seconds,
         "wins": scenario.by_side(|seat| totals.wins[seat]),

@@ -44,11 +44,12 @@ impl<R: Computer + Notation> Mind for Thinker<R> {
         loop {
             let order = self.choose(&view);
             let line = self.rules.write(&view, &order);
-            let mut luck = LuckProbe::default();
-            let applied = self.rules.apply(&mut view, &order, &mut luck, &mut Vec::new());
+            let (mut luck, mut events) = (LuckProbe::default(), Vec::new());
+            let applied = self.rules.apply(&mut view, &order, &mut luck, &mut events);
             applied.map_err(|refusal| format!("its order is refused under {}", refusal.rule))?;
             lines.push(line);
-            if luck.wanted || self.rules.status(&view) != before || lines.len() == MOST_LINES {
+            let learns = luck.wanted || events.iter().any(|it| self.rules.is_reconnaissance(it));
+            if learns || self.rules.status(&view) != before || lines.len() == MOST_LINES {
                 return Ok(lines.join("\n"));
             }
         }

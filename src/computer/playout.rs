@@ -36,6 +36,12 @@ impl<R: Rules> Strategy<R> for Random<R> {
         luck: &mut Seeded,
     ) -> Result<(R::Order, u64), String> {
         let (choices, mut draft) = (&mut self.0, R::Draft::default());
+        let known = rules.is_foggy().then(|| {
+            let mut known = position.clone();
+            rules.conceal(&mut known, rules.status(position).to_move.into());
+            known
+        });
+        let position = known.as_ref().unwrap_or(position);
         for decisions in 1..ENDLESS {
             choices.clear();
             rules.choices(position, &draft, choices);

@@ -23,8 +23,8 @@ pub trait Board: Send + Sync {
     fn situation(&self, audience: Audience) -> Value;
     /// Facts with which `situation.txt` tells only this side's private part.
     fn hand(&self, seat: Seat) -> Option<Value>;
-    /// What `view.txt` needs, from the public position alone.
-    fn view_facts(&self, view: &View) -> Result<Value, Refusal>;
+    /// What `view.txt` needs.
+    fn view_facts(&self, view: &View, audience: Audience) -> Result<Value, Refusal>;
     /// Whether the rules conceal any of this position from the public.
     fn has_secrets(&self) -> bool;
     /// Orders that the side on move could send. They may name its cards.
@@ -84,7 +84,9 @@ impl<R: RuleSet> BoardOf<R> {
 
     fn seen_by(&self, audience: Audience) -> R::Position {
         let mut position = self.position.clone();
-        self.rules.conceal(&mut position, audience);
+        if audience != Audience::Umpire {
+            self.rules.conceal(&mut position, audience);
+        }
         position
     }
 
@@ -142,8 +144,8 @@ impl<R: RuleSet> Board for BoardOf<R> {
         self.rules.situation(&self.seen_by(audience), audience)
     }
 
-    fn view_facts(&self, view: &View) -> Result<Value, Refusal> {
-        self.rules.view_facts(&self.seen_by(Audience::Public), view)
+    fn view_facts(&self, view: &View, audience: Audience) -> Result<Value, Refusal> {
+        self.rules.view_facts(&self.seen_by(audience), view)
     }
 
     fn example(&self) -> Vec<String> {
@@ -219,9 +221,10 @@ impl<R: RuleSet> Board for BoardOf<R> {
     }
 
     fn close_spent_turn(&mut self, luck: &mut dyn Luck) -> Option<Vec<Value>> {
-        let choices = self.choices(&self.position, &R::Draft::default());
+        let known = self.seen_by(self.status().to_move.into());
+        let choices = self.choices(&known, &R::Draft::default());
         let [Choice::Order(only)] = choices.as_slice() else { return None };
-        if self.rules.write(&self.position, only) != "done" {
+        if self.rules.write(&known, only) != "done" {
             return None;
         }
         let mut events = Vec::new();

@@ -20,6 +20,11 @@ pub trait Scenario: Send + Sync + 'static {
     /// The revision of the rules that this game plays, which may not be the latest.
     fn revision(&self) -> u32;
     fn added_fields(&self) -> &'static [AddedField];
+    /// The same scenario double-blind, or why it cannot be.
+    fn in_fog(&self) -> Result<Arc<dyn Scenario>, String>;
+    fn is_foggy(&self) -> bool;
+    /// Whether these events hold a march, an attack or a scout in the fog.
+    fn needs_consent_to_undo(&self, events: &[Value]) -> bool;
     fn verbs(&self) -> &'static [&'static str];
     /// Whether these words have the form of one of its orders, whatever they name.
     fn is_order(&self, words: Words<'_>) -> bool;
@@ -111,6 +116,19 @@ impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
         R::ADDED_FIELDS
     }
 
+    fn in_fog(&self) -> Result<Arc<dyn Scenario>, String> {
+        Ok(Self::shared(self.rules.in_fog()?, self.revision, self.computer))
+    }
+
+    fn is_foggy(&self) -> bool {
+        self.rules.is_foggy()
+    }
+
+    fn needs_consent_to_undo(&self, events: &[Value]) -> bool {
+        let mut events = events.iter().filter_map(|event| R::Event::deserialize(event).ok());
+        events.any(|event| self.rules.is_reconnaissance(&event))
+    }
+
     fn verbs(&self) -> &'static [&'static str] {
         R::VERBS
     }
@@ -146,6 +164,9 @@ impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
     }
 
     fn events_for(&self, events: &[Value], audience: Audience) -> Vec<Value> {
+        let reader = audience.seat().map(|seat| self.heading.sides[seat].id);
+        let sees_all = !self.is_foggy() || audience == Audience::Umpire;
+        let may_hear = |remark: Remark| sees_all || remark.is_for(reader);
         let told = |event: &Value| match R::Event::deserialize(event) {
             Ok(own) => match self.rules.disclose(&own, audience) {
                 Disclosure::Whole => Some(event.clone()),
@@ -153,7 +174,7 @@ impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
                 Disclosure::Nothing => None,
             },
             // What the rules cannot read they cannot clear, so only the referee's remarks pass.
-            Err(_) => Remark::deserialize(event).is_ok().then(|| event.clone()),
+            Err(_) => Remark::deserialize(event).is_ok_and(may_hear).then(|| event.clone()),
         };
         events.iter().filter_map(told).collect()
     }

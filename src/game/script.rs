@@ -141,6 +141,11 @@ impl<P> Rehearsal<P> {
     }
 }
 
+/// In the fog, the id of the side for which a remark on its orders is kept.
+fn privy<R: Description>(rules: &R, seat: Seat) -> Option<String> {
+    rules.is_foggy().then(|| rules.heading().sides[seat].id.to_owned())
+}
+
 /// How much a rehearsal tells.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
@@ -157,16 +162,24 @@ pub fn rehearse<R: Notation + Description>(
     detail: Detail,
 ) -> Result<Vec<Value>, Vec<RefusedLine>> {
     let (mut told, mut faults, mut events) = (Vec::new(), Vec::new(), Vec::new());
+    let seat = rehearsal.seat;
+    let side = || privy(rules, seat);
     for line in lines {
         let before = (detail == Detail::Forecasts).then(|| rehearsal.position.clone());
         match read(line).and_then(|order| rehearsal.play(rules, &order, &mut events)) {
             Ok(LineResult::Excused(_, refusal)) if line.verb() == "try" => {
-                told.push(json!(Remark::Excused { order: line.text.clone(), why: refusal.why }));
+                told.push(json!(Remark::Excused {
+                    order: line.text.clone(),
+                    why: refusal.why,
+                    side: side()
+                }));
             }
             Ok(LineResult::Bound(order)) => {
                 let forecast = before.and_then(|before| rules.forecast(&before, &order));
                 told.extend(events.drain(..).map(|event| json!(event)));
-                told.extend(forecast.map(|forecast| json!(Remark::Forecast { forecast })));
+                told.extend(
+                    forecast.map(|forecast| json!(Remark::Forecast { forecast, side: side() })),
+                );
             }
             Ok(_) => told.extend(events.drain(..).map(|event| json!(event))),
             Err(refusal) => faults.push(line.refused(refusal)),
@@ -186,7 +199,7 @@ pub struct Run {
 }
 
 /// Runs accepted lines on the real board. The rehearsal keeps step, since it says which piece a line names.
-pub fn resolve<R: Notation>(
+pub fn resolve<R: Notation + Description>(
     rules: &R,
     position: &mut R::Position,
     rehearsal: &mut Rehearsal<R::Position>,
@@ -207,6 +220,11 @@ pub fn resolve<R: Notation>(
             }
             let order = match result {
                 LineResult::Bound(order) | LineResult::Excused(Some(order), _) => order,
+                LineResult::Excused(None, _) if rules.is_foggy() => {
+                    let mut known = position.clone();
+                    rules.conceal(&mut known, seat.into());
+                    rules.bind(&known, seat, &parsed.notation)?
+                }
                 LineResult::Excused(None, _) => rules.bind(position, seat, &parsed.notation)?,
                 LineResult::Idle => return Ok(()),
             };
@@ -216,7 +234,8 @@ pub fn resolve<R: Notation>(
         run.events.extend(events.iter().map(|event| json!(event)));
         if let Err(refusal) = outcome {
             run.skipped += 1;
-            run.events.push(json!(Remark::Skipped { order: line.text.clone(), why: refusal.why }));
+            let (order, side) = (line.text.clone(), privy(rules, seat));
+            run.events.push(json!(Remark::Skipped { order, why: refusal.why, side }));
         }
         let after = rules.status(position);
         if after.answering && !before.answering {

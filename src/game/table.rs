@@ -223,7 +223,8 @@ impl Table {
         let side = self.side(seat);
         if self.ending().is_some() {
             let why = "The game was already over.".to_owned();
-            Remark::Skipped { order: line.text.clone(), why }
+            let side = self.scenario.is_foggy().then_some(side);
+            Remark::Skipped { order: line.text.clone(), why, side }
         } else if line.verb() == "resign" {
             self.state.ending = Some(self.ended(Outcome::Won(seat.other()), EndedBy::Resignation));
             Remark::Resigned { side }

@@ -19,7 +19,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     type Order: Clone;
     /// An order half made by `choices`. The default is nothing chosen yet.
     type Draft: Clone + Default;
-    /// A public fact with its reasons, tagged `event` in snake case. `turn_began` opens each side's
+    /// A fact with its reasons, tagged `event` in snake case. `turn_began` opens each side's
     /// turn. Whatever an order says must show in its events, so that changed orders fail to verify.
     type Event: Serialize + DeserializeOwned;
 
@@ -59,6 +59,16 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// How much of an event `audience` may know.
     fn disclose(&self, _event: &Self::Event, _audience: Audience) -> Disclosure<Self::Event> {
         Disclosure::Whole
+    }
+
+    /// Whether the game is double-blind.
+    fn is_foggy(&self) -> bool {
+        false
+    }
+
+    /// Whether this event may have shown the side on move something that the fog hid.
+    fn is_reconnaissance(&self, _event: &Self::Event) -> bool {
+        false
     }
 }
 
@@ -226,6 +236,12 @@ pub trait RuleSet: Phrasing + Menus + Description {
 
     fn read(source: &Source) -> Result<Self, FileError>;
 
+    /// The same scenario double-blind, or why it cannot be.
+    fn in_fog(&self) -> Result<Self, String> {
+        let name = Self::NAME;
+        Err(format!("only an operational scenario can be double-blind, and this one is {name}"))
+    }
+
     /// The whole scenario, with its map and numbers, as the record holds it.
     fn to_record(&self) -> Value;
 
@@ -252,7 +268,6 @@ pub enum Choice<R: Rules> {
 }
 
 /// What an audience is told of an event.
-#[cfg_attr(not(test), expect(dead_code, reason = "no bundled game has private events"))]
 pub enum Disclosure<E> {
     Whole,
     /// This event in its place.

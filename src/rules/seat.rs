@@ -25,14 +25,17 @@ impl Seat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Audience {
     Side(Seat),
+    /// Knows only what both sides are told.
     Public,
+    /// Sees all, and so is for a game that has ended.
+    Umpire,
 }
 
 impl Audience {
     pub fn seat(self) -> Option<Seat> {
         match self {
             Self::Side(seat) => Some(seat),
-            Self::Public => None,
+            Self::Public | Self::Umpire => None,
         }
     }
 }

@@ -13,7 +13,16 @@ use std::sync::Arc;
 struct File {
     case: Script,
     #[serde(default)]
-    expect: Map<String, Value>,
+    expect: Expected,
+}
+
+#[derive(Default, Deserialize)]
+struct Expected {
+    /// By a side, or by the `public`.
+    #[serde(default)]
+    seen: BTreeMap<String, Map<String, Value>>,
+    #[serde(flatten)]
+    whole: Map<String, Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -21,6 +30,7 @@ struct File {
 struct Script {
     to_move: Option<String>,
     turn: Option<u32>,
+    fog: bool,
     dice: Vec<u32>,
     hands: BTreeMap<String, Vec<String>>,
     steps: Vec<Message>,
@@ -45,14 +55,24 @@ pub struct Ruling {
     pub table: Table,
     pub steps: Vec<Step>,
     throws: Vec<Vec<u32>>,
-    expect: Map<String, Value>,
+    expect: Vec<(Audience, Map<String, Value>)>,
 }
 
 pub fn adjudicate(scenario: &Arc<dyn Scenario>, source: &Source) -> Result<Ruling, FileError> {
-    let File { case, expect } = source.parse()?;
+    let File { case, expect: Expected { seen, whole } } = source.parse()?;
+    let scenario = &match case.fog {
+        true => scenario.in_fog().map_err(|why| source.locate(KeyError::new("case.fog", why)))?,
+        false => Arc::clone(scenario),
+    };
     let seat = |key: &str, side: &str| {
         scenario.seat(side).map_err(|why| source.locate(KeyError::new(key, why)))
     };
+    let mut expect = vec![(reader(&**scenario), whole)];
+    for (side, wanted) in seen {
+        let seat =
+            (side != "public").then(|| seat(&format!("expect.seen.{side}"), &side)).transpose()?;
+        expect.push((seat.map_or(Audience::Public, Audience::Side), wanted));
+    }
     let to_move = case.to_move.map(|side| seat("case.to_move", &side)).transpose()?;
     let opening = CaseOpening { to_move, turn: case.turn, hands: case.hands };
     let board = scenario.open_case(&opening).map_err(|error| source.locate(error))?;
@@ -73,9 +93,18 @@ pub fn adjudicate(scenario: &Arc<dyn Scenario>, source: &Source) -> Result<Rulin
     Ok(Ruling { table, steps, throws: dice.throws, expect })
 }
 
+/// Whose view a case is told from.
+pub fn reader(scenario: &dyn Scenario) -> Audience {
+    if scenario.is_foggy() { Audience::Umpire } else { Audience::Public }
+}
+
 impl Ruling {
     /// The final position, with `steps` and `throws`.
     pub fn to_json(&self) -> Value {
+        self.result(reader(&*self.table.scenario))
+    }
+
+    fn result(&self, audience: Audience) -> Value {
         let step = |step: &Step| {
             let mut told = json!({ "accepted": step.faults.is_empty(), "skipped": step.skipped });
             if !step.faults.is_empty() {
@@ -86,23 +115,37 @@ impl Ruling {
             }
             told
         };
-        let mut result = self.table.position(Audience::Public);
+        let mut result = self.table.position(audience);
         result["steps"] = self.steps.iter().map(step).collect();
         result["throws"] = json!(self.throws);
         result
     }
 
     pub fn expects_anything(&self) -> bool {
-        !self.expect.is_empty()
+        self.expect.iter().any(|(_, wanted)| !wanted.is_empty())
     }
 
     /// Each expectation that was not met, in words.
-    pub fn unmet(&self, log: &str) -> Vec<String> {
-        let result = self.to_json();
+    pub fn unmet(&self, log: impl Fn(&[Value]) -> String) -> Vec<String> {
+        let scenario = &*self.table.scenario;
+        let events: Vec<_> = self.steps.iter().flat_map(|step| step.events.clone()).collect();
+        let mut unmet = Vec::new();
+        for (index, &(audience, ref wanted)) in self.expect.iter().enumerate() {
+            let who = audience.seat().map_or("public", |seat| scenario.side(seat));
+            let table = if index == 0 { String::new() } else { format!("seen.{who}: ") };
+            let faults =
+                self.faults(audience, wanted, &log(&scenario.events_for(&events, audience)));
+            unmet.extend(faults.into_iter().map(|fault| format!("{table}{fault}")));
+        }
+        unmet
+    }
+
+    fn faults(&self, audience: Audience, expect: &Map<String, Value>, log: &str) -> Vec<String> {
+        let result = self.result(audience);
         let pieces = result["pieces"].as_array().map_or(&[][..], Vec::as_slice);
         let present = |wanted: &Value| pieces.iter().any(|piece| meets(piece, wanted));
         let mut unmet = Vec::new();
-        for (key, wanted) in &self.expect {
+        for (key, wanted) in expect {
             let each = wanted.as_array().map_or(std::slice::from_ref(wanted), Vec::as_slice).iter();
             match key.as_str() {
                 "pieces" => unmet.extend(
@@ -116,6 +159,10 @@ impl Ruling {
                 "log" => unmet.extend(
                     each.filter(|words| !words.as_str().is_some_and(|words| log.contains(words)))
                         .map(|words| format!("the log does not say {words}")),
+                ),
+                "untold" => unmet.extend(
+                    each.filter(|words| words.as_str().is_none_or(|words| log.contains(words)))
+                        .map(|words| format!("the log says {words}")),
                 ),
                 _ => match result.get(key) {
                     Some(found) if meets(found, wanted) => {}

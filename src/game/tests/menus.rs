@@ -17,7 +17,7 @@ fn every_order_on_a_menu_is_accepted_and_no_menu_is_a_dead_end() {
             let Some(seat) = table.to_move() else { break };
             let menu = table.board.menu(choosing.as_ref()).unwrap();
             if let View::Reach(..) = menu.view {
-                table.board.view_facts(&menu.view).unwrap();
+                table.board.view_facts(&menu.view, table.board.status().to_move.into()).unwrap();
             }
             let mut items: Vec<_> = menu.into_items().collect();
             let labels: BTreeSet<_> = items.iter().map(|item| &item.label).collect();

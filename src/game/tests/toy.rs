@@ -60,7 +60,7 @@ impl<const RELEASE: u32> Rules for Toy<RELEASE> {
 
     fn disclose(&self, _: &Event, audience: Audience) -> Disclosure<Event> {
         match audience {
-            Audience::Side(Seat::A) => Disclosure::Whole,
+            Audience::Side(Seat::A) | Audience::Umpire => Disclosure::Whole,
             Audience::Side(Seat::B) => Disclosure::Part(Event::Rolled { dice: Vec::new() }),
             Audience::Public => Disclosure::Nothing,
         }

@@ -23,7 +23,7 @@ pub fn refused_views(table: Option<&Table>, seat: Seat, lines: &[Line]) -> Vec<R
     let mut check = |line: &Line| -> Result<(), Refusal> {
         let view = read_view(line, seat)?;
         if !sound.contains(&view) {
-            table.ok_or_else(View::too_early)?.board.view_facts(&view)?;
+            table.ok_or_else(View::too_early)?.board.view_facts(&view, seat.into())?;
             sound.push(view);
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! The wars of 1848, 1859 and 1866: corps and divisions on a map of northern Italy.
 
+mod fog;
 mod orders;
 mod play;
 mod rule;
@@ -9,6 +10,9 @@ mod scenario;
 mod tests;
 mod view;
 
+pub use fog::assault::Assault;
+pub use fog::dispatches::{BattleReport, Passage, Plight};
+pub use fog::knowledge::{Fog, Sighting, Size};
 pub use orders::binding::Binder;
 pub use orders::choices::{Chooser, Draft};
 pub use orders::notation::{Written, WrittenMarch};

@@ -7,3 +7,4 @@ pub const MARCH: &str = "5. March";
 pub const BATTLE: &str = "6. Battle";
 pub const WILL: &str = "9. National Will and victory";
 pub const STANDING: &str = "10. Standing orders";
+pub const FOG: &str = "Fog of war";

@@ -1,5 +1,6 @@
 //! The operational game as the referee sees it.
 
+use super::fog::{dispatches, umpire};
 use super::orders::{example, notation, spelling};
 use super::play::{places, turn};
 use super::scenario::checks;
@@ -10,8 +11,8 @@ use crate::dice::{Luck, Neutral};
 use crate::orders::{Refusal, Words};
 use crate::rules::errata::Side;
 use crate::rules::{
-    Audience, CaseOpening, Chance, Choice, Description, FileError, Heading, KeyError, Menu, Menus,
-    Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing, View,
+    Audience, CaseOpening, Chance, Choice, Description, Disclosure, FileError, Heading, KeyError,
+    Menu, Menus, Notation, RuleSet, Rules, Seat, SideHeading, Source, Status, Timing, View,
 };
 use serde_json::{Map, Value, json};
 
@@ -50,7 +51,29 @@ impl Rules for Operational {
         luck: &mut dyn Luck,
         events: &mut Vec<Event>,
     ) -> Result<(), Refusal> {
-        turn::carry_out(&mut Play { game: self, position, luck, events }, order)
+        let play = &mut Play { game: self, position, luck, events };
+        match play.position.is_umpired() {
+            true => umpire::carry_out(play, order),
+            false => turn::carry_out(play, order),
+        }
+    }
+
+    fn is_foggy(&self) -> bool {
+        self.is_foggy
+    }
+
+    fn conceal(&self, position: &mut Position, audience: Audience) {
+        if self.is_foggy && audience != Audience::Umpire {
+            *position = self.board(position).known_to(audience.seat().map(Side::from));
+        }
+    }
+
+    fn disclose(&self, event: &Event, audience: Audience) -> Disclosure<Event> {
+        if self.is_foggy { dispatches::disclose(event, audience) } else { Disclosure::Whole }
+    }
+
+    fn is_reconnaissance(&self, event: &Event) -> bool {
+        self.is_foggy && dispatches::is_reconnaissance(event)
     }
 
     fn choices(&self, position: &Position, draft: &Draft, choices: &mut Vec<Choice<Self>>) {
@@ -161,6 +184,10 @@ impl RuleSet for Operational {
         Self::from_source(source)
     }
 
+    fn in_fog(&self) -> Result<Self, String> {
+        self.double_blind()
+    }
+
     fn to_record(&self) -> Value {
         self.to_json()
     }
@@ -180,7 +207,9 @@ impl RuleSet for Operational {
         let mut play = Play { game: self, position: &mut position, luck: &mut Neutral, events };
         turn::reinforce(&mut play, self.first, turn);
         turn::reinforce(&mut play, self.first.enemy(), turn - u32::from(side == self.first));
-        position.claims = places::garrisoned(self.board(&position), side.enemy());
+        play.look_about();
+        let claims = places::garrisoned(self.board(&position), side.enemy());
+        places::announce(&mut position, claims);
         Ok(position)
     }
 }

@@ -5,6 +5,8 @@ use super::spelling::{self, listed};
 use crate::hex::flat::Hex;
 use crate::orders::{Name, Refusal, Word, key, nearest};
 use crate::rules::errata::Side;
+use crate::rules::operational::fog::scout;
+use crate::rules::operational::play::march::fix_route;
 use crate::rules::operational::play::standing;
 use crate::rules::operational::{
     Action, AttackOrder, Board, Force, MarchOrder, Muster, Operational, UnitId, Units, Written,
@@ -127,6 +129,10 @@ impl<'a> Binder<'a> {
                 into: self.force(into)?.id.clone(),
             },
             Written::March(march) => Action::March(self.march(march)?),
+            Written::Scout(at) => {
+                scout::check_fog(self.game)?;
+                Action::Scout(self.place(at)?)
+            }
             &Written::Attack { ref target, ref forces, staff, advance } => {
                 let target = self.place(target)?;
                 let forces = self.force_ids(forces)?.into();
@@ -164,6 +170,7 @@ impl<'a> Binder<'a> {
             let (units, at) = (self.units(units, Some(force))?, self.place(at)?);
             order.drops.extend(units.into_iter().map(|unit| (unit, at)));
         }
+        fix_route(self.board, &mut order);
         Ok(order)
     }
 
@@ -196,6 +203,8 @@ impl<'a> Binder<'a> {
         let mut cards = game.units.iter().filter(|card| card.side == self.side);
         let why = if keys.iter().any(|key| key == "and") {
             Some("name all the units before \"as\"".to_owned())
+        } else if game.is_foggy && keys.iter().any(|key| key == spelling::SCOUT) {
+            Some("\"scout\" is a word of the order language".to_owned())
         } else if !is_its_own && cards.any(|card| spelling::words(&card.id) == keys) {
             Some("it is the name of a unit that would not be in it".to_owned())
         } else {

@@ -17,6 +17,7 @@ pub enum Draft {
     Marcher(usize),
     Pace(usize, Mode),
     Destination(usize, Mode, Hex),
+    Scout,
     Attack,
     Attackers(Hex, Group),
     Reorganize,
@@ -68,6 +69,7 @@ impl Chooser<'_> {
                     )));
                 }
             }
+            Draft::Scout => board.scoutable().for_each(|at| self.offer(Action::Scout(at))),
             Draft::Attack => {
                 let mut targets: Vec<_> =
                     board.movers().flat_map(|it| board.targets(it.1)).collect();
@@ -97,6 +99,9 @@ impl Chooser<'_> {
         let forces = || board.movers().map(|(_, force)| force);
         if forces().any(|force| board.can_march(force)) {
             self.ask(Draft::March);
+        }
+        if board.scoutable().next().is_some() {
+            self.ask(Draft::Scout);
         }
         if forces().any(|force| board.targets(force).next().is_some()) {
             self.ask(Draft::Attack);

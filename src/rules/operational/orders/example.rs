@@ -30,7 +30,7 @@ pub fn sample_turn(game: &Operational, position: &Position) -> Vec<String> {
         let march = sample_march(play.board());
         give(&mut play, march);
     }
-    let attack = sample_attack(play.board());
+    let attack = sample_attack(game.board(&play.board().supposing_the_worst()));
     give(&mut play, attack);
     lines.push(notation::print(game, &Action::Done));
     lines
@@ -55,6 +55,7 @@ fn next_halt(board: Board<'_>, force: &Force) -> Option<Hex> {
     let prizes = places.filter(|(_, holder)| **holder != Some(force.side)).map(|it| it.0.at);
     let prizes = prizes.filter(|&hex| board.fort_cf(hex) == 0);
     let enemies = board.position.forces_of(force.side.enemy()).map(|enemy| enemy.at);
+    let enemies = enemies.chain(board.position.sightings().iter().map(|it| it.at));
     let route =
         field.route(force.at, field.nearest(force.at, prizes.chain(enemies))?, Way::Road)?;
     let (entered, _) = field.follow(march::journey(board, force, Mode::Normal), &route);

@@ -15,6 +15,7 @@ pub enum Written {
     Detach { units: Phrase, from: Option<Phrase>, name: Option<Phrase> },
     Merge { force: Phrase, into: Phrase },
     March(WrittenMarch),
+    Scout(Phrase),
     Attack { target: Phrase, forces: Phrase, staff: bool, advance: bool },
     Standing { defence: Defence, forces: Phrase },
     Done,
@@ -92,6 +93,7 @@ pub fn parse(words: &mut Words<'_>) -> Result<Written, Refusal> {
             words,
             form: "march FORCE to PLACE, then any of via PLACE, forced or rail, staff, drop UNIT at PLACE",
         }),
+        Some("scout") => scout(&mut Clauses { words, form: "scout PLACE" }),
         Some("attack") => attack(&mut Clauses {
             words,
             form: "attack PLACE with FORCES, then staff or advance if you want them",
@@ -148,6 +150,11 @@ pub fn check_vias(count: usize) -> Result<(), Refusal> {
         return Err(Refusal::unreadable(format!("A march may go via {MOST_VIAS} places at most.")));
     }
     Ok(())
+}
+
+fn scout(clauses: &mut Clauses<'_, '_>) -> Result<Written, Refusal> {
+    let _ = clauses.words.eat("at") || clauses.words.eat("to");
+    Ok(Written::Scout(clauses.needed("which place to scout")?))
 }
 
 fn attack(clauses: &mut Clauses<'_, '_>) -> Result<Written, Refusal> {
@@ -218,6 +225,7 @@ pub fn print(game: &Operational, action: &Action) -> String {
             text.extend(drops.map(|(it, at)| format!(" drop {} at {}", unit(it), place(at))));
             text
         }
+        Action::Scout(at) => format!("scout {}", place(at)),
         Action::Attack(order) => format!(
             "attack {} with {}{}{}",
             place(&order.target),

@@ -26,6 +26,7 @@ pub enum Action {
         into: SmolStr,
     },
     March(MarchOrder),
+    Scout(Hex),
     Attack(AttackOrder),
     /// With no `forces`, it is for the whole side.
     Standing {
@@ -43,11 +44,13 @@ pub struct MarchOrder {
     pub mode: Mode,
     pub staff: bool,
     pub drops: Vec<(UnitId, Hex)>,
+    /// In a double-blind game, the hexes that were fixed from what its side knew.
+    pub route: Option<Vec<Hex>>,
 }
 
 impl MarchOrder {
     pub fn plain(force: SmolStr, to: Hex, mode: Mode, staff: bool) -> Self {
-        Self { force, to, via: Vec::new(), mode, staff, drops: Vec::new() }
+        Self { force, to, via: Vec::new(), mode, staff, drops: Vec::new(), route: None }
     }
 }
 

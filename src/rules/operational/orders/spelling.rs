@@ -3,7 +3,10 @@
 use crate::hex::flat::Hex;
 use crate::orders::{COMMON_VERBS, Line};
 
-pub const VERBS: &[&str] = &["march", "move", "attack", "detach", "merge", "standing", "done"];
+pub const VERBS: &[&str] =
+    &["march", "move", "attack", "detach", "merge", "standing", "done", SCOUT];
+/// It is a word of double-blind games alone, so other games may have a force of this name.
+pub const SCOUT: &str = "scout";
 
 pub const KEYWORDS: &[&str] = &[
     "advance", "as", "at", "by", "drop", "forced", "from", "into", "normal", "rail", "railroad",
@@ -29,7 +32,8 @@ pub fn is_id(text: &str) -> bool {
 /// an order.
 pub fn unfit(words: &[String]) -> Option<String> {
     let kept = |word: &&String| {
-        [VERBS, COMMON_VERBS, KEYWORDS].iter().any(|list| list.contains(&word.as_str()))
+        *word != SCOUT
+            && [VERBS, COMMON_VERBS, KEYWORDS].iter().any(|list| list.contains(&word.as_str()))
     };
     let loose_and = [words.first(), words.last()].into_iter().flatten().find(|word| *word == "and");
     if let Some(word) = words.iter().find(kept).or(loose_and) {

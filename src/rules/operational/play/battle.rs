@@ -48,6 +48,10 @@ pub fn attack(
         attacker_losses: Vec::new(),
         defender_losses: Vec::new(),
         fort_loss: 0,
+        engaged: board.position.is_umpired().then(|| {
+            [&engagement.attackers, &engagement.defenders]
+                .map(|group| group.iter().map(|&i| board.position.forces[i].cf()).collect())
+        }),
     };
     throw(play, &numbers.battle, &mut battle);
     match battle.result {

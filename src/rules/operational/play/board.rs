@@ -172,13 +172,25 @@ impl<'a> Board<'a> {
         self.cf(&self.stack(hex)) + self.fort_cf(hex)
     }
 
-    /// The hexes that a force could attack now.
+    /// The hexes that a force could attack now, where the enemy is or was last seen.
     pub fn targets(self, force: &'a Force) -> impl Iterator<Item = Hex> {
+        let is_known = move |hex| {
+            self.position.occupant(hex).is_some() || self.position.sighting_at(hex).is_some()
+        };
+        self.attackable(force).filter(move |&hex| is_known(hex))
+    }
+
+    /// Whether the enemy of `side` is in a hex, or may be for all that can be seen.
+    pub fn may_hold_enemy(self, side: Side, hex: Hex) -> bool {
+        self.position.occupant(hex).map_or_else(|| self.position.is_unseen(hex), |it| it != side)
+    }
+
+    /// A force's `targets`, and the hexes beside it that have not been seen.
+    pub fn attackable(self, force: &'a Force) -> impl Iterator<Item = Hex> {
         let ready = !force.attacked && !force.tired && force.is_steady();
         let exits = self.game.map.cells[force.at].exits.iter();
         exits.filter(move |exit| ready && exit.is_open()).map(|exit| exit.to).filter(move |hex| {
-            self.position.occupant(*hex) == Some(force.side.enemy())
-                && !self.position.attacked.contains(hex)
+            self.may_hold_enemy(force.side, *hex) && !self.position.attacked.contains(hex)
         })
     }
 

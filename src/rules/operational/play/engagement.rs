@@ -37,7 +37,7 @@ pub fn engage(board: Board<'_>, order: &AttackOrder) -> Result<Engagement, Refus
             let why = format!("{id} is named twice.");
             return Err(Refusal::new(rule::BATTLE, why).hint("Name each force once.").hopeless());
         }
-        if !board.targets(force).any(|hex| hex == order.target) {
+        if !board.attackable(force).any(|hex| hex == order.target) {
             return Err(cannot_attack(board, force, order.target));
         }
         attackers.push(index);
@@ -55,7 +55,7 @@ fn cannot_attack<'a>(board: Board<'a>, force: &'a Force, target: Hex) -> Refusal
         format!("{name} has already attacked this turn.")
     } else if board.position.attacked.contains(&target) {
         format!("{place} has already been attacked this turn; all its attackers go in one order.")
-    } else if board.position.occupant(target) != Some(force.side.enemy()) {
+    } else if !board.may_hold_enemy(force.side, target) {
         format!("There is no enemy at {place}.")
     } else if !force.at.touches(target) {
         format!("{name} is at {}, which is not next to {place}.", map.label(force.at))
@@ -63,6 +63,8 @@ fn cannot_attack<'a>(board: Board<'a>, force: &'a Force, target: Hex) -> Refusal
         format!("Every unit of {name} is demoralized, and demoralized units do not attack.")
     } else if force.tired {
         format!("{name} is tired by a forced march with no Staff marker, and cannot attack.")
+    } else if !map.cells[target].terrain.is_passable() {
+        format!("There is no enemy at {place}.")
     } else {
         format!("A great river with no bridge lies between {name} and {place}.")
     };
@@ -119,6 +121,7 @@ pub fn advance(play: &mut Play<'_>, engagement: &Engagement) {
         let force = &mut play.position.forces[leader];
         let from = std::mem::replace(&mut force.at, to);
         play.events.push(Event::Advance { side, force: force.id.clone(), from, to });
+        play.watch(&[leader], &[from, to], false);
         places::enter(play, side, &[to]);
     }
 }

@@ -4,7 +4,9 @@
 use crate::dice::Luck;
 use crate::hex::flat::Hex;
 use crate::rules::errata::{MarchResult, Mode, RallyResult, Side, SupplyResult, WillResult};
-use crate::rules::operational::{BattleResult, Defence, Odds, Terrain};
+use crate::rules::operational::{
+    Assault, BattleReport, BattleResult, Defence, Odds, Passage, Plight, Sighting, Size, Terrain,
+};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use std::fmt::Arguments;
@@ -153,6 +155,46 @@ pub enum Event {
         by: Ending,
         will: [u32; 2],
     },
+
+    // The rest are for double-blind games.
+    /// A rehearsal has no `found`.
+    Scouted {
+        side: Side,
+        at: Hex,
+        found: Option<Vec<Sighting>>,
+    },
+    Assault(Assault),
+    /// Enemy units come into the sight of the side that is `told`.
+    Sighted {
+        told: Side,
+        at: Hex,
+        size: Size,
+    },
+    /// A marker's hex is seen again, and the enemy has gone.
+    FoundEmpty {
+        told: Side,
+        at: Hex,
+    },
+    Passage(Passage),
+    /// What is told of an `OddsBattle`.
+    BattleReport(BattleReport),
+    /// What others are told of a `Delay` that succeeds.
+    SlippedAway {
+        side: Side,
+        at: Hex,
+    },
+    /// What others are told of `Held`, `CutOut` and `Surrendered`.
+    Toll {
+        side: Side,
+        at: Hex,
+        plight: Plight,
+        cf: u32,
+    },
+    /// What others are told of `Claimed`.
+    Occupied {
+        side: Side,
+        at: Hex,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -259,6 +301,9 @@ pub struct OddsBattle {
     pub attacker_losses: Vec<Change>,
     pub defender_losses: Vec<Change>,
     pub fort_loss: u32,
+    /// In a double-blind game, the CFs of each attacking force and of each defending one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engaged: Option<[Vec<u32>; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

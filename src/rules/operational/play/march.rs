@@ -41,7 +41,7 @@ fn plan(
         return Err(Refusal::new(rule::MARCH, why).hint(hint));
     }
     board.check_staff(order.staff)?;
-    let route = route(board, force, order, field)?;
+    let route = order.route.clone().map_or_else(|| route(board, force, order, field), Ok)?;
     if order.mode == Mode::Rail && force.cf() > board.position.rail {
         let (name, cf, left) = (board.name(force), force.cf(), board.position.rail);
         let why = format!("{name} has {cf} CF, and the railways can carry {left} more this turn.");
@@ -59,6 +59,16 @@ fn plan(
         return Err(Refusal::new(rule::MARCH, why).hint(hint));
     }
     Ok((index, route))
+}
+
+/// On a side's own knowledge, chooses the route once and for all, if there is one.
+pub fn fix_route(board: Board<'_>, order: &mut MarchOrder) {
+    if let Ok((_, force)) = board.mover(&order.force)
+        && board.position.is_concealed()
+        && order.route.is_none()
+    {
+        order.route = route(board, force, order, &board.field(force.side)).ok();
+    }
 }
 
 fn route(
@@ -112,15 +122,23 @@ pub fn march(play: &mut Play<'_>, order: &MarchOrder) -> Result<(), Refusal> {
     play.position.forces[index].marched = true;
 
     let mut march = throw_march(play, index, order);
+    let mut column = Group::from_slice(&[index]);
     match march.result {
         MarchResult::NoMove => {}
         MarchResult::FallBack | MarchResult::Impetuous => {
             stray(play, index, &field, &mut march);
         }
-        _ => march_as_ordered(play, index, order, &field, &route, &mut march),
+        _ => {
+            march_as_ordered(play, index, order, &field, &route, &mut march);
+            column.extend(drop_units(play, index, order, &mut march));
+        }
     }
-    let path = march.path.clone();
+    let (path, demoralized) = (march.path.clone(), march.demoralized);
     play.events.push(Event::March(march));
+    play.watch(&column, &path, false);
+    if demoralized {
+        play.demoralize(&column);
+    }
     places::enter(play, side, &path[1..]);
     Ok(())
 }
@@ -169,13 +187,20 @@ fn stray(play: &mut Play<'_>, index: usize, field: &Field<'_>, march: &mut March
     let board = play.board();
     let force = &board.position.forces[index];
     let impetuous = march.result == MarchResult::Impetuous;
+    // An Impetuous March must be no way of finding the enemy.
+    let known =
+        (impetuous && board.position.is_umpired()).then(|| board.known_to(Some(force.side)));
+    let known_field = known.as_ref().map(|known| Field::new(board.game, known, force.side));
+    let guide = known_field.as_ref().unwrap_or(field);
     march.toward = if impetuous {
-        field.nearest(force.at, board.occupied(force.side.enemy()))
+        let known = known.as_ref().unwrap_or(board.position);
+        let marked = known.sightings().iter().map(|it| it.at);
+        guide.nearest(force.at, board.game.board(known).occupied(force.side.enemy()).chain(marked))
     } else {
         field.nearest(force.at, board.bases(force.side))
     };
     let goal = march.toward.filter(|goal| !(impetuous && goal.touches(force.at)));
-    let route = goal.and_then(|goal| field.route(force.at, goal, Way::Road));
+    let route = goal.and_then(|goal| guide.route(force.at, goal, Way::Road));
     let journey = Journey { mandatory: true, ..journey(board, force, Mode::Normal) };
     travel(play, index, field, journey, &route.unwrap_or_default(), march);
 }
@@ -204,8 +229,11 @@ fn march_as_ordered(
     }
     let journey = journey(play.board(), &play.position.forces[index], mode);
     travel(play, index, field, journey, route, march);
+}
 
-    let mut column = Group::from_slice(&[index]);
+/// Returns the forces that are left behind.
+fn drop_units(play: &mut Play<'_>, index: usize, order: &MarchOrder, march: &mut March) -> Group {
+    let mut column = Group::new();
     for (&(unit, at), dropped) in order.drops.iter().zip(&mut march.drops) {
         // The forced march's loss may have taken the unit, or the last of the others.
         let units = &play.position.forces[index].units;
@@ -217,9 +245,7 @@ fn march_as_ordered(
             column.push(left_behind);
         }
     }
-    if march.demoralized {
-        play.demoralize(&column);
-    }
+    column
 }
 
 fn travel(

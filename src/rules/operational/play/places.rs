@@ -3,7 +3,7 @@
 use super::turn;
 use crate::hex::flat::Hex;
 use crate::rules::errata::Side;
-use crate::rules::operational::{Board, Edition, Event, Operational, Play, Position};
+use crate::rules::operational::{Board, Edition, Event, Fog, Operational, Play, Position};
 use serde::Serialize;
 
 /// A side's troops stand in a place that it does not hold.
@@ -34,7 +34,13 @@ impl Board<'_> {
         let Self { game, position } = self;
         let least = game.edition.second()?.places.claim_cf.into();
         let place = game.objectives.iter().position(|it| it.at == hex)?;
-        let side = position.occupant(hex).filter(|&it| position.holders[place] != Some(it))?;
+        let waiting = position.to_move.enemy();
+        if position.hides(waiting) && position.claims.contains(&hex) {
+            return position.outcome.is_none().then_some(Claim { side: waiting, bar: None });
+        }
+        let may_claim =
+            |&side: &Side| position.holders[place] != Some(side) && !position.hides(side);
+        let side = position.occupant(hex).filter(may_claim)?;
         let in_time = match side == position.to_move {
             true => side == game.first || position.turn < game.last_turn(),
             false => position.claims.contains(&hex),
@@ -88,7 +94,15 @@ pub fn stake_claims(play: &mut Play<'_>) -> Vec<Hex> {
         let supplied = play.board().supply_lines(side).reach(at);
         play.events.push(Event::Claimed { side, at, supplied });
     }
-    std::mem::replace(&mut play.position.claims, staked)
+    announce(play.position, staked)
+}
+
+/// Sets the claims, and returns those that stood before.
+pub fn announce(position: &mut Position, claims: Vec<Hex>) -> Vec<Hex> {
+    if let Some(Fog::Umpired { announced, .. }) = position.fog.as_deref_mut() {
+        announced.clone_from(&claims);
+    }
+    std::mem::replace(&mut position.claims, claims)
 }
 
 /// Drops the claims that an attack has broken.

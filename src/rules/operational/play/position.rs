@@ -3,6 +3,7 @@
 use crate::hex::flat::Hex;
 use crate::rules::Outcome;
 use crate::rules::errata::Side;
+use crate::rules::operational::Fog;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -10,6 +11,11 @@ use smol_str::SmolStr;
 /// A unit's place in the scenario's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct UnitId(pub u16);
+
+impl UnitId {
+    /// Troops that a side only supposes its enemy to have.
+    pub const UNKNOWN: Self = Self(u16::MAX);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unit {
@@ -136,6 +142,9 @@ pub struct Position {
     /// The places in which the waiting side has had enough troops ever since its turn ended.
     #[serde(default, skip_serializing_if = "is_default")]
     pub claims: Vec<Hex>,
+    /// In a double-blind game.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fog: Option<Box<Fog>>,
 }
 
 impl Position {
@@ -155,6 +164,10 @@ impl Position {
     /// The side with a force or a fort here.
     pub fn occupant(&self, hex: Hex) -> Option<Side> {
         let force = self.forces.iter().find(|force| force.at == hex && !force.units.is_empty());
-        force.map(|force| force.side).or_else(|| self.fort_at(hex).map(|fort| fort.side))
+        let sighted = || self.in_sight().find(|it| it.at == hex).map(|it| it.side);
+        force
+            .map(|force| force.side)
+            .or_else(|| self.fort_at(hex).map(|it| it.side))
+            .or_else(sighted)
     }
 }

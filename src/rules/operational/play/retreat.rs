@@ -44,7 +44,8 @@ pub fn follow(play: &mut Play<'_>, side: Side, forces: &[usize], path: Vec<Hex>)
     for &i in forces {
         play.position.forces[i].at = path[path.len() - 1];
     }
-    let forces = play.board().ids(forces);
-    play.events.push(Event::Retreat { side, forces, path: path.clone() });
+    let ids = play.board().ids(forces);
+    play.events.push(Event::Retreat { side, forces: ids, path: path.clone() });
+    play.watch(forces, &path, true);
     places::enter(play, side, &path[1..]);
 }

@@ -53,7 +53,9 @@ impl<'a> Board<'a> {
     /// The hexes that a side's forces and forts occupy; some may come twice.
     pub fn occupied(self, side: Side) -> impl Iterator<Item = Hex> {
         let forts = self.position.forts.iter().filter(move |fort| fort.side == side);
-        self.position.forces_of(side).map(|force| force.at).chain(forts.map(|fort| fort.at))
+        let sighted = self.position.in_sight().filter(move |it| it.side == side).map(|it| it.at);
+        let forces = self.position.forces_of(side).map(|force| force.at);
+        forces.chain(forts.map(|fort| fort.at)).chain(sighted)
     }
 }
 
@@ -64,13 +66,16 @@ impl<'a> Field<'a> {
         let forts = position.forts.iter().map(|fort| (fort.side, fort.at));
         // A force destroyed in the battle in hand is still listed.
         let forces = position.forces.iter().filter(|it| !it.units.is_empty());
-        for (owner, at) in forces.map(|it| (it.side, it.at)).chain(forts) {
+        let sighted = position.in_sight().map(|it| (it.side, it.at));
+        for (owner, at) in forces.map(|it| (it.side, it.at)).chain(forts).chain(sighted) {
             (hexes[at].friend, hexes[at].enemy) = (owner == side, owner != side);
         }
         let has_zone =
             |it: &&Force| it.steady_cf() >= zone_cf || position.steady_cf(it.at) >= zone_cf;
-        for force in position.forces_of(side.enemy()).filter(has_zone) {
-            for exit in map.cells[force.at].exits.iter().filter(|exit| exit.is_open()) {
+        let sighted = position.in_sight().filter(|it| it.side != side && it.zone == Some(true));
+        let zoned = position.forces_of(side.enemy()).filter(has_zone).map(|force| force.at);
+        for at in zoned.chain(sighted.map(|it| it.at)) {
+            for exit in map.cells[at].exits.iter().filter(|exit| exit.is_open()) {
                 hexes[exit.to].zone = true;
             }
         }

@@ -4,8 +4,10 @@ use super::{battle, first_edition, march, places, rally, reorganize, standing, s
 use crate::hex::flat::Hex;
 use crate::orders::Refusal;
 use crate::rules::errata::Side;
+use crate::rules::operational::fog::{assault, scout};
 use crate::rules::operational::{
-    Action, Change, Edition, Ending, Event, Operational, Order, Play, Position, Roll, Step, rule,
+    Action, Change, Edition, Ending, Event, Fog, Operational, Order, Play, Position, Roll, Step,
+    rule,
 };
 
 /// The board at the start of `side`'s turn, with only the starting forces on it.
@@ -26,6 +28,7 @@ pub fn set_up(game: &Operational, turn: u32, side: Side) -> Position {
         outcome: None,
         defence: Default::default(),
         claims: Vec::new(),
+        fog: game.is_foggy.then(|| Box::new(Fog::at_start(game))),
     }
 }
 
@@ -57,8 +60,12 @@ pub fn carry_out(play: &mut Play<'_>, order: &Order) -> Result<(), Refusal> {
             reorganize::merge(play, force, into).map_err(Refusal::hopeless)?
         }
         Action::March(order) => march::march(play, order)?,
+        Action::Scout(at) => scout::scout(play, *at)?,
         Action::Attack(order) => match &play.game.edition {
             Edition::First(numbers) => first_edition::attack(play, &numbers.battle, order)?,
+            Edition::Second(numbers) if play.position.is_concealed() => {
+                assault::rehearse(play, &numbers.battle, order)?;
+            }
             Edition::Second(numbers) => {
                 battle::attack(play, numbers, order)?;
                 places::review_claims(play);
@@ -75,19 +82,24 @@ pub fn carry_out(play: &mut Play<'_>, order: &Order) -> Result<(), Refusal> {
 pub fn begin_turn(play: &mut Play<'_>, claims: &[Hex]) {
     let Position { to_move: side, turn, .. } = *play.position;
     play.events.push(Event::TurnBegan { side, turn, date: play.game.date(turn) });
+    play.look_about();
     if !claims.is_empty() {
         places::take_claimed(play, side, claims);
         if play.position.will.contains(&0) {
             return play.judge();
         }
     }
-    reinforce(play, side, turn);
+    if !play.position.hides(side) {
+        reinforce(play, side, turn);
+    }
+    play.look_about();
     play.judge();
     play.throw_fronts();
     if play.position.outcome.is_none() {
         rally::rally(play);
         replace(play);
     }
+    play.look_about();
 }
 
 fn end_turn(play: &mut Play<'_>) {

@@ -38,7 +38,10 @@ impl Play<'_> {
     /// Ends the game if a side has no Will, or no unit left or to come.
     pub fn judge(&mut self) {
         let spent = self.position.will.map(|will| will == 0);
-        let gone = Side::BOTH.map(|side| self.board().names_in_use(side).next().is_none());
+        // In the fog only the umpire can count an army.
+        let is_true = !self.game.is_foggy || self.position.is_umpired();
+        let gone =
+            Side::BOTH.map(|side| is_true && self.board().names_in_use(side).next().is_none());
         let lost = |side: Side| spent[side] || gone[side];
         if self.position.outcome.is_none() && Side::BOTH.into_iter().any(lost) {
             let by = if spent.contains(&true) { Ending::Will } else { Ending::NoUnits };

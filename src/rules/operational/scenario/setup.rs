@@ -38,6 +38,16 @@ pub struct UnitCard {
     pub arm: Arm,
 }
 
+/// Nothing asks whose it is.
+static UNKNOWN: UnitCard = UnitCard {
+    side: Side::Austrian,
+    id: SmolStr::new_static("?"),
+    name: None,
+    full_cf: 0,
+    class: Class::P,
+    arm: Arm::Infantry,
+};
+
 /// A force as the scenario lists it.
 #[derive(Clone, Debug)]
 pub struct Muster {
@@ -73,6 +83,8 @@ pub struct Operational {
     pub forts: Vec<Fort>,
     pub objectives: Vec<Objective>,
     pub fronts: Vec<Front>,
+    /// It is played double-blind.
+    pub is_foggy: bool,
     start: Option<Date>,
     pub file: ScenarioFile,
     map_file: Option<MapFile>,
@@ -80,7 +92,14 @@ pub struct Operational {
 
 impl Operational {
     pub fn card(&self, unit: UnitId) -> &UnitCard {
-        &self.units[usize::from(unit.0)]
+        if unit == UnitId::UNKNOWN { &UNKNOWN } else { &self.units[usize::from(unit.0)] }
+    }
+
+    pub fn double_blind(&self) -> Result<Self, String> {
+        let why =
+            "only a second-edition scenario can be double-blind, and this one plays by the first";
+        self.edition.second().ok_or(why)?;
+        Ok(Self { is_foggy: true, ..self.clone() })
     }
 
     /// The first day of a turn: "22 July 1848".
@@ -173,6 +192,7 @@ impl Operational {
             forts: Vec::new(),
             objectives: Vec::new(),
             fronts: file.fronts.clone(),
+            is_foggy: false,
             file: file.clone(),
             map_file,
         };

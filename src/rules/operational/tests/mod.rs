@@ -2,6 +2,7 @@
 
 mod charts;
 mod files;
+mod fog;
 mod forecasts;
 mod manual;
 

@@ -25,6 +25,16 @@ impl Chart {
     pub fn of(board: Board<'_>, view: &View) -> Result<Option<Self>, Refusal> {
         Ok(Some(match *view {
             View::Report | View::All | View::Aim { .. } => return Ok(None),
+            View::Reach(seat, _) | View::Threats(seat) | View::Supply(seat)
+                if board.position.hides(seat.into()) =>
+            {
+                let why = "In a double-blind game, only a side itself may have that view.";
+                return Err(Refusal::new(rule::FOG, why).hint("Send \"map\" alone."));
+            }
+            View::Threats(seat) if board.position.is_concealed() => {
+                let worst = board.supposing_the_worst();
+                Self::Threats(threats::threats(board.game.board(&worst), seat.into()))
+            }
             View::Reach(seat, ref name) => {
                 Self::Reach(reach::reach(board, force_meant(board, seat.into(), name)?))
             }
@@ -42,6 +52,10 @@ fn force_meant<'a>(board: Board<'a>, side: Side, name: &str) -> Result<&'a Force
     match words {
         [] => Err(Refusal::new(rule::PIECES, "\"map reach\" needs the name of a force.")
             .hint(board.roll_call(side))),
+        [first, _, ..] if first.key == "enemy" && board.position.hides(side.enemy()) => {
+            Err(Refusal::new(rule::FOG, "In the fog you cannot tell one enemy force from another.")
+                .hint("\"map threats\" shows what those that you have seen could do."))
+        }
         [first, rest @ ..] if first.key == "enemy" && !rest.is_empty() => of(side.enemy(), rest)
             .map_err(|_| {
                 let ids = listed(board.position.forces_of(side.enemy()).map(|force| &force.id));

@@ -3,6 +3,7 @@
 use crate::dice::every_throw;
 use crate::hex::flat::Hex;
 use crate::rules::errata::{MarchResult, Side};
+use crate::rules::operational::fog::assault;
 use crate::rules::operational::play::{losses, turn};
 use crate::rules::operational::{Action, BattleResult, Board, Event, Force, Order, Play, Position};
 use serde::Serialize;
@@ -10,8 +11,15 @@ use serde::Serialize;
 #[derive(Debug, Serialize)]
 #[serde(tag = "order", rename_all = "snake_case")]
 pub enum Forecast {
-    March { ends: Vec<Chanced<MarchEnd>> },
+    March {
+        ends: Vec<Chanced<MarchEnd>>,
+    },
     Attack(Prospects),
+    /// An attack in the fog.
+    Assault {
+        weakest: Prospects,
+        strongest: Prospects,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -80,6 +88,14 @@ pub struct Fate {
 pub fn forecast(board: Board<'_>, order: &Order) -> Option<Forecast> {
     match &order.action {
         Action::March(_) => Some(Forecast::March { ends: ends(board, order, march_end)? }),
+        Action::Attack(attack) if board.position.is_concealed() => {
+            let against = |position: Position| match forecast(board.game.board(&position), order)? {
+                Forecast::Attack(prospects) => Some(prospects),
+                _ => None,
+            };
+            let [weakest, strongest] = assault::extremes(board, attack.target).map(against);
+            Some(Forecast::Assault { weakest: weakest?, strongest: strongest? })
+        }
         Action::Attack(attack) => {
             let end = |after: Board<'_>, it: &[Event]| attack_end(board, after, attack.target, it);
             Some(Forecast::Attack(prospects(ends(board, order, end)?)))

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 const FIRST_EDITION: &str = "\n## The first edition\n";
 
+const DOUBLE_BLIND: &str = include_str!("../../../../docs/double-blind.md");
+
 /// How the page marks a house number: its key, and its default.
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"<var title="([^"]+)">([^<]*)</var>"#).expect("a valid pattern"));
@@ -21,7 +23,8 @@ pub fn for_game(game: &Operational, page: &str) -> String {
             numbered(&with_sections_of(first, second), &house)
         }
         Edition::Second(_) => {
-            [&numbered(second, &house), FIRST_EDITION, &numbered(first, &Value::Null)].concat()
+            let fog = DOUBLE_BLIND.find("\n## ").map_or("", |start| &DOUBLE_BLIND[start..]);
+            [&numbered(second, &house), fog, FIRST_EDITION, &numbered(first, &Value::Null)].concat()
         }
     }
 }

@@ -7,7 +7,8 @@ use crate::rules::errata::{Mode, STAFF_BONUS};
 use crate::rules::operational::orders::notation;
 use crate::rules::operational::orders::spelling::listed;
 use crate::rules::operational::{
-    Action, AttackOrder, Board, Defence, Event, Force, MarchOrder, Order, Step, Units, journey,
+    Action, AttackOrder, Board, Defence, Event, Force, MarchOrder, Odds, Operational, Order, Step,
+    Units, journey,
 };
 use crate::rules::{Item, Menu, Then, View};
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,7 @@ pub enum Choosing {
         forces: Vec<SmolStr>,
         staff: bool,
     },
+    Scout,
     Reorganize,
     Detach {
         force: SmolStr,
@@ -44,6 +46,7 @@ pub fn menu(board: Board<'_>, choosing: &Choosing) -> Option<Menu<Choosing>> {
         Choosing::Turn => turn(board),
         Choosing::March { force, staff } => march(board, mover(force)?, *staff),
         Choosing::Attack { target, forces, staff } => attack(board, *target, forces, *staff),
+        Choosing::Scout => scout(board),
         Choosing::Reorganize => Menu::new("Which force do you divide or merge?")
             .list("Divide or merge", reorganizations(board)),
         Choosing::Detach { force, units } => detach(board, mover(force)?, units),
@@ -69,6 +72,10 @@ fn whereabouts(board: Board<'_>, force: &Force) -> String {
 fn per_cent(chance: f64) -> String {
     let doubtful = chance > 1e-9 && chance < 1.0 - 1e-9;
     format!("{:.0}%", if doubtful { chance.clamp(0.01, 0.99) } else { chance.abs() } * 100.0)
+}
+
+fn span(low: String, high: String) -> String {
+    if low == high { low } else { format!("{low} to {high}") }
 }
 
 /// With `it` taken out, or else put in.
@@ -97,6 +104,9 @@ fn turn(board: Board<'_>) -> Menu<Choosing> {
         Item::new(format!("Attack {}", board.game.map.word(target)), Then::Ask(next)).detail(detail)
     });
     let others = [
+        board.scoutable().next().map(|_| {
+            Item::new("Scout", Then::Ask(Choosing::Scout)).detail("spends a Staff marker")
+        }),
         (!reorganizations(board).is_empty())
             .then(|| Item::new("Detach or merge", Then::Ask(Choosing::Reorganize))),
         board
@@ -176,6 +186,22 @@ fn prospect(board: Board<'_>, chart: &Reach, pace: &Pace, to: Hex, staff: bool) 
     words
 }
 
+fn scout(board: Board<'_>) -> Menu<Choosing> {
+    let Board { game: Operational { map, .. }, position } = board;
+    let item = |at| Item::new(map.word(at), order(board, Action::Scout(at)));
+    let markers = board
+        .scoutable()
+        .filter_map(|at| position.sighting_at(at))
+        .map(|it| item(it.at).detail(format!("{} on turn {}", it.size.phrase(), it.turn)));
+    let mut places: Vec<_> = board.scoutable().filter(|&at| map.name(at).is_some()).collect();
+    places.sort_by_key(|&at| map.name(at));
+    let others = board.scoutable().filter(|&at| map.cells[at].terrain.is_passable());
+    Menu::new("Where do you send scouts? They see that hex and the six around it.")
+        .list("To a marker", markers)
+        .list("To a place", places.into_iter().map(item))
+        .list("To a hex", others.filter(|&at| map.name(at).is_none()).map(item))
+}
+
 fn able(board: Board<'_>, target: Hex) -> impl Iterator<Item = &Force> {
     forces(board).filter(move |force| board.targets(force).any(|hex| hex == target))
 }
@@ -185,13 +211,24 @@ fn odds(board: Board<'_>, target: Hex, forces: &[SmolStr], staff: bool) -> Strin
     let action =
         Action::Attack(AttackOrder { target, forces: forces.into(), staff, advance: false });
     let events = reach::rehearse(board, &mut board.position.clone(), action.clone());
+    let ratio = |it: Odds| format!("{}:{}", it.attacker, it.defender);
     let column = events.into_iter().flatten().find_map(|event| match event {
-        Event::OddsBattle(battle) => battle.odds,
+        Event::OddsBattle(battle) => battle.odds.map(|it| format!("odds {}, ", ratio(it))),
+        Event::Assault(assault) => {
+            let [best, worst] = assault.odds.map(|it| it.map_or("hopeless".to_owned(), ratio));
+            Some(format!("odds {}, ", span(worst, best)))
+        }
         _ => None,
     });
-    let order = Order { side: board.position.to_move, action };
-    let Some(Forecast::Attack(prospects)) = forecast(board, &order) else { return String::new() };
-    let column = column.map(|it| format!("odds {}:{}, ", it.attacker, it.defender));
+    let prospects = match forecast(board, &Order { side: board.position.to_move, action }) {
+        Some(Forecast::Attack(prospects)) => prospects,
+        Some(Forecast::Assault { weakest, strongest }) => {
+            let chance = span(per_cent(strongest.cleared), per_cent(weakest.cleared));
+            let column = column.unwrap_or_default();
+            return format!("{column}{chance} to clear the hex; unseen reserves are not counted");
+        }
+        _ => return String::new(),
+    };
     let chance = match prospects.can_succeed {
         true => format!("{} to clear the hex", per_cent(prospects.cleared)),
         false => "it cannot succeed".to_owned(),

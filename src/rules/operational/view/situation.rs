@@ -3,7 +3,9 @@
 use crate::hex::flat::Hex;
 use crate::rules::errata::{self, Mode, Side};
 use crate::rules::operational::play::march;
-use crate::rules::operational::{Board, Claim, Edition, Force, Operational, Step, SupplyLines};
+use crate::rules::operational::{
+    Board, Claim, Edition, Force, Fort, Operational, Step, SupplyLines,
+};
 use serde_json::{Map, Value, json};
 
 pub fn names(game: &Operational) -> Value {
@@ -22,6 +24,7 @@ pub fn names(game: &Operational) -> Value {
         "march": game.house.march,
         "clear_mp": game.house.terrain.clear.mp,
         "year": game.year,
+        "fog": game.is_foggy,
         "second_edition": game.edition.second(),
         "high_will_fire": match &game.edition {
             Edition::First(numbers) => numbers.battle.high_will,
@@ -49,7 +52,9 @@ pub fn describe(board: Board<'_>) -> Map<String, Value> {
             piece
         })
     });
-    let forts = position.forts.iter().map(|fort| {
+    let (sighted, forts): (Vec<&Fort>, Vec<_>) =
+        position.forts.iter().partition(|it| position.hides(it.side));
+    let forts = forts.into_iter().map(|fort| {
         json!({
             "side": fort.side, "kind": "fort", "at": fort.at, "strength": fort.cf,
             "id": format!("fort-{}", fort.at), "force": null, "demoralized": false,
@@ -63,13 +68,24 @@ pub fn describe(board: Board<'_>) -> Map<String, Value> {
         }
         place
     });
-    Map::from_iter([
+    let mut described = Map::from_iter([
         ("step".to_owned(), json!(position.step)),
         ("staff".to_owned(), json!(position.staff)),
         ("rail".to_owned(), json!(position.rail)),
         ("objectives".to_owned(), objectives.collect()),
         ("pieces".to_owned(), units.chain(forts).collect()),
-    ])
+    ]);
+    if game.is_foggy {
+        let forts = sighted.into_iter().map(|&Fort { side, at, cf }| {
+            json!({ "side": side, "at": at, "size": "fort", "strength": cf, "turn": position.turn })
+        });
+        let sightings = position.sightings().iter().map(|it| json!(it));
+        described.insert("sightings".to_owned(), sightings.chain(forts).collect());
+    }
+    if position.hides(position.to_move) {
+        described.extend(["step", "staff", "rail"].map(|key| (key.to_owned(), Value::Null)));
+    }
+    described
 }
 
 pub fn situation(board: Board<'_>, reader: Option<Side>) -> Value {
@@ -136,10 +152,14 @@ fn army(board: Board<'_>, side: Side, reader: Option<Side>) -> Value {
         let at = game.map.word(force.at);
         json!({ "name": board.name(force), "cf": force.cf(), "at": at, "turn": muster.arrives })
     });
+    let mut sightings: Vec<_> = position.sightings().iter().filter(|it| it.side == side).collect();
+    sightings.sort_by_key(|it| std::cmp::Reverse((it.in_sight, it.turn)));
     json!({
         "side": side,
         "own": reader == Some(side),
-        "brief": reader == Some(side.enemy()),
+        "brief": reader == Some(side.enemy()) || position.hides(side),
+        "hidden": position.hides(side),
+        "sightings": sightings,
         "will_level": board.will_level(side),
         "forces": forces.collect::<Value>(),
         "forts": forts.collect::<Value>(),
@@ -175,7 +195,10 @@ fn force_facts(
     let [normal, forced, rail] = [(normal, 7), (forced, 3), (rail, 3)]
         .map(|(hexes, most)| landmarks(board, force, hexes, most));
     let targets = board.targets(force).filter(|_| ordering);
-    let targets = targets.map(|it| json!({ "at": game.map.label(it), "cf": board.strength(it) }));
+    let targets = targets.map(|it| {
+        let seen = position.sighting_at(it).map(|sighting| sighting.size.phrase());
+        json!({ "at": game.map.label(it), "cf": board.strength(it), "seen": seen })
+    });
     json!({
         "id": force.id,
         "name": board.name(force),
