@@ -119,7 +119,7 @@ impl Sentence {
                 self.recast(Role::Subject, Role::Object);
             }
             None if is_command => self.recast(Role::With, Role::Subject),
-            Some(Verb::Attack | Verb::Detach) | None => {}
+            Some(Verb::Attack | Verb::Scout | Verb::Detach) | None => {}
             Some(Verb::Merge | Verb::Absorb | Verb::Join)
                 if is_command && !self.style.is_third_person =>
             {

@@ -14,6 +14,7 @@ pub enum Verb {
     Occupy,
     Join,
     Attack,
+    Scout,
     Hold,
     Stand,
     Stay,
@@ -117,6 +118,10 @@ const VERBS: &[(Verb, &str)] = &[
         Verb::Attack,
         "attack|atk|att|assault|engage|battle|fight|fire|shoot|charge|storm|strike|hit|bombard|\
          shell|volley|open fire|give battle|counterattack|counter attack|combat|target|assail|take shot",
+    ),
+    (
+        Verb::Scout,
+        "scout|scout out|reconnoitre|reconnoiter|recon|recce|send scouts|send out scouts",
     ),
     (Verb::Hold, "hold"),
     (Verb::Stand, "stand"),

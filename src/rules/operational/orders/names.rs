@@ -17,12 +17,15 @@ pub struct Cast<'a> {
     board: Board<'a>,
     side: Side,
     roster: Roster<Troops<'a>>,
+    /// In the fog, the hex of each sighting, and none for an enemy of whom nothing is known.
+    sightings: Roster<Option<Hex>>,
 }
 
 impl Names for Cast<'_> {
     fn know(&self, terms: &[Term]) -> Option<Known> {
         let is_place = self.hex(terms).is_some();
         let troops = self.roster.find(terms, |_| true).map(|(fit, _)| fit);
+        let troops = troops.or_else(|| Some(self.sightings.find(terms, |_| true)?.0));
         let own = self.roster.find(terms, |it| it.force.side == self.side).map(|(fit, _)| fit);
         let is_own = own.is_some_and(|fit| !is_place || fit <= Fit::Name);
         let fit = if is_place && !is_own { Some(Fit::Name) } else { troops };
@@ -70,7 +73,16 @@ impl<'a> Cast<'a> {
                 entry.named(Fit::Name, card.name.as_deref().unwrap_or(&card.id));
             }
         }
-        Self { board, side, roster }
+        let (enemy, mut sightings) = (side.enemy(), Roster::default());
+        let any = format!("{0} {0}s enemy enemys your force troops column", enemy.id());
+        if board.position.hides(enemy) {
+            sightings.add(None).described(&any);
+        }
+        for sighting in board.position.sightings().iter().filter(|it| it.side == enemy) {
+            let size = sighting.size.phrase().trim_start_matches("a ");
+            sightings.add(Some(sighting.at)).described(&any).described(size);
+        }
+        Self { board, side, roster, sightings }
     }
 
     fn hex(&self, terms: &[Term]) -> Option<Hex> {
@@ -193,11 +205,21 @@ impl<'a> Cast<'a> {
                 true => vec![hex],
                 false => return Err(Unclear::between(&[mention.typed(), at.typed()])),
             },
+            (None, _) if self.board.position.hides(side) => self.sighted(mention)?,
             (None, _) => self.troops(mention, side)?.iter().map(|it| it.force.at).collect(),
         };
         hexes.sort_unstable();
         hexes.dedup();
         if hexes.is_empty() { Err(Unclear::out_of_place(&mention.typed())) } else { Ok(hexes) }
+    }
+
+    /// The hexes that "the large force" or "the enemy at Goito" could mean.
+    fn sighted(&self, mention: &Mention) -> Result<Vec<Hex>, Unclear> {
+        let found =
+            self.sightings.find(&mention.terms, |_| true).map(|it| it.1).unwrap_or_default();
+        let Some(said) = &mention.at else { return Ok(found.into_iter().flatten().collect()) };
+        let at = self.hex(&said.terms).ok_or_else(|| Unclear::out_of_place(&said.typed()))?;
+        Ok(Vec::from_iter((found.contains(&Some(at)) || found.contains(&None)).then_some(at)))
     }
 
     /// The one hex that a name means, as a place or as where a force of either side is.

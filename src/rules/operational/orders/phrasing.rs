@@ -47,7 +47,7 @@ impl Phrasing for Operational {
             Action::Detach { name: force, .. } | Action::Merge { into: force, .. } => {
                 Deed::Forms(force.clone())
             }
-            Action::Standing { .. } | Action::Done => Deed::Other,
+            Action::Scout(_) | Action::Standing { .. } | Action::Done => Deed::Other,
         }
     }
 
@@ -55,7 +55,7 @@ impl Phrasing for Operational {
         let involves = |id: &SmolStr| match &earlier.action {
             Action::March(march) => march.force == *id,
             Action::Attack(attack) => attack.forces.contains(id),
-            Action::Standing { .. } => false,
+            Action::Scout(_) | Action::Standing { .. } => false,
             _ => true,
         };
         match (&order.action, &earlier.action) {
@@ -63,6 +63,7 @@ impl Phrasing for Operational {
                 !involves(&march.force) && march.to != attack.target
             }
             (Action::March(_), Action::Standing { .. }) => true,
+            (Action::Scout(_), Action::Attack(_) | Action::Standing { .. }) => true,
             (Action::Detach { from, .. }, _) => !involves(from),
             (Action::Merge { force, into }, _) => !involves(force) && !involves(into),
             _ => false,
@@ -91,6 +92,7 @@ impl<'a> Reader<'a> {
             }
             None | Some(Verb::Move | Verb::Advance | Verb::Occupy) => self.march(),
             Some(Verb::Attack) => self.attack(),
+            Some(Verb::Scout) => self.scout(),
             Some(Verb::Hold | Verb::Stand | Verb::Stay | Verb::Pass) => self.stay(),
             Some(Verb::Detach) => self.detach(),
             Some(verb @ (Verb::Merge | Verb::Absorb | Verb::Join)) => self.merge(verb),
@@ -211,6 +213,15 @@ impl<'a> Reader<'a> {
         })
     }
 
+    fn scout(&mut self) -> Meanings {
+        self.sentence.flag(Flag::Staff);
+        let places = self.sentence.take(&[Role::Object, Role::To]);
+        if places.is_empty() {
+            return Err(Unclear::shapeless("The order does not say which place to scout."));
+        }
+        places.iter().map(|it| Ok(self.only(&Action::Scout(self.cast.place(it)?)))).collect()
+    }
+
     fn attack(&mut self) -> Meanings {
         let (board, enemy) = (self.board, self.side.enemy());
         let targets = match self.sentence.take_one(&[Role::Object, Role::To, Role::Step])? {
@@ -311,8 +322,9 @@ impl<'a> Reader<'a> {
         for party in parties {
             // A force that is plainly meant is kept, so that the rules can say why it cannot attack.
             let is_meant = is_named && party.forces.len() == 1;
-            let is_able =
-                |force: &&&'a Force| is_meant || self.board.targets(force).any(|it| it == target);
+            let is_able = |force: &&&'a Force| {
+                is_meant || self.board.attackable(force).any(|it| it == target)
+            };
             let able: Vec<_> =
                 party.forces.iter().filter(is_able).map(|it| it.id.clone()).collect();
             let singly =

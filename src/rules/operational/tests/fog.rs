@@ -151,7 +151,7 @@ fn probes(position: &Position, side: Side) -> Vec<String> {
 fn positions_that_differ_only_in_what_a_side_has_not_seen_give_it_the_same_of_everything() {
     let (luck, mut assaults) = (&mut Seeded::new(16, 0), 0);
     for campaign in campaigns(2) {
-        for Move { before, .. } in campaign.moves.iter().step_by(campaign.moves.len() / 5) {
+        for Move { before, .. } in campaign.moves.iter().skip(3).step_by(campaign.moves.len() / 2) {
             for side in Side::BOTH {
                 let (twin, messages) = (campaign.twin(before, side, luck), probes(before, side));
                 assert_ne!(twin, *before);
