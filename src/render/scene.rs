@@ -3,7 +3,7 @@
 use super::Picture;
 use crate::rules::{Rules, View};
 
-/// What a picture shows. Nothing in it is hidden from either side.
+/// What a picture shows. It holds only what its reader may know.
 pub struct Scene<'a, R: Rules> {
     pub position: &'a R::Position,
     /// The events of the turn before the one in hand.

@@ -22,6 +22,8 @@ pub const RIVER: &str = "#8fbccb";
 pub const SHORE: &str = "#4f8196";
 pub const WATER_NAME: &str = "#28596f";
 
+pub const FOG: &str = "#56627a";
+
 pub const BLOOD: &str = "#b81d18";
 pub const FLAME: &str = "#f2711c";
 pub const GOLD: &str = "#f4c542";

@@ -8,7 +8,8 @@ use crate::render::svg::colours::Livery;
 use crate::render::svg::marks::Gait;
 use crate::rules::errata::Side;
 use crate::rules::operational::{
-    Attacker, Battle, Change, Event, Force, OddsBattle, Operational, Position,
+    Attacker, Battle, BattleReport, Change, Event, Force, OddsBattle, Operational, Passage, Plight,
+    Position,
 };
 use smol_str::SmolStr;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,6 +27,8 @@ pub struct Action<'a> {
     defenders: Vec<SmolStr>,
     /// An attack's arrow stands for the advance that followed it.
     advances: Vec<(Side, [Hex; 2])>,
+    /// In the fog, losses that are told only as a total. They go with their troops while those are seen.
+    totals: BTreeMap<Hex, (Side, u32)>,
     pub ways: Vec<Way>,
     pub attacks: BTreeSet<(Cell, Cell)>,
     pub losses: BTreeMap<Cell, u32>,
@@ -41,6 +44,7 @@ impl<'a> Action<'a> {
             position,
             defenders: Vec::new(),
             advances: Vec::new(),
+            totals: BTreeMap::new(),
             ways: Vec::new(),
             attacks: BTreeSet::new(),
             losses: BTreeMap::new(),
@@ -49,7 +53,14 @@ impl<'a> Action<'a> {
         scene.last_turn.iter().for_each(|event| action.add(event));
         // Two turns' battles together could not be told apart.
         let is_attack = |event: &Event| {
-            matches!(event, Event::Battle(_) | Event::OddsBattle(_) | Event::Delay(_))
+            matches!(
+                event,
+                Event::Battle(_)
+                    | Event::OddsBattle(_)
+                    | Event::Delay(_)
+                    | Event::BattleReport(_)
+                    | Event::Assault(_)
+            )
         };
         if scene.this_turn.iter().any(is_attack) {
             for (side, path) in std::mem::take(&mut action.advances) {
@@ -57,9 +68,15 @@ impl<'a> Action<'a> {
             }
             action.attacks.clear();
             action.losses.clear();
+            action.totals.clear();
             action.graves.clear();
         }
         scene.this_turn.iter().for_each(|event| action.add(event));
+        for (at, (side, lost)) in std::mem::take(&mut action.totals) {
+            if lost > 0 && position.occupant(at) != Some(side.enemy()) {
+                *action.losses.entry(at.into()).or_default() += lost;
+            }
+        }
         action
     }
 
@@ -88,8 +105,47 @@ impl<'a> Action<'a> {
                 self.lose(supply.side, &supply.losses, &supply.forces, supply.at)
             }
             Event::Siege { side, at, lost, .. } => self.mark(side.enemy(), *at, *lost),
+            Event::Assault(assault) => self.attack(&assault.attackers, assault.target),
+            Event::BattleReport(report) => self.add_report(report),
+            Event::Passage(passage) => self.add_passage(passage),
+            &Event::Toll { side, at, plight: Plight::Surrendered, .. } => self.bury(side, at),
+            &Event::Toll { side, at, cf, .. } => self.totals.entry(at).or_insert((side, 0)).1 += cf,
             _ => {}
         }
+    }
+
+    fn add_report(&mut self, report: &BattleReport) {
+        let BattleReport { side, target, ref attackers, .. } = *report;
+        self.attacks.extend(attackers.iter().map(|it| (it.at.into(), target.into())));
+        let defence = report.defence.as_ref();
+        let defenders = defence.map(|it| (side.enemy(), &it.forces, it.lost));
+        for (side, forces, lost) in [(side, attackers, report.lost)].into_iter().chain(defenders) {
+            let Some(first) = forces.first() else { continue };
+            if !self.position.hides(side) {
+                self.defenders = forces.iter().map(|it| it.force.clone()).collect();
+                self.lose(side, &report.own_losses, &self.defenders.clone(), first.at);
+            } else if lost >= forces.iter().map(|it| it.cf).sum() {
+                self.bury(side, first.at);
+            } else {
+                self.totals.entry(first.at).or_insert((side, 0)).1 += lost;
+            }
+        }
+        self.mark(side.enemy(), target, defence.map_or(0, |it| it.fort_loss));
+    }
+
+    fn add_passage(&mut self, passage: &Passage) {
+        let path: Vec<_> = passage.seen.iter().copied().chain(passage.lost_at).collect();
+        self.go(passage.side, if passage.retreat { Gait::Retreat } else { Gait::Advance }, &path);
+        if let (true, &[first, .., last]) = (passage.set_out, &path[..])
+            && let Some(total) = self.totals.remove(&first)
+        {
+            self.totals.insert(last, total);
+        }
+    }
+
+    fn bury(&mut self, side: Side, at: Hex) {
+        self.totals.remove(&at);
+        self.graves.insert(at.into(), side);
     }
 
     fn go(&mut self, side: Side, gait: Gait, path: &[Hex]) {

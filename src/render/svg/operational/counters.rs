@@ -1,12 +1,13 @@
 //! Forces. Above a hex's name there is room for one counter, or for three slips.
 
 use super::crop::Cell;
+use super::fog;
 use super::room::Patch;
 use crate::render::svg::canvas::{Canvas, Paint, Point, point};
 use crate::render::svg::colours::{AUSTRIAN, BLOOD, INK, ITALIAN, Livery, WHITE};
 use crate::render::svg::lettering::Type;
 use crate::rules::errata::Side;
-use crate::rules::operational::Defence;
+use crate::rules::operational::{Defence, Sighting};
 
 pub const MOST_SLIPS: usize = 3;
 /// From a hex's centre to the middle of a counter in it.
@@ -83,17 +84,24 @@ impl Counter<'_> {
 #[derive(Default)]
 pub struct Stack<'a> {
     pub counters: Vec<Counter<'a>>,
+    /// In the fog, where there are no counters.
+    pub sighting: Option<Sighting>,
     pub fort: Option<(Livery, u32)>,
     /// The standing order that the hex obeys.
     pub defence: Defence,
 }
 
 impl Stack<'_> {
+    /// Whose troops are here, or were last seen here.
+    pub fn side(&self) -> Option<Livery> {
+        self.counters.first().map(|it| it.side).or(self.sighting.map(|it| livery(it.side)))
+    }
+
     /// All but its rim, which a badge may touch.
     pub fn patch(&self, cell: Cell) -> Patch {
         let (rise, size) = match self.counters.len() {
-            0 => (0, point(56, 40)),
-            1 => (0, COUNTER - point(6, 6)),
+            0 if self.sighting.is_none() => (0, point(56, 40)),
+            0 | 1 => (0, COUNTER - point(6, 6)),
             2 => (0, point(SLIP_WIDTH - 6, 44)),
             _ => (7, point(SLIP_WIDTH - 6, 60)),
         };
@@ -104,6 +112,7 @@ impl Stack<'_> {
     pub fn draw(&self, canvas: &mut Canvas, cell: Cell) {
         let at = cell.centre() + STATION;
         match &self.counters[..] {
+            [] if let Some(sighting) = &self.sighting => fog::draw_sighting(canvas, at, sighting),
             [] => {
                 let Some((side, strength)) = self.fort else { return };
                 canvas.stamp_with("bastions", at, "scale(.86)", Paint(side.coat, side.trim, 2.0));

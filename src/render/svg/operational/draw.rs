@@ -61,6 +61,10 @@ pub fn situation<'a>(scenario: &'a Operational, scene: &Scene<'a, Operational>) 
         places: Place::all(scenario, scene.position),
         sources: sources.collect(),
         action: Action::new(scenario, scene),
+        unseen: scene.position.is_concealed().then(|| {
+            let hexes = scenario.map.window.hexes();
+            hexes.filter(|&hex| scene.position.is_unseen(hex)).map(Cell::from).collect()
+        }),
     }
 }
 
@@ -156,6 +160,11 @@ fn stacks<'a>(scenario: &Operational, position: &'a Position) -> BTreeMap<Cell, 
     for stack in stacks.values_mut() {
         stack.counters.sort_by_key(|counter| Reverse(counter.strength));
     }
+    for &sighting in position.sightings() {
+        // A preview may march a force onto a marker.
+        let stack = stacks.entry(sighting.at.into()).or_default();
+        stack.sighting = stack.counters.is_empty().then_some(sighting);
+    }
     for fort in &position.forts {
         stacks.entry(fort.at.into()).or_default().fort = Some((livery(fort.side), fort.cf));
     }
@@ -170,6 +179,7 @@ fn in_words(
 ) -> Vec<String> {
     let place = |hex| scenario.map.word(hex);
     let mut sentences = vec![header.in_words()];
+    sentences.extend(position.is_concealed().then(|| "What is not seen is shaded.".to_owned()));
     let mut list = |heading: String, items: Vec<String>| {
         if !items.is_empty() {
             sentences.push(format!("{heading}: {}.", items.join("; ")));
@@ -190,7 +200,11 @@ fn in_words(
             };
             format!("{name} ({strength} CF{state}{order}) at {}", place(force.at))
         });
-        list(name.clone(), forces.collect());
+        let sightings = position.sightings().iter().filter(|it| it.side == side).map(|it| {
+            let when = if it.in_sight { String::new() } else { format!(" on turn {}", it.turn) };
+            format!("{} at {}{when}", it.size.phrase(), place(it.at))
+        });
+        list(name.clone(), forces.chain(sightings).collect());
     }
     list("Claims".to_owned(), places.iter().filter_map(Place::claim_in_words).collect());
     for (side, name) in sides() {

@@ -3,10 +3,12 @@
 use super::badges::Badge;
 use super::counters::{self, Morale};
 use super::crop::Area;
+use super::fog;
 use super::places::{self, Place};
 use super::room::Patch;
 use super::situation::Situation;
 use super::theatre::{Ground, Site, Theatre};
+use crate::hex::flat::Hex;
 use crate::render::svg::canvas::{Canvas, Point, point};
 use crate::render::svg::colours::{HILL, INK, ITALIAN, MARSH, MOUNTAIN, PAPER, RIVER, SHORE};
 use crate::render::svg::frame::{self, BORDER, Key};
@@ -14,7 +16,7 @@ use crate::render::svg::land;
 use crate::render::svg::lettering::{Face, Type};
 use crate::render::svg::marks::Gait;
 use crate::rules::errata::Side;
-use crate::rules::operational::Claim;
+use crate::rules::operational::{Claim, Sighting, Size};
 
 const CLAIM_LINE: i32 = 40;
 /// Of a hex's size.
@@ -106,6 +108,24 @@ pub fn pieces(
         (true, ("eliminated", &badge(Badge::Grave(ITALIAN)))),
     ];
     frame::keys(canvas, &keys, corner, width)
+}
+
+pub fn fog(canvas: &mut Canvas, top: i32, width: i32) -> i32 {
+    let marker = Sighting::marker(Side::Italian, Hex::FIRST, Size::Small, 1);
+    let sample = |size, zone, in_sight| {
+        let sighting = Sighting { size, zone: Some(zone), in_sight, ..marker };
+        move |canvas: &mut Canvas, at: Point| fog::draw_sample(canvas, at, &sighting)
+    };
+    let keys: [Key<'_>; _] = [
+        ("not seen", &fog::draw_veil_sample),
+        ("last seen here", &sample(Size::Small, false, false)),
+        ("has no zone", &sample(Size::Small, false, true)),
+        ("screen", &sample(Size::Cavalry, false, true)),
+        ("small, 1-4 CF", &sample(Size::Small, true, true)),
+        ("medium, 5-12", &sample(Size::Medium, true, true)),
+        ("large, 13 or more", &sample(Size::Large, true, true)),
+    ];
+    frame::keys(canvas, &keys.map(|key| (true, key)), point(0, top), width)
 }
 
 /// Each claim, or why there is none, in two columns.

@@ -97,7 +97,8 @@ impl Locator {
         }
         for (cell, side) in situation.armies() {
             let centre = self.place(cell.centre());
-            canvas.plate(centre, ARMY, side, side.coat);
+            let is_marker = situation.stacks[&cell].sighting.is_some_and(|it| !it.in_sight);
+            canvas.plate(centre, ARMY, side, if is_marker { side.faded } else { side.coat });
             room.keep(Patch { centre, size: ARMY });
         }
 

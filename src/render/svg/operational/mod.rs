@@ -6,6 +6,7 @@ mod chart;
 mod counters;
 mod crop;
 mod draw;
+mod fog;
 mod framing;
 mod labels;
 mod legend;

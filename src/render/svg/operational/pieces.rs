@@ -25,7 +25,7 @@ pub struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     /// Those with least choice of place go first.
     pub fn new(situation: &'a Situation<'a>, panel: Area) -> Self {
-        let Situation { theatre, stacks, places, sources, action } = situation;
+        let Situation { theatre, stacks, places, sources, action, .. } = situation;
         let mut room = Room::new(Patch::from_corner(panel.corner(), panel.size()));
         theatre.reserve_labels(&mut room, panel);
         let is_busy = |cell| stacks.contains_key(&cell) || places.iter().any(|it| it.at == cell);
@@ -47,7 +47,7 @@ impl<'a> Pieces<'a> {
                 badges.push((badge, room.take(wanted, ACROSS_HEX, |at| cell.covers(at))));
             }
         };
-        for (&cell, stack) in stacks.iter().filter(|(_, stack)| !stack.counters.is_empty()) {
+        for (&cell, stack) in stacks.iter().filter(|(_, stack)| stack.side().is_some()) {
             if let Some((side, strength)) = stack.fort {
                 put(Badge::Garrison(side, strength), cell, point(49, -3));
             }

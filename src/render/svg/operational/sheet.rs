@@ -2,10 +2,10 @@
 
 use super::counters::MOST_SLIPS;
 use super::crop::{Area, CORNERS, Cell};
-use super::legend;
 use super::locator::Locator;
 use super::pieces::Pieces;
 use super::situation::Situation;
+use super::{fog, legend};
 use crate::render::Picture;
 use crate::render::svg::canvas::{Canvas, Point, point, put};
 use crate::render::svg::colours::{BLOOD, MARGIN, SEPIA};
@@ -19,6 +19,8 @@ const NARROWEST: i32 = 794;
 /// What the keys need, if they are to stand beside the locator.
 const NARROWEST_KEY: i32 = 380;
 const ROSTER_CELL: Point = point(92, 86);
+
+type Drawing<'a> = Box<dyn Fn(&mut Canvas, Point) + 'a>;
 
 pub struct Sheet<'a> {
     pub header: Header,
@@ -69,6 +71,9 @@ impl Sheet<'_> {
         if let Some(shading) = &self.shading {
             top = shading.draw_key(&mut overlay, top - 8, width) + 8;
         }
+        if situation.unseen.is_some() {
+            top = legend::fog(&mut backdrop, top - 8, width) + 14;
+        }
         top = legend::claims(&mut overlay, &situation.places, top, width);
         top = self.draw_roster(&mut overlay, top, width);
         let mut bottom = self.draw_locator_and_keys(&mut backdrop, &mut overlay, top, width);
@@ -91,6 +96,9 @@ impl Sheet<'_> {
     /// Between a view's washes and its figures.
     fn draw_pieces(&self, canvas: &mut Canvas, panel: Area) {
         let pieces = Pieces::new(&self.situation, panel);
+        if let Some(unseen) = &self.situation.unseen {
+            fog::veil(canvas, panel, unseen);
+        }
         let Some(shading) = &self.shading else { return pieces.draw(canvas) };
         let Situation { theatre, stacks, .. } = &self.situation;
         shading.draw_washes(canvas, &CORNERS, Cell::centre, |cell| panel.holds(cell));
@@ -143,14 +151,19 @@ impl Sheet<'_> {
 
     /// Counters that are on no panel, or buried in a crowded hex, each under its hex's number.
     fn draw_roster(&self, canvas: &mut Canvas, top: i32, width: i32) -> i32 {
-        let mut listed = Vec::new();
+        let mut listed: Vec<(&Cell, Drawing<'_>)> = Vec::new();
         for (cell, stack) in &self.situation.stacks {
             let shown = match self.panels.iter().any(|panel| panel.holds(*cell)) {
                 true if stack.counters.len() <= MOST_SLIPS => continue,
                 true => MOST_SLIPS - 1,
                 false => 0,
             };
-            listed.extend(stack.counters[shown..].iter().map(|counter| (cell, counter)));
+            for counter in &stack.counters[shown..] {
+                listed.push((cell, Box::new(move |canvas, at| counter.draw(canvas, at))));
+            }
+            if let Some(sighting) = &stack.sighting {
+                listed.push((cell, Box::new(move |it, at| fog::draw_sighting(it, at, sighting))));
+            }
         }
         if listed.is_empty() {
             return top;
@@ -164,10 +177,10 @@ impl Sheet<'_> {
         let mut y = top - 12;
         for line in listed.chunks(across) {
             y += ROSTER_CELL.y;
-            for ((cell, counter), column) in line.iter().zip(0..) {
+            for ((cell, draw), column) in line.iter().zip(0..) {
                 let at = point(BORDER + ROSTER_CELL.x * column + ROSTER_CELL.x / 2, y);
                 canvas.text(at + point(0, -31), Type::new(Face::Sans, 19), &cell.number());
-                counter.draw(canvas, at);
+                draw(canvas, at);
             }
         }
         y + 48
