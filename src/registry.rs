@@ -98,9 +98,14 @@ pub fn bundled_source(id: &str) -> anyhow::Result<Source> {
     })
 }
 
+/// A scenario as it is, or double-blind.
+pub fn with_fog(scenario: Arc<dyn Scenario>, fog: bool) -> Result<Arc<dyn Scenario>, String> {
+    if fog { scenario.in_fog() } else { Ok(scenario) }
+}
+
 /// The scenario in a record's first line.
 pub fn recorded(created: &Created) -> Result<Arc<dyn Scenario>, String> {
-    (find(&created.rules)?.recorded)(created)
+    with_fog((find(&created.rules)?.recorded)(created)?, created.fog)
 }
 
 pub fn from_record<R: RuleSet + Draw>(

@@ -204,6 +204,12 @@ pub fn goito() -> Arc<dyn Scenario> {
         .unwrap()
 }
 
+/// Double-blind. Rearguard stands far beyond all that the Austrians can see.
+pub fn misty_valley() -> Arc<dyn Scenario> {
+    let source = Source::new("misty.toml", include_str!("../tests/fixtures/misty-valley.toml"));
+    registry::read(&source).unwrap().in_fog().unwrap()
+}
+
 /// A club whose moderator is "The secretary", and a game that has begun.
 pub async fn begun_on(terms: Terms) -> (TestClub, String) {
     let secretary = Moderator { name: "The secretary".into(), accounts: vec![secretary()] };

@@ -6,6 +6,7 @@ use crate::channel::{Account, Channel, Player};
 use crate::dice::Hash;
 use crate::orders::{MOST_CHARACTERS, MOST_LINES, key};
 use crate::referee::{Expiry, NewGame, OpenGame, Referee, Request, Sender, Verdict};
+use crate::registry;
 use crate::report::{Block, Letter, Part};
 use crate::rules::Audience;
 use crate::rules::Seat;
@@ -33,6 +34,9 @@ pub struct New {
     /// A witness, which keeps the host from foreseeing the dice; or "none" [default: the setting]
     #[arg(long, value_name = "URL")]
     witness: Option<String>,
+    /// Double-blind: each side sees only what its troops have seen
+    #[arg(long)]
+    fog: bool,
     /// The Discord server that may see the game
     #[arg(long, value_name = "ID", requires = "channel")]
     server: Option<NonZeroU64>,
@@ -82,7 +86,8 @@ impl New {
 }
 
 pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
-    let scenario = files::scenario(&args.scenario)?;
+    let scenario = registry::with_fog(files::scenario(&args.scenario)?, args.fog);
+    let scenario = scenario.map_err(|why| anyhow!("--fog: {why}"))?;
     let terms = referee.club.terms.with(args.deadline.as_deref(), args.on_expiry);
     let terms = terms.map_err(|why| anyhow!("--deadline: {why}"))?;
     let mut new = NewGame::new(scenario, [Player::Local, Player::Local], terms);
@@ -177,6 +182,7 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
         sketch.draw(&*game.scenario).and_then(|picture| canvas.write(&picture)).or_else(warn)?;
     }
     let refused = answer.verdict == Verdict::Refused;
+    let own = game.scenario.seat(&side).ok().filter(|_| game.scenario.is_foggy());
     let result = json!({
         "accepted": !refused,
         "preview": answer.verdict == Verdict::Previewed,
@@ -184,7 +190,7 @@ pub async fn order(referee: &Referee, args: Order) -> anyhow::Result<Output> {
         "faults": answer.refused,
         "awaits_witness": game.progress.pending.is_some(),
         "seal": game.progress.seal,
-        "position": game.position(Audience::Public),
+        "position": game.position(own.map_or(Audience::Public, Audience::Side)),
     });
     Ok(Output::letter(&answer.letter, result).failed_if(refused))
 }

@@ -27,6 +27,9 @@ pub struct Args {
     /// Where the picture is kept up to date: a .png or .svg
     #[arg(long, value_name = "FILE", default_value = "risorgimento.png")]
     map: PathBuf,
+    /// Double-blind: each side sees only what its troops have seen
+    #[arg(long, conflicts_with = "resume")]
+    fog: bool,
     /// Go on with a game that --db has kept
     #[arg(long, value_name = "GAME", conflicts_with_all = ["scenario", "side"])]
     resume: Option<String>,
@@ -80,6 +83,8 @@ impl Args {
             };
         }
         let scenario = files::scenario(self.scenario.as_deref().context("name a scenario")?)?;
+        let scenario =
+            crate::registry::with_fog(scenario, self.fog).map_err(|why| anyhow!("--fog: {why}"))?;
         let seat = match &self.side {
             Some(side) => scenario.seat(side).map_err(anyhow::Error::msg)?,
             None => scenario.open(&mut crate::dice::Neutral).0.status().to_move,

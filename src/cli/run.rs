@@ -84,7 +84,7 @@ enum Stored {
     /// Draw the map
     Map(views::Map),
     /// Tell the story of a game so far
-    Log { game: String },
+    Log(views::Show),
     /// List the games, and whom each waits for
     Games,
     /// Print a game's record
@@ -170,7 +170,7 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
         Stored::Order(args) => games::order(referee, args).await,
         Stored::Show(args) => views::show(referee, &args).await,
         Stored::Map(args) => views::map(referee, &args).await,
-        Stored::Log { game } => views::log(referee, &game).await,
+        Stored::Log(args) => views::log(referee, &args).await,
         Stored::Backup { file } => backup::backup(referee, &settings.database, &file).await,
         Stored::Restore(args) => backup::restore(referee, &args).await,
         Stored::Games => views::games(referee).await,

@@ -3,11 +3,11 @@
 use super::files;
 use super::output::Output;
 use crate::game::record::Entry;
-use crate::game::{Game, Record, Replay};
+use crate::game::{Game, Record};
 use crate::referee::Referee;
-use crate::registry::{self, Sketch};
+use crate::registry::Sketch;
 use crate::report::{self, Block};
-use crate::rules::{Audience, View};
+use crate::rules::View;
 use crate::store::games::{Filter, Stage, Summary};
 use anyhow::Context;
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ pub struct Show {
     /// See it as this side does [default: as a spectator]
     #[arg(long = "as", value_name = "SIDE")]
     side: Option<String>,
-    /// Why you look at the hand of a seat that is played elsewhere; it goes into the record
+    /// Why you look at the secrets of a seat that is played elsewhere; it goes into the record
     #[arg(long, default_value = "")]
     reason: String,
 }
@@ -50,9 +50,12 @@ pub struct Map {
     /// Show the whole map
     #[arg(long, group = "view")]
     all: bool,
-    /// The side whose reach, threats or supply are meant [default: the side on move]
+    /// The side whose reach, threats or supply are meant [default: the side on move]; in the fog, whose map it is
     #[arg(long = "as", value_name = "SIDE")]
     side: Option<String>,
+    /// Why you look at the secret map of a seat that is played elsewhere; it goes into the record
+    #[arg(long, default_value = "")]
+    reason: String,
 }
 
 impl Map {
@@ -74,13 +77,18 @@ impl Map {
 pub async fn map(referee: &Referee, args: &Map) -> anyhow::Result<Output> {
     let canvas = files::Canvas::new(&args.output)?;
     let game = match args.at {
-        Some(step) => earlier(&referee.record(&args.game).await?, step)?,
+        Some(step) => {
+            let line = line_of(&referee.record(&args.game).await?, step)?;
+            referee.earlier(&args.game, line).await?
+        }
         None => referee.read_game(&args.game).await?,
     };
     let view = args.view(&game)?;
-    let words = (view != View::Report).then(|| referee.templates.view(game.table.as_ref(), &view));
+    let audience = referee.look_through_fog(&args.game, args.side.as_deref(), &args.reason).await?;
+    let words = (view != View::Report)
+        .then(|| referee.templates.view(game.table.as_ref(), &view, audience));
     let words = words.transpose().map_err(anyhow::Error::msg)?;
-    let picture = Sketch::of(&game, Audience::Public).showing(view).draw(&*game.scenario)?;
+    let picture = Sketch::of(&game, audience).showing(view).draw(&*game.scenario)?;
     canvas.write(&picture)?;
     if let Some(words) = words {
         let text = report::plain(&words, usize::MAX);
@@ -92,7 +100,7 @@ pub async fn map(referee: &Referee, args: &Map) -> anyhow::Result<Output> {
     Ok(Output::new(text, json!({ "file": args.output, "alt": picture.alt })))
 }
 
-fn earlier(text: &str, step: usize) -> anyhow::Result<Game> {
+fn line_of(text: &str, step: usize) -> anyhow::Result<u32> {
     let record = Record::read(text);
     let moved = |entry: &Entry| {
         matches!(entry, Entry::Started { .. } | Entry::Orders(_) | Entry::Rollback(_))
@@ -100,13 +108,12 @@ fn earlier(text: &str, step: usize) -> anyhow::Result<Game> {
     let steps: Vec<u32> =
         (1..).zip(&record.lines).filter(|(_, line)| moved(&line.0.entry)).map(|(n, _)| n).collect();
     let last = steps.len().saturating_sub(1);
-    let line =
-        steps.get(step).with_context(|| format!("there is no step {step}; the last is {last}"))?;
-    Ok(Replay::new(&record, registry::recorded, None)?.through(*line)?)
+    steps.get(step).copied().with_context(|| format!("there is no step {step}; the last is {last}"))
 }
 
-pub async fn log(referee: &Referee, game: &str) -> anyhow::Result<Output> {
-    let blocks = referee.log(game).await?;
+pub async fn log(referee: &Referee, Show { game, side, reason }: &Show) -> anyhow::Result<Output> {
+    let audience = referee.look_through_fog(game, side.as_deref(), reason).await?;
+    let blocks = referee.log(game, audience).await?;
     let text = report::plain(&blocks, usize::MAX);
     let lines: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
     Ok(Output::blocks(&blocks, json!({ "log": lines })))

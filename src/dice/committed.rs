@@ -29,7 +29,8 @@ pub struct Thrown {
     pub link: Hash,
     pub sides: u32,
     pub values: Vec<u32>,
-    #[serde(rename = "for")]
+    /// The record of a double-blind game has none.
+    #[serde(rename = "for", default, skip_serializing_if = "String::is_empty")]
     pub purpose: String,
 }
 

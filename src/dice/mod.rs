@@ -13,7 +13,7 @@ pub use committed::{Committed, Dice, Links, Secrets, Thrown};
 pub use deck::{Card, Drawn};
 pub use every_throw::every_throw;
 pub use luck::{Luck, MOST_DICE, Neutral, Scripted, Seeded, Throw};
-pub use stream::{salt, values};
+pub use stream::{mask, salt, values};
 
 #[cfg(test)]
 mod tests;

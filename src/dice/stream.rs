@@ -29,6 +29,13 @@ pub(super) fn for_shuffle(deck_secret: Hash, salt: Hash, j: u32) -> ChaCha20Rng 
     keyed(&format!("risorgimento/1/deck\n{deck_secret}\n{salt}\n{j}"))
 }
 
+/// Hides the orders of a double-blind game, or brings them back.
+pub fn mask(bytes: &mut [u8], deck_secret: Hash, nonce: &str) {
+    let mut stream = vec![0; bytes.len()];
+    keyed(&format!("risorgimento/2/hidden\n{deck_secret}\n{nonce}")).fill_bytes(&mut stream);
+    bytes.iter_mut().zip(stream).for_each(|(byte, mask)| *byte ^= mask);
+}
+
 fn keyed(text: &str) -> ChaCha20Rng {
     ChaCha20Rng::from_seed(Hash::of(text).bytes())
 }

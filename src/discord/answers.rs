@@ -162,10 +162,10 @@ async fn slash_command(
             let (text, check) = (command.need("text")?, command.is_set("check"));
             return typed(bot, call, game, text, None, check).await;
         }
-        "status" => return status(bot, call, game),
+        "status" => return status(bot, call, game).await,
         "hand" => return hand(bot, call, game),
         "map" => return map(bot, call, game, command).await,
-        "log" => return log(bot, game).await,
+        "log" => return log(bot, call, game).await,
         "record" => return record(bot, call, game).await,
         "verify" => return verify(bot, game, command).await,
         "thread" => return thread(bot, call, game).await,
@@ -212,7 +212,7 @@ async fn press(
         (Action::Offer, _) => return ask_to_draw(bot, call, game),
         (Action::Draw, _) => return draw(bot, call, game).await,
         (Action::Dice, _) => return dice(bot, game).await,
-        (Action::Status, _) => return status(bot, call, game),
+        (Action::Status, _) => return status(bot, call, game).await,
         (Action::Confirm, _) => return confirm(bot, call, game, control.shown()).await,
         (Action::Item(index), _) => (Edit::Pick(index.into()), 0),
         (Action::List(_), Some(index)) => (Edit::Pick(index), 0),

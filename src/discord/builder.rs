@@ -8,6 +8,7 @@ use super::menus::{Screen, lay_out};
 use super::orders::{done, receipt, request};
 use super::post::Post;
 use super::venue::PostedGame;
+use super::views::report;
 use crate::referee::{Answer, Content, DraftView, Edit, Request, Shown, Verdict, drafts};
 use crate::report::{Block, Kind, Part};
 use anyhow::Result;
@@ -25,6 +26,10 @@ pub async fn build(
     let view = drafts::edit(&bot.referee, &game.id, &call.visitor.account, shown, edit).await?;
     let draft = json!({ "orders": view.draft.lines, "log": !view.log.is_empty(), "midway": view.draft.is_midway() });
     let mut post = Post::new(prompt(bot, &view)?).blocks(&bot.blocks("draft", draft)?);
+    // In the fog the thread has not told the player what their own troops saw.
+    if game.scenario().is_foggy() && shown.revision.is_none() {
+        post = post.blocks(&report(bot, call, game)?.body.part(Part::Summary));
+    }
     post = post.blocks(&view.log);
     // Under a draft, the question at the top is a long way from its answers.
     if let Some(menu) = view.menu.as_ref().filter(|_| !view.draft.lines.is_empty()) {

@@ -83,7 +83,8 @@ pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result
         ));
     }
     let scenario = registry::bundled(command.need("scenario")?);
-    let scenario = scenario.map_err(denied)?;
+    let scenario =
+        registry::with_fog(scenario.map_err(denied)?, command.is_set("fog")).map_err(denied)?;
     let seat = match command.need("side")? {
         side if [RANDOM, "any", "either"].contains(&&*key(side)) => {
             Seat::BOTH[getrandom::u32()? as usize % 2]

@@ -122,6 +122,7 @@ fn challenge() -> CreateCommand {
         suggested("side", "The side that you take, or random").required(true),
         member("opponent", "Whom you challenge; leave it out for anyone"),
         flag("computer", "Play against the computer"),
+        flag("fog", "Double-blind: each side sees only what its troops have seen"),
         suggested("deadline", "The time for a turn, such as 36 hours, or none"),
         one_of(
             "on_expiry",

@@ -46,11 +46,14 @@ pub async fn news(bot: &Bot, call: &Call, before: &PostedGame, letter: Letter) -
     let game = PostedGame::read(&bot.referee, &before.id).await?;
     let post = if letter.kind == Kind::Report && letter.step != before.step() {
         let post = done(bot, call, &game, &letter)?.blocks(&letter.body.part(Part::News));
-        // The thread's report has no view that was asked for.
-        match letter.sketch.as_ref().is_some_and(|sketch| sketch.view != View::Report) {
-            true => post
-                .blocks(&letter.body.part(Part::Answer))
-                .map(bot.app.outbox.packer.map(&letter).await?),
+        // The thread's report has no view that was asked for, and nothing that the fog hides.
+        let is_private = game.scenario().is_foggy();
+        let own: &[Part] = if is_private { &[Part::Log, Part::Answer] } else { &[Part::Answer] };
+        match is_private || letter.sketch.as_ref().is_some_and(|sketch| sketch.view != View::Report)
+        {
+            true => {
+                post.blocks(&letter.body.only(own)).map(bot.app.outbox.packer.map(&letter).await?)
+            }
             false => post,
         }
     } else {

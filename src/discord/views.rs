@@ -24,21 +24,28 @@ use std::sync::Arc;
 const MOST_LISTED: usize = 25;
 const MOST_THROWS: usize = 30;
 
-/// A player's own report, or for anyone else the public one.
-fn report(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Letter> {
-    let audience =
-        game.state.seat_of(&call.visitor.account).map_or(Audience::Public, Audience::Side);
-    bot.referee.reporter(&game.state).for_venue().report(audience)
+/// A player's own side, and for anyone else the public.
+fn audience(call: &Call, game: &PostedGame) -> Audience {
+    game.state.seat_of(&call.visitor.account).map_or(Audience::Public, Audience::Side)
 }
 
-pub fn status(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
+pub fn report(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Letter> {
+    bot.referee.reporter(&game.state).for_venue().report(audience(call, game))
+}
+
+pub async fn status(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
     let letter = report(bot, call, game)?;
-    // The thread has the log and the dice.
-    let left_out: &[Part] =
-        if game.state.has_started() { &[Part::Log, Part::Crib, Part::Dice] } else { &[] };
+    // The thread has the dice, and but for the fog the log and the map.
+    let is_private = game.scenario().is_foggy();
+    let left_out: &[Part] = match (game.state.has_started(), is_private) {
+        (false, _) => &[],
+        (true, false) => &[Part::Log, Part::Crib, Part::Dice],
+        (true, true) => &[Part::Reply, Part::Crib, Part::Dice],
+    };
+    let map = if is_private { bot.app.outbox.packer.map(&letter).await? } else { None };
     let due = letter.due.map(|due| due.as_second());
     let post = bot.remark("status", json!({ "headline": escape(&letter.headline), "due": due }))?;
-    let post = post.blocks(&letter.body.without(left_out));
+    let post = post.blocks(&letter.body.without(left_out)).map(map);
     Ok(post.buttons(turn_button(bot, call, game)))
 }
 
@@ -57,7 +64,8 @@ pub async fn map(
     let (mut letter, view) = (report(bot, call, game)?, view_meant(call, game, command)?);
     let mut post = Post::new(escape(&letter.headline));
     if view != View::Report {
-        let words = bot.referee.templates.view(game.state.game.table.as_ref(), &view);
+        let words =
+            bot.referee.templates.view(game.state.game.table.as_ref(), &view, audience(call, game));
         post = post.blocks(&words.map_err(denied)?);
         letter.sketch = letter.sketch.map(|sketch| sketch.showing(view));
     }
@@ -78,8 +86,8 @@ fn view_meant(call: &Call, game: &PostedGame, command: &SlashCommand) -> Result<
 }
 
 /// The latest turn comes first, since a long story is cut short.
-pub async fn log(bot: &Bot, game: &PostedGame) -> Result<Post> {
-    let log = bot.referee.log(&game.id).await?;
+pub async fn log(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
+    let log = bot.referee.log(&game.id, audience(call, game)).await?;
     let turns = log.chunk_by(|_, next| !matches!(next, Block::Subheading(_)));
     let post = bot.remark("log", json!({ "game": game.id, "begun": !log.is_empty() }))?;
     Ok(turns.rev().fold(post, Post::blocks))

@@ -151,6 +151,12 @@ impl Game {
         Recent { last_turn: told(last_turn), this_turn: told(this_turn) }
     }
 
+    /// Once a double-blind game is over, the public sees all that the umpire did.
+    pub fn opened_to(&self, audience: Audience) -> Audience {
+        let is_open = self.scenario.is_foggy() && self.progress.ending.is_some();
+        if is_open && audience == Audience::Public { Audience::Umpire } else { audience }
+    }
+
     /// Or the side that was last on move, once the game is over.
     pub fn side_on_move(&self) -> Seat {
         self.table.as_ref().map_or(Seat::A, |table| table.board.status().to_move)

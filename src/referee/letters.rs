@@ -4,7 +4,7 @@ use super::calls::{calls, can_wait, draw_offered, move_passed, undo_asked};
 use super::effects::Note;
 use super::people::club::Club;
 use super::play::message::{Command, Message, Question};
-use super::play::rollback::standing_messages;
+use super::play::rollback::{replayed, standing_messages};
 use super::state::GameState;
 use super::time::terms::spoken;
 use crate::channel::Account;
@@ -51,10 +51,10 @@ impl Reporter<'_> {
                 self.letter(Kind::Notice, "replaced", Audience::Public, facts)?,
             ));
         }
-        let moved = state.reports_move();
-        let has_news = moved || !effects.notes.is_empty();
         let reachable = |to: &&Account| Some(*to) != effects.unreachable.as_ref();
         for seat in Seat::BOTH {
+            let moved = state.reports_move_to(seat.into());
+            let has_news = moved || !effects.notes.is_empty();
             // Someone who has not accepted an invitation hears no more than that it is withdrawn.
             let invited = !state.has_started() && state.awaits(seat) && !moved;
             let left_out = [effects.answered, effects.spared, effects.reminded.map(Seat::other)];
@@ -67,6 +67,7 @@ impl Reporter<'_> {
                 letters.push((Recipient::Seat(seat), letter));
             }
         }
+        let moved = state.reports_move_to(Audience::Public);
         for watcher in state.watchers.iter().filter(reachable) {
             let reads_here = |seat: Seat| state.reader(seat) == Some(watcher);
             let resent =
@@ -144,7 +145,7 @@ impl Reporter<'_> {
     /// Apart from the invitation's own template, so that a club's older wording shows them too.
     fn keys(self) -> Result<Vec<Block>> {
         let progress = &self.state.game.progress;
-        let facts = json!({ "host_key": progress.host_key, "witness": progress.witness });
+        let facts = json!({ "host_key": progress.host_key, "witness": progress.witness, "fog": self.state.game.scenario.is_foggy() });
         self.templates.blocks("proof.txt", facts)
     }
 
@@ -172,7 +173,8 @@ impl Reporter<'_> {
 
     fn report_with(self, audience: Audience, receipt: bool, notes: &[Note]) -> Result<Letter> {
         let (state, templates, reader) = (self.state, self.templates, audience.seat());
-        let (game, scenario) = (&state.game, &*state.game.scenario);
+        let (game, scenario, audience) =
+            (&state.game, &*state.game.scenario, state.game.opened_to(audience));
         let mut facts = json!({ "receipt": receipt, "notes": notes, "acts": self.acts() });
         let record = Some(game.progress.lines);
         let sketch = (state.has_started() || !state.is_over()).then(|| Sketch::of(game, audience));
@@ -190,14 +192,16 @@ impl Reporter<'_> {
         let last_turn = recent.last_turn.iter().filter(|_| !same_turn);
         let own_orders = entries().filter_map(|entry| match entry {
             Entry::Orders(orders) if reader.is_some_and(|seat| orders.side == state.side(seat)) => {
-                Some(orders.text.lines())
+                orders.text_under(Some(state.secrets.deck)).ok()
             }
             _ => None,
         });
+        let own_orders: Vec<_> = own_orders.collect();
+        let is_anothers = scenario.is_foggy() && own_orders.is_empty();
         facts["turn_open"] = same_turn.into();
         facts["move_passed"] = move_passed(state).into();
         facts["draw_offered"] = draw_offered(state).into();
-        facts["orders"] = own_orders.flatten().collect();
+        facts["orders"] = own_orders.iter().flat_map(|text| text.lines()).collect();
         facts["held"] =
             reader.and_then(|seat| table.held(seat)).unwrap_or_default().lines().collect();
         facts["opening"] = entries().any(|entry| matches!(entry, Entry::Started { .. })).into();
@@ -207,7 +211,7 @@ impl Reporter<'_> {
         facts["situation"] = templates.situation(table, audience).into();
         facts["crib"] = templates.crib(scenario).into();
         facts["example"] = self.example(audience).into();
-        facts["skipped"] = state.effects.written.skipped.into();
+        facts["skipped"] = if is_anothers { 0 } else { state.effects.written.skipped }.into();
         facts["throws"] = json!(self.new_lines().flat_map(|line| &line.throws).collect::<Vec<_>>());
         let can_act = match reader.is_some_and(|seat| state.awaits(seat)) {
             true => table.board.can_act(),
@@ -278,9 +282,20 @@ impl Reporter<'_> {
 
     pub fn whole_log(self, audience: Audience) -> Result<Vec<Block>> {
         let text = self.state.record()?;
-        let lines = Record::read(&text).lines;
-        let lines = lines.iter().map(|(line, _)| line);
-        Ok(Block::read(&self.templates.record_log(&*self.state.game.scenario, lines, audience)))
+        let (record, game) = (Record::read(&text), &self.state.game);
+        let (scenario, audience) = (&*game.scenario, game.opened_to(audience));
+        Ok(Block::read(&match scenario.is_foggy() {
+            true => self.templates.record_log(
+                scenario,
+                replayed(self.state, &record)?.lines(),
+                audience,
+            ),
+            false => self.templates.record_log(
+                scenario,
+                record.lines.iter().map(|(line, _)| line),
+                audience,
+            ),
+        }))
     }
 
     /// What only this side may see. It is empty in a game that hides nothing.
@@ -291,7 +306,10 @@ impl Reporter<'_> {
 
     /// The public report, with the latest messages by line, for whoever must choose a rollback.
     pub fn review(self) -> Result<Letter> {
-        let told = |(line, Orders { side, via, text, .. }): (u32, &Orders)| json!({ "line": line, "side": side, "via": via, "text": text.replace('\n', "; ") });
+        let told = |(line, orders): (u32, &Orders)| {
+            let text = orders.shown_text().replace('\n', "; ");
+            json!({ "line": line, "side": orders.side, "via": orders.via, "text": text })
+        };
         let text = self.state.record()?;
         let messages: Vec<_> = standing_messages(&Record::read(&text)).take(12).map(told).collect();
         let mut letter = Letter { page: true, ..self.report(Audience::Public)? };

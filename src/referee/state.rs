@@ -10,9 +10,9 @@ use super::time::released;
 use super::witness_wait::Wait;
 use crate::channel::{Account, Channel, Player};
 use crate::dice::Secrets;
-use crate::game::record::{Act, Entry, Moderation, Via, begins_turn};
+use crate::game::record::{Act, Entry, Moderation, RecordLine, Via, begins_turn};
 use crate::game::{Game, Hosting, Preview, Table};
-use crate::rules::Seat;
+use crate::rules::{Audience, Seat};
 use anyhow::Context;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -197,6 +197,18 @@ impl GameState {
         };
         wait.is_none_or(|wait| wait.restoring.is_none())
             && !lines.iter().all(|(line, _)| can_wait(&line.entry))
+    }
+
+    /// Whether the new lines are reported to this audience. In the fog, orders that it saw nothing of are not.
+    pub fn reports_move_to(&self, audience: Audience) -> bool {
+        let written = &self.effects.written;
+        let is_public = |(line, _): &(RecordLine, String)| {
+            !matches!(line.entry, Entry::Orders(_)) || !line.entry.events().is_empty()
+        };
+        self.reports_move()
+            && (!self.game.scenario.is_foggy()
+                || audience.seat().is_some_and(|seat| written.seen_by[seat])
+                || written.lines.iter().any(is_public))
     }
 
     /// Writes into the record something done to the game from outside its rules.

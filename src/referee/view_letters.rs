@@ -27,7 +27,7 @@ impl Reporter<'_> {
         for line in lines {
             let is_new = |view: &_| shown.iter().all(|(seen, _)| seen != view);
             let Some(view) = read_view(line, seat).ok().filter(is_new) else { continue };
-            match self.templates.view(table.as_ref(), &view) {
+            match self.templates.view(table.as_ref(), &view, seat.into()) {
                 Ok(words) => {
                     blocks.extend(words);
                     shown.push((view, &line.text));

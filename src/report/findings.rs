@@ -5,7 +5,7 @@ use super::luck::luckier;
 use super::origin::Origin;
 use super::{Templates, one_line};
 use crate::game::record::{Entry, RecordLine, Undoing};
-use crate::game::{Record, RecordError, Scenario, Verified, luck_of_sides, verify};
+use crate::game::{Record, RecordError, Verified, luck_of_sides, verify};
 use crate::registry;
 use crate::rules::Seat;
 use anyhow::Result;
@@ -68,7 +68,7 @@ impl<'a> Examination<'a> {
         let scenario = &*verified.game.scenario;
         let question =
             |it| one_line(&templates.told("verdict/question.txt", scenario, "question", it));
-        let undoing = |it| self.undoing(templates, scenario, it);
+        let undoing = |it| self.undoing(templates, verified, it);
         Ok(Findings {
             scenario: one_line(
                 &templates.render("verdict/scenario.txt", json!({ "origin": self.origin }))?,
@@ -81,10 +81,11 @@ impl<'a> Examination<'a> {
     fn undoing(
         &self,
         templates: &Templates,
-        scenario: &dyn Scenario,
+        verified: &Verified<'_>,
         undoing: &Undoing,
     ) -> ToldUndoing {
-        let line = |number: &u32| &self.record.lines[*number as usize - 1].0;
+        let scenario = &*verified.game.scenario;
+        let line = |number: &u32| verified.opened.line(self.record, *number);
         let undone = || undoing.undone.iter().map(line);
         let [before, after] = undoing.scores;
         let lead = |score: [i32; 2]| i64::from(score[0]) - i64::from(score[1]);
@@ -104,7 +105,7 @@ impl<'a> Examination<'a> {
             "after": scenario.by_side(|seat| after[seat]),
             "gainer": gainer.map(|seat| scenario.side(seat)),
             // Whoever had the better of the undone dice has lost by it.
-            "unluckier": luckier(&luck_of_sides(scenario, undone()))
+            "unluckier": luckier(&luck_of_sides(scenario, undone().filter(|_| !verified.rules_wait)))
                 .filter(|(_, gap)| *gap >= 0.25)
                 .map(|(seat, _)| scenario.side(seat.other())),
             "rules": scenario.rules(),
@@ -120,14 +121,15 @@ pub(super) fn in_brief(number: u32, line: &RecordLine) -> Value {
     let brief = |text: &str| one_line(&clipped(text, LONGEST_TEXT).replace('\n', "; "));
     let dice = line.throws.iter().take(LONGEST_TEXT).map(|throw| {
         let values: Vec<_> = throw.values.iter().take(LONGEST_TEXT).map(u32::to_string).collect();
-        format!("{} for {}", values.join(" "), clipped(&throw.purpose, 80))
+        let link = if throw.purpose.is_empty() { "" } else { " for " };
+        format!("{}{link}{}", values.join(" "), clipped(&throw.purpose, 80))
     });
     let dice = brief(&dice.collect::<Vec<_>>().join("\n"));
     let (kind, side, text) = match &line.entry {
         Entry::Created(_) => ("created", "", ""),
         Entry::Started { .. } => ("started", "", ""),
         Entry::Sealed(_) => ("sealed", "", ""),
-        Entry::Orders(orders) => ("orders", &*orders.side, &*orders.text),
+        Entry::Orders(orders) => ("orders", &*orders.side, orders.shown_text()),
         Entry::Moderation(act) => ("moderation", "", &*act.why),
         Entry::Rollback(rollback) => ("rollback", "", &*rollback.why),
         Entry::Restored { .. } => ("restored", "", ""),

@@ -132,6 +132,7 @@ fn game_facts(game: &Game, reader: Option<Seat>) -> Value {
         "names": scenario.by_side(|seat| &heading.sides[seat].name),
         "you": reader.map(side),
         "enemy": reader.map(|seat| side(seat.other())),
+        "fog": scenario.is_foggy(),
         "started": table.is_some(),
         "to_move": to_move.map(side),
         "your_move": to_move.is_some() && to_move == reader,

@@ -13,6 +13,7 @@ struct Facts<'a, T> {
     facts: std::collections::BTreeMap<&'a str, T>,
     names: &'a Value,
     sides: Value,
+    fog: bool,
 }
 
 impl Templates {
@@ -107,7 +108,12 @@ impl Templates {
         facts: impl Serialize,
     ) -> String {
         let sides = scenario.by_side(|seat| &scenario.heading().sides[seat].name);
-        let context = Facts { facts: [(key, &facts)].into(), names: scenario.glossary(), sides };
+        let context = Facts {
+            facts: [(key, &facts)].into(),
+            names: scenario.glossary(),
+            sides,
+            fog: scenario.is_foggy(),
+        };
         self.render(template, context).unwrap_or_else(|error| {
             if cfg!(test) {
                 panic!("{error:#}");

@@ -23,6 +23,8 @@ pub use inquiry::{Copy, Inquiry};
 pub use letter::{Kind, Letter, Urgency, paragraphs};
 pub use lookup::Lookup;
 pub use manual::topic;
+#[cfg(test)]
+pub use page::tests::stories_in;
 pub use page::{objecting_page, replay_page};
 pub use templates::Templates;
 pub use verdict::Verdict;

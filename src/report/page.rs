@@ -3,11 +3,11 @@
 use super::findings::Examination;
 use super::luck::luck;
 use super::story::Story;
-use super::{Block, Templates, one_line};
+use super::{Templates, one_line};
 use crate::dice::Hash;
 use crate::game::{Record, Replay, luck_of_sides};
 use crate::registry;
-use crate::rules::Audience;
+use crate::rules::{Audience, Seat};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
@@ -57,15 +57,21 @@ pub fn objecting_page(
     let taken = text.len() + findings.to_string().len() + record.lines.len() * MARK_DIGITS;
     let room = ((MOST_BYTES - FIXED_BYTES) / 4 * 3).saturating_sub(taken);
     let sound = wrong.as_ref().map_or(record.lines.len(), |wrong| wrong.line as usize - 1);
-    let (mut story, mut marks) = (Story::of(sound, room), String::new());
+    let audiences = match scenario.is_foggy() && !replay.is_blind() {
+        true => vec![Audience::Umpire, Seat::A.into(), Seat::B.into()],
+        false => vec![Audience::Public],
+    };
+    let story = |audience: &Audience| Story::of(*audience, sound, room / audiences.len());
+    let (mut stories, mut marks) = (audiences.iter().map(story).collect::<Vec<_>>(), String::new());
     for _ in 0..sound {
-        let Some(line) = replay.step()? else { break };
+        let Some(_) = replay.step()? else { break };
         marks += &replay.game.progress.seal.to_string()[..MARK_DIGITS];
-        let log = templates.record_log(&*scenario, [line], Audience::Public);
-        story.add(&replay, &Block::read(&log))?;
+        stories.iter_mut().try_for_each(|story| story.add(&replay, templates))?;
     }
+    let stories = stories.into_iter().map(Story::packed).collect::<Result<Vec<_>, _>>()?;
+    let view = |(audience, story): (&Audience, &Vec<u8>)| json!({ "side": audience.seat().map(|seat| scenario.side(seat)), "bytes": story.len() });
     let lines = replay.game.progress.lines as usize;
-    let replayed = record.lines.iter().take(lines).map(|(line, _)| line);
+    let replayed = replay.lines().filter(|_| !replay.is_blind());
     let luck = luck(templates, &*scenario, &luck_of_sides(&*scenario, replayed))?;
 
     let heading = scenario.heading();
@@ -74,6 +80,7 @@ pub fn objecting_page(
         "seal": replay.game.progress.seal,
         "lines": lines,
         "marks": marks,
+        "views": audiences.iter().zip(&stories).map(view).collect::<Value>(),
         "wrong": wrong.map(|wrong| json!({ "line": wrong.line, "why": wrong.why })),
         "objection": objection,
         "findings": findings,
@@ -88,6 +95,7 @@ pub fn objecting_page(
         "title": one_line(&heading.title),
         "game": replay.game.progress.id,
         "luck": luck,
+        "rules_wait": replay.is_blind(),
         "record": format!("{mark}r"),
         "notes": BASE64_STANDARD.encode(notes.to_string()),
         "story": format!("{mark}s"),
@@ -98,7 +106,7 @@ pub fn objecting_page(
     });
     drop(replay);
     drop(record);
-    let (frame, story) = (templates.render("replay/page.html", facts)?, story.packed()?);
+    let (frame, story) = (templates.render("replay/page.html", facts)?, stories.concat());
     let mut page = String::with_capacity(frame.len() + (text.len() + story.len()) / 3 * 4 + 8);
     let mut pieces = frame.split(&mark);
     page.extend(pieces.next());
@@ -111,4 +119,4 @@ pub fn objecting_page(
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -1,6 +1,6 @@
 //! The map and the log after each line of a record, packed for the replay page.
 
-use super::Block;
+use super::{Block, Templates};
 use crate::game::{Game, Replay};
 use crate::registry::Sketch;
 use crate::rules::Audience;
@@ -26,6 +26,7 @@ pub struct Story {
 }
 
 struct Maps {
+    audience: Audience,
     by_step: BTreeMap<usize, Map>,
     /// Each backdrop as a whole SVG file, with its number.
     sheets: HashMap<String, usize>,
@@ -44,15 +45,23 @@ struct Map {
 }
 
 impl Story {
-    pub fn of(lines: usize, room: usize) -> Self {
+    pub fn of(audience: Audience, lines: usize, room: usize) -> Self {
         let stride = if room == 0 { lines } else { lines.div_ceil(MOST_MAPS) }.max(1);
-        let maps = Maps { by_step: BTreeMap::new(), sheets: HashMap::new(), lines, stride };
+        let maps =
+            Maps { audience, by_step: BTreeMap::new(), sheets: HashMap::new(), lines, stride };
         Self { logs: ZlibEncoder::new(Vec::new(), Compression::fast()), steps: 0, maps, room }
     }
 
     /// The line that `replay` has just played.
-    pub fn add(&mut self, replay: &Replay<'_>, log: &[Block]) -> anyhow::Result<()> {
-        if self.maps.is_wanted(self.steps) {
+    pub fn add(&mut self, replay: &Replay<'_>, templates: &Templates) -> anyhow::Result<()> {
+        let (scenario, line) = (&*replay.game.scenario, replay.last_line());
+        // A blind replay has only the public events, and the board as it began.
+        let log = match replay.is_blind() && line.entry.has_events() {
+            true => templates.log(scenario, &line.entry.events()),
+            false => templates.record_log(scenario, [line], self.maps.audience),
+        };
+        let log = &Block::read(&log);
+        if self.maps.is_wanted(self.steps) && (self.steps == 0 || !replay.is_blind()) {
             self.maps.draw(self.steps, &replay.standing())?;
         }
         self.steps += 1;
@@ -91,7 +100,7 @@ impl Maps {
     }
 
     fn draw(&mut self, step: usize, game: &Game) -> anyhow::Result<()> {
-        let picture = Sketch::of(game, Audience::Public).draw(&*game.scenario)?;
+        let picture = Sketch::of(game, self.audience).draw(&*game.scenario)?;
         let sheet = *self.sheets.entry(picture.document(&[&picture.backdrop])).or_insert(step);
         self.by_step.insert(step, Map { sheet, overlay: picture.overlay, alt: picture.alt });
         while self.bytes() > MOST_MAP_BYTES && self.stride < self.lines {

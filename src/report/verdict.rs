@@ -100,6 +100,7 @@ impl Examination<'_> {
         let mut json = json!({
             "throws": verified.throws,
             "cards_on_trust": verified.cards_on_trust,
+            "rules_wait": verified.rules_wait,
             "sealed_at": sealed_at,
             "host_key": verified.host_key,
             "witness": verified.witness,
@@ -125,6 +126,10 @@ impl Examination<'_> {
         json["questions"] = self.questions(verified).into();
         let mut verdict = Verdict { letter, json };
         // Apart, so that no club's older wording can leave them out.
+        if verified.rules_wait {
+            let waiting = templates.blocks("verdict/rules_wait.txt", json!({}))?;
+            verdict.letter.body.prepend(Part::News, waiting);
+        }
         if !findings.questions.is_empty() {
             let facts = json!({ "questions": findings.questions });
             verdict.put_first(templates.letter(Kind::Notice, "questioned", facts)?);

@@ -7,11 +7,18 @@ use crate::rules::{Audience, View};
 
 impl Templates {
     /// All that the picture shows, under a heading.
-    pub fn view(&self, table: Option<&Table>, view: &View) -> Result<Vec<Block>, Refusal> {
+    pub fn view(
+        &self,
+        table: Option<&Table>,
+        view: &View,
+        reader: Audience,
+    ) -> Result<Vec<Block>, Refusal> {
         let table = table.ok_or_else(View::too_early)?;
-        let (scenario, facts) = (&*table.scenario, table.board.view_facts(view, Audience::Public)?);
+        // Only the fog makes one reader's map differ from another's.
+        let reader = if table.scenario.is_foggy() { reader } else { Audience::Public };
+        let (scenario, facts) = (&*table.scenario, table.board.view_facts(view, reader)?);
         Ok(Block::read(&match view {
-            View::Report | View::All | View::Aim { .. } => self.situation(table, Audience::Public),
+            View::Report | View::All | View::Aim { .. } => self.situation(table, reader),
             _ => self.told(&format!("{}/view.txt", scenario.rules()), scenario, "view", facts),
         }))
     }

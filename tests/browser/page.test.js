@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createCipheriv } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { downloaded, entries, hash, launch, pageOf, resealed, run, saved, signed, swapped, tabIn, witnessed } from "./club.js";
 
 const MARKUP = `</script></title><img src=x onerror=alert(1)><b id=loud>$& {{ 7*7 }} "é" 🎲`;
@@ -264,3 +265,25 @@ for (const id of ["custoza-1848", "calatafimi"]) {
     assert.deepEqual(mishaps, []);
   });
 }
+
+test("a double-blind game's page hides its orders until the end, and then has three views", async () => {
+  const valley = fileURLToPath(new URL("../fixtures/misty-valley.toml", import.meta.url));
+  const { game } = JSON.parse(run(["new", valley, "--fog", "--json"]));
+  run(["order", game, "--as", "austrian"], "done");
+  run(["order", game, "--as", "italian"], "march Rearguard to 0425 staff");
+  const early = (await open(pageOf(run(["export", game])))).page;
+  assert.match(await early.innerText("#verdict"), /dice check out[^]*stay hidden/);
+  assert.doesNotMatch(await early.innerText("main"), /Rearguard|undefined/);
+
+  run(["order", game, "--as", "italian"], "resign");
+  const { page, mishaps } = await open(pageOf(run(["export", game])));
+  for (let i = 0; i < 2; i++) await page.click("#back");
+  const maps = new Set();
+  for (const [view, isTold] of Object.entries({ Umpire: true, Austrians: false, Italians: true })) {
+    await page.click(`#views >> text=${view}`);
+    assert.equal((await page.innerText("#step")).includes("march Rearguard to 0425 staff"), isTold, view);
+    maps.add(await page.getAttribute("#map", "src"));
+  }
+  assert.equal(maps.size, 3);
+  assert.deepEqual(mishaps, []);
+});

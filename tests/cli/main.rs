@@ -2,6 +2,7 @@
 
 mod computer;
 mod files;
+mod fog;
 mod hosting;
 mod memory;
 mod playing;

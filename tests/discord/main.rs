@@ -23,6 +23,7 @@ mod commands;
 mod crashes;
 mod deadlines;
 mod faults;
+mod fog;
 mod games;
 mod gateway;
 mod payloads;

@@ -1,6 +1,6 @@
 //! What a replay needs of the lines behind it, in memory that does not grow with the rollbacks.
 
-use super::{Entry, Record, begins_turn};
+use super::{Entry, Opened, Record, begins_turn};
 use crate::dice::{Dice, Hash, Links};
 use crate::game::board::Turn;
 use crate::game::state::Held;
@@ -98,7 +98,7 @@ impl<'a> Earlier<'a> {
                     let resumed = game.table.as_ref()?.resumable().is_some();
                     let turn = if resumed { Turn::Resumed(seat) } else { Turn::Fresh(seat) };
                     let links = Links::Recorded(&line.throws, deck_secret);
-                    let lines = orders::lines(&orders.text).ok()?;
+                    let lines = orders::lines(&orders.text_under(deck_secret).ok()?).ok()?;
                     game.run(turn, &lines, links, line.witnessed_value()).ok()?;
                     game.progress.recent = Recent::default();
                     let waiting = game.progress.held.filter(|_| !resumed);
@@ -118,10 +118,10 @@ impl<'a> Earlier<'a> {
 }
 
 /// The events of the last two turns as they stood after this line, which has been checked.
-pub fn recent_events(record: &Record<'_>, mut line: u32) -> Recent {
+pub fn recent_events(record: &Record<'_>, opened: &Opened, mut line: u32) -> Recent {
     let (mut messages, mut turns, mut weight) = (Vec::new(), 0, 0);
     while line > 0 && turns < 2 {
-        let (read, text) = &record.lines[line as usize - 1];
+        let (read, text) = (opened.line(record, line), record.lines[line as usize - 1].1);
         weight += read.entry.raw_events().map_or(text.len(), |events| events.weight());
         if weight > MOST_RECENT {
             break;

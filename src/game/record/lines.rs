@@ -1,6 +1,6 @@
 //! The lines of a game's record.
 
-use super::{RawJson, Sealed, Witness, Witnessed};
+use super::{Hidden, RawJson, Sealed, Witness, Witnessed};
 use crate::dice::{Hash, Thrown};
 use crate::game::Scenario;
 use crate::rules::Seat;
@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub const FORMAT: u32 = 1;
-/// Only a game with a witness has it, so that older verifiers go on reading the rest.
-pub const WITNESSED_FORMAT: u32 = 2;
+/// Only a witnessed or a double-blind game has it, so that older verifiers go on reading the rest.
+pub const SECOND_FORMAT: u32 = 2;
 
 /// The largest record that is read, in bytes.
 pub const MOST_BYTES: usize = 64 << 20;
@@ -67,6 +67,9 @@ pub struct Created {
     pub host_key: Option<PublicKey>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub witness: Option<Witness>,
+    /// The game is double-blind.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fog: bool,
     pub length: u32,
     pub rules: String,
     pub revision: u32,
@@ -82,17 +85,58 @@ impl Created {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "WrittenOrders", into = "WrittenOrders")]
 pub struct Orders {
     pub side: String,
+    /// Empty if it is `hidden`.
     pub text: String,
+    pub hidden: Option<Hidden>,
     pub via: Via,
     /// On the rest of a stopped message: the key that, with `text`, hashes to that message's `held`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<Hash>,
     /// On a message stopped by a question to the other side: a commitment to its hidden rest.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<Hash>,
     pub events: RawJson,
+}
+
+/// As a line has them: with `text`, or else with `nonce` and `hidden`.
+#[derive(Serialize, Deserialize)]
+struct WrittenOrders {
+    side: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nonce: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hidden: Option<String>,
+    via: Via,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<Hash>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    held: Option<Hash>,
+    events: RawJson,
+}
+
+impl TryFrom<WrittenOrders> for Orders {
+    type Error = &'static str;
+
+    fn try_from(written: WrittenOrders) -> Result<Self, Self::Error> {
+        let WrittenOrders { side, text, nonce, hidden, via, key, held, events } = written;
+        let (text, hidden) = match (text, nonce.zip(hidden)) {
+            (Some(text), None) => (text, None),
+            (None, Some((nonce, text))) => (String::new(), Some(Hidden { nonce, text })),
+            _ => return Err("orders have either `text`, or `nonce` and `hidden`"),
+        };
+        Ok(Self { side, text, hidden, via, key, held, events })
+    }
+}
+
+impl From<Orders> for WrittenOrders {
+    fn from(Orders { side, text, hidden, via, key, held, events }: Orders) -> Self {
+        let text = hidden.is_none().then_some(text);
+        let (nonce, hidden) = hidden.map(|it| (it.nonce, it.text)).unzip();
+        Self { side, text, nonce, hidden, via, key, held, events }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,7 +173,7 @@ pub enum Act {
     Adjourn,
     /// The host gave orders from the command line for a seat that is played elsewhere.
     OrderFor,
-    /// The host looked at such a seat's hand.
+    /// The host looked at such a seat's hand, or at its view of a double-blind game.
     LookAt,
 }
 
@@ -201,6 +245,10 @@ impl Entry {
             Self::Started { events, .. } | Self::Orders(Orders { events, .. }) => Some(events),
             _ => None,
         }
+    }
+
+    pub fn has_events(&self) -> bool {
+        self.raw_events().is_some()
     }
 
     /// Parses them anew. The line must be the host's own, or have been replayed.

@@ -2,6 +2,7 @@
 
 mod asking;
 mod earlier;
+mod hidden;
 mod lines;
 pub mod luck;
 mod odds;
@@ -14,12 +15,14 @@ pub mod replaying;
 mod scrutiny;
 mod sealed;
 mod signatures;
+mod turn_order;
 pub mod verifying;
 pub mod writing;
 
+pub use hidden::{Hidden, Opened};
 pub use lines::{
     Act, Created, EndedBy, Ending, Entry, FORMAT, MOST_BYTES, Moderation, Orders, RecordLine,
-    Rollback, Via, WITNESSED_FORMAT,
+    Rollback, SECOND_FORMAT, Via,
 };
 pub use luck::SideLuck;
 pub use odds::{Odds, WorkBudget};

@@ -1,6 +1,6 @@
 //! A record's text as numbered lines.
 
-use super::{Created, Ending, Entry, FORMAT, RawJson, RecordLine, WITNESSED_FORMAT, Witnessed};
+use super::{Created, Ending, Entry, FORMAT, RawJson, RecordLine, SECOND_FORMAT, Witnessed};
 use crate::dice::{Hash, Thrown};
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -76,8 +76,12 @@ impl<'a> Record<'a> {
         match self.lines.first().map(|(line, _)| &line.entry) {
             Some(Entry::Created(created)) => {
                 match (created.format, &created.witness, created.host_key) {
-                    (FORMAT, None, _) | (WITNESSED_FORMAT, Some(_), Some(_)) => Ok(created),
-                    (FORMAT | WITNESSED_FORMAT, Some(_), _) => {
+                    (SECOND_FORMAT, None, _) if created.fog => Ok(created),
+                    (FORMAT | SECOND_FORMAT, ..) if created.fog => {
+                        Err(wrong("a double-blind game is in format 2, and has no witness"))
+                    }
+                    (FORMAT, None, _) | (SECOND_FORMAT, Some(_), Some(_)) => Ok(created),
+                    (FORMAT | SECOND_FORMAT, Some(_), _) => {
                         Err(wrong("a game with a witness is signed, and is in format 2"))
                     }
                     (format, ..) => Err(wrong(&newer(format.into()))),
@@ -92,7 +96,7 @@ impl<'a> Record<'a> {
 fn newer(format: u64) -> String {
     format!(
         "this record is in format {format}, and this program reads format {FORMAT}, and format \
-         {WITNESSED_FORMAT} with a witness; upgrade it"
+         {SECOND_FORMAT} with a witness or in the fog; upgrade it"
     )
 }
 
@@ -112,7 +116,7 @@ fn read_line(text: &str) -> Result<RecordLine, String> {
         (Err(_), _) if text.contains("}\r{") => {
             "its lines end in carriage returns alone; fetch the file as it was sent".into()
         }
-        (Ok(_), Ok(Versioned { format })) if format > u64::from(WITNESSED_FORMAT) => newer(format),
+        (Ok(_), Ok(Versioned { format })) if format > u64::from(SECOND_FORMAT) => newer(format),
         (Ok(_), _) => {
             format!("this is not a line of a game record, or is from a newer version ({error})")
         }

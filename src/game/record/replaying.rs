@@ -2,10 +2,12 @@
 
 use super::asking::NOT_AS_SEALED;
 use super::earlier::{Earlier, MOST_KEPT, recent_events};
+use super::hidden::without_purposes;
 use super::reading::UNLINKED;
+use super::turn_order::TurnOrder;
 use super::{
-    Created, Ending, Entry, LONGEST_URL, Orders, Pending, RawJson, Record, RecordError, RecordLine,
-    Rollback,
+    Created, Ending, Entry, LONGEST_URL, Opened, Orders, Pending, RawJson, Record, RecordError,
+    RecordLine, Rollback,
 };
 use crate::dice::{self, Hash, Links, MOST_DICE, Thrown};
 use crate::game::board::Turn;
@@ -13,6 +15,7 @@ use crate::game::script::Detail;
 use crate::game::state::{Held, held_commitment};
 use crate::game::{Game, Recent, Scenario};
 use crate::orders;
+use crate::rules::Audience;
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -43,6 +46,9 @@ pub struct Replay<'a> {
     shown: Vec<&'a str>,
     /// The held orders are known already, from the line that sealed them.
     rest_is_sealed: bool,
+    pub opened: Opened,
+    /// All that can be followed of a double-blind game without the deck secret. Its board then stays as it began.
+    blind: Option<TurnOrder>,
 }
 
 impl<'a> Replay<'a> {
@@ -69,6 +75,7 @@ impl<'a> Replay<'a> {
             _ => None,
         };
         let deck_secret = secret.or_else(|| record.lines.iter().find_map(shown));
+        let deck_secret = deck_secret.filter(|secret| secret.previous() == created.deck_commitment);
         let commitments = [created.commitment, created.deck_commitment];
         let mut game = Game::new(scenario, created.game.clone(), commitments);
         (game.progress.host_key, game.progress.witness) =
@@ -77,14 +84,31 @@ impl<'a> Replay<'a> {
             record,
             game,
             length: created.length,
-            deck_secret: deck_secret.filter(|secret| secret.previous() == created.deck_commitment),
+            deck_secret,
             last_link: created.commitment,
             earlier: Earlier::new(record, MOST_KEPT),
             due: None,
             opening: Vec::new(),
             shown: Vec::new(),
             rest_is_sealed: false,
+            opened: Opened::default(),
+            blind: (created.fog && deck_secret.is_none()).then(TurnOrder::default),
         })
+    }
+
+    /// Whether the orders are hidden from this replay, so that the rules must wait for the game's end.
+    pub fn is_blind(&self) -> bool {
+        self.blind.is_some()
+    }
+
+    /// The lines played so far, opened where they can be.
+    pub fn lines(&self) -> impl Iterator<Item = &RecordLine> {
+        (1..=self.game.progress.lines).map(|number| self.opened.line(self.record, number))
+    }
+
+    /// The last of those.
+    pub fn last_line(&self) -> &RecordLine {
+        self.opened.line(self.record, self.game.progress.lines.max(1))
     }
 
     #[cfg(test)]
@@ -114,7 +138,7 @@ impl<'a> Replay<'a> {
     /// The game after the lines played so far.
     pub fn standing(&self) -> Game {
         let mut game = self.game.clone();
-        game.progress.recent = recent_events(self.record, game.progress.lines);
+        game.progress.recent = recent_events(self.record, &self.opened, game.progress.lines);
         game
     }
 
@@ -131,14 +155,25 @@ impl<'a> Replay<'a> {
         }
         let sealed_text = self.game.take_sealed(line)?;
         self.check_dice(line)?;
+        if let Some(turn_order) = &mut self.blind {
+            turn_order.follow(&*self.game.scenario, line)?;
+        }
         let links = Links::Recorded(&line.throws, self.deck_secret);
         let made = match &line.entry {
+            Entry::Orders(orders) if orders.hidden.is_some() != self.game.scenario.is_foggy() => {
+                return Err("orders are hidden in a double-blind game, and in no other".into());
+            }
+            Entry::Orders(Orders { hidden: Some(hidden), .. }) if self.is_blind() => {
+                hidden.bytes()?;
+                self.game.table.as_ref().ok_or("orders come before the game has started")?;
+                self.game.progress.dice.spent += line.throws.len() as u32;
+                line.throws.len()
+            }
+            Entry::Rollback(_) if self.is_blind() => 0,
             Entry::Started { phrases, events } if self.game.table.is_none() => {
                 let opened = self.game.open(phrases, links, line.witnessed_value());
                 let (replayed, throws) = opened.map_err(hidden)?;
-                same_throws(&line.throws, &throws)?;
-                same_events(&*self.game.scenario, events, replayed)?;
-                throws.len()
+                self.compare(line, events, "", replayed, throws)?
             }
             Entry::Sealed(sealed) => {
                 self.game.check_sealed(sealed)?;
@@ -209,8 +244,9 @@ impl<'a> Replay<'a> {
         }
         // What was sealed is played whole, or the host could cut it short on seeing the dice.
         let sealed = sealed.or(rest);
-        let lines = orders::lines(sealed.as_deref().unwrap_or(&orders.text))
-            .map_err(|fault| fault.refusal.why)?;
+        let text = orders.text_under(self.deck_secret)?;
+        let lines =
+            orders::lines(sealed.as_deref().unwrap_or(&text)).map_err(|fault| fault.refusal.why)?;
         if let Some(fault) =
             table.rehearse_turn(turn, &lines, Detail::Events).err().iter().flatten().next()
         {
@@ -229,14 +265,35 @@ impl<'a> Replay<'a> {
         if resolution.stopped {
             self.rest_is_sealed = sealed.is_some();
         }
-        same_throws(&line.throws, &throws)?;
-        same_events(&*self.game.scenario, &orders.events, resolution.events)?;
-        if resolution.text != orders.text || resolution.stopped != orders.held.is_some() {
+        let made = self.compare(line, &orders.events, &text, resolution.events, throws)?;
+        if resolution.text != text || resolution.stopped != orders.held.is_some() {
             return Err("its text is not the orders that ran".into());
         }
         let progress = &mut self.game.progress;
         progress.held = Held::by(orders, progress.lines + 1).or(progress.held);
-        Ok(throws.len())
+        Ok(made)
+    }
+
+    /// Holds a line to what its replay gave, and says how many throws that made.
+    fn compare(
+        &mut self,
+        line: &RecordLine,
+        recorded: &RawJson,
+        text: &str,
+        events: Vec<Value>,
+        throws: Vec<Thrown>,
+    ) -> Result<usize, String> {
+        let (scenario, made) = (&*self.game.scenario, throws.len());
+        if !scenario.is_foggy() {
+            same_throws(&line.throws, &throws)?;
+            return same_events(scenario, recorded, events).map(|()| made);
+        }
+        same_throws(&line.throws, &without_purposes(&throws))?;
+        same_events(scenario, recorded, scenario.events_for(&events, Audience::Public))?;
+        if !self.is_blind() {
+            self.opened.add((self.game.progress.lines + 1, line), text, &events, throws)?;
+        }
+        Ok(made)
     }
 
     /// Held orders may be stopped again, so their commitments are checked when the last line is out.

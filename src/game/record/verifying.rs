@@ -2,7 +2,8 @@
 
 use super::luck::luck_of_sides;
 use super::{
-    Entry, Record, RecordError, RecordLine, Replay, ScenarioLoader, Scrutiny, SideLuck, Witness,
+    Entry, Opened, Record, RecordError, RecordLine, Replay, ScenarioLoader, Scrutiny, SideLuck,
+    Witness,
 };
 use crate::dice::Hash;
 use crate::game::Game;
@@ -14,6 +15,9 @@ pub struct Verified<'a> {
     pub throws: usize,
     /// Cards were drawn, and the deck secret is not out to show which.
     pub cards_on_trust: bool,
+    /// The game is double-blind and not over, so its orders could not be played again.
+    pub rules_wait: bool,
+    pub opened: Opened,
     /// Every rollback, restore and moderator's act, with its line.
     pub interventions: Vec<(u32, &'a RecordLine)>,
     pub scrutiny: Scrutiny,
@@ -70,7 +74,7 @@ fn replay<'a>(
     let (mut asks, mut passed_over_asks, mut unanswered_ask) = (0, Vec::new(), None);
     let mut scrutiny = Scrutiny::default();
     while let Some(line) = replay.step()? {
-        scrutiny.note(line, &replay.game);
+        scrutiny.note(replay.last_line(), &replay.game);
         let progress = &replay.game.progress;
         match line.entry {
             Entry::Sealed(_) => unanswered_ask = Some(progress.asks),
@@ -95,12 +99,15 @@ fn replay<'a>(
         return Err(RecordError { line: game.progress.lines, why: why.to_owned() });
     }
     let cards_on_trust = game.progress.dice.drawn > 0 && game.progress.ending.is_none();
-    let luck = luck_of_sides(&*game.scenario, record.lines.iter().map(|(line, _)| line));
+    let rules_wait = replay.is_blind();
+    let luck = luck_of_sides(&*game.scenario, replay.lines().filter(|_| !rules_wait));
     let (host_key, witness) = (game.progress.host_key, game.progress.witness.clone());
     Ok(Verified {
         game,
         throws,
         cards_on_trust,
+        rules_wait,
+        opened: replay.opened,
         interventions,
         scrutiny,
         luck,

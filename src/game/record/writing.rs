@@ -1,8 +1,9 @@
 //! The host's side of a game: each step takes the secrets and writes lines of the record.
 
+use super::hidden::without_purposes;
 use super::{
-    Act, Created, Ending, Entry, FORMAT, Moderation, Orders, Pending, RawJson, Record, RecordLine,
-    Rollback, Sealed, SealedStep, Via, WITNESSED_FORMAT, Witness, Witnessed, check_line,
+    Act, Created, Ending, Entry, FORMAT, Hidden, Moderation, Orders, Pending, RawJson, Record,
+    RecordLine, Rollback, SECOND_FORMAT, Sealed, SealedStep, Via, Witness, Witnessed, check_line,
     may_interrupt, sign_line,
 };
 use crate::dice::{Hash, LENGTH, Links, Secrets, Thrown};
@@ -10,9 +11,10 @@ use crate::game::board::Turn;
 use crate::game::state::{Held, held_commitment};
 use crate::game::{Game, Scenario, Table};
 use crate::orders::{self, Line, RefusedLine};
-use crate::rules::Seat;
+use crate::rules::{Audience, Seat};
 use crate::signing::PrivateKey;
 use jiff::Timestamp;
+use serde_json::Value;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -26,6 +28,8 @@ const AWAITED: &str = "the game waits for the witness's answer to sealed orders"
 pub struct NewLines {
     pub lines: Vec<(RecordLine, String)>,
     pub skipped: usize,
+    /// In a double-blind game, the sides that have given or seen any of these orders.
+    pub seen_by: [bool; 2],
 }
 
 pub enum OrdersError {
@@ -53,12 +57,13 @@ impl Game {
         let (commitment, deck_commitment) = (secrets.chain.commitment(), secrets.deck.previous());
         let host_key = secrets.key.as_ref().map(PrivateKey::public);
         let created = Created {
-            format: if witness.is_some() { WITNESSED_FORMAT } else { FORMAT },
+            format: if witness.is_some() || scenario.is_foggy() { SECOND_FORMAT } else { FORMAT },
             game: id.to_owned(),
             commitment,
             deck_commitment,
             host_key,
             witness: witness.clone(),
+            fog: scenario.is_foggy(),
             length: LENGTH,
             rules: scenario.rules().to_owned(),
             revision: scenario.revision(),
@@ -91,7 +96,7 @@ impl Hosting<'_> {
     fn open(&mut self, phrases: [String; 2], answer: Option<Witnessed>) -> Result<(), String> {
         let value = answer.map(|answer| answer.value);
         let (events, throws) = self.game.open(&phrases, Links::Host(self.secrets), value)?;
-        let started = Entry::Started { phrases, events: RawJson::of_list(&events) };
+        let started = Entry::Started { phrases, events: self.published(&events) };
         self.write_throws(started, throws, answer);
         Ok(())
     }
@@ -229,10 +234,25 @@ impl Hosting<'_> {
         }
         self.written.skipped += resolution.skipped;
         let side = self.game.scenario.side(seat).to_owned();
-        let (text, events) = (resolution.text, RawJson::of_list(&resolution.events));
-        let orders = Orders { side, text, via, key, held, events };
+        let (mut text, mut hidden, events) =
+            (resolution.text, None, self.published(&resolution.events));
+        if self.game.scenario.is_foggy() {
+            let hide = Hidden::new(&std::mem::take(&mut text), self.secrets.deck);
+            hidden = Some(hide.map_err(|error| error.to_string())?);
+            let seen = self.game.scenario.events_for(&resolution.events, seat.other().into());
+            self.written.seen_by[seat.other()] |= !seen.is_empty();
+            self.written.seen_by[seat] = true;
+        }
+        let orders = Orders { side, text, hidden, via, key, held, events };
         self.write_throws(Entry::Orders(orders), throws, answer);
         Ok(())
+    }
+
+    fn published(&self, events: &[Value]) -> RawJson {
+        match self.game.scenario.is_foggy() {
+            true => RawJson::of_list(&self.game.scenario.events_for(events, Audience::Public)),
+            false => RawJson::of_list(events),
+        }
     }
 
     /// Without a secret key, the few orders that could be held might be guessed from their hash.
@@ -292,6 +312,7 @@ impl Hosting<'_> {
         let progress = &self.game.progress;
         let prev = (progress.lines > 0).then_some(progress.seal);
         let at = Timestamp::from_second(self.now.as_second()).unwrap_or(self.now);
+        let throws = if self.game.scenario.is_foggy() { without_purposes(&throws) } else { throws };
         let line = RecordLine { entry, throws, witnessed: answer.map(Box::new), at, prev };
         let text = serde_json::to_string(&line).expect("a line has only text for keys");
         let signed = self.secrets.key.as_ref().map(|key| sign_line(&text, key));

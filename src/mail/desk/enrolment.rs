@@ -23,6 +23,11 @@ static TERM: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i),?\s(deadline|on[ _-]expiry)(:|\s)").expect("a fixed pattern")
 });
 
+static FOG: LazyLock<Regex> = LazyLock::new(|| {
+    let fog = r"(?i),?\s+-{0,2}(?:(?:in|with)\s+(?:the\s+)?)?(?:fog(?:\s+of\s+war)?|double[\s-]blind)[,.]?(\s|$)";
+    Regex::new(fog).expect("a fixed pattern")
+});
+
 /// Splits `deadline TIME` and `on expiry ACT` from the opponent whom they follow.
 fn read_terms(text: &str, mut terms: Terms) -> Result<(&str, Terms), String> {
     let mut parts = TERM.split(text);
@@ -39,7 +44,7 @@ fn read_terms(text: &str, mut terms: Terms) -> Result<(&str, Terms), String> {
 
 /// `new SCENARIO as SIDE against ADDRESS`, and any terms that are not to be the club's.
 fn read_challenge(text: &str, from: &Account, club: &Club) -> Result<Challenge, String> {
-    let line = Line::new(1, text);
+    let (line, fog) = (Line::new(1, &FOG.replace_all(text, "$1")), FOG.is_match(text));
     let mut words = line.words();
     words.next();
     words.eat("game");
@@ -61,10 +66,11 @@ fn read_challenge(text: &str, from: &Account, club: &Club) -> Result<Challenge, 
         return Err("that is the referee's own address. To play against the referee, write \"against computer\"".to_owned());
     }
     let bundled = registry::bundled(&scenario).map_err(|why| why.to_string())?;
+    let bundled = registry::with_fog(bundled, fog)?;
     if opponent == Player::Computer {
         registry::computer(&*bundled).map_err(|why| why.to_string())?;
     }
-    Ok(Challenge { seat: bundled.seat(&side)?, scenario, opponent, terms })
+    Ok(Challenge { seat: bundled.seat(&side)?, scenario, opponent, terms, fog })
 }
 
 const NOT_ALLOWED: &str =
@@ -82,6 +88,7 @@ pub async fn ask_to_confirm(mail: Envelope<'_>, request: &str, allowed: bool) ->
                 "title": one_line(&scenario.heading().title),
                 "side": scenario.heading().sides[challenge.seat].name,
                 "opponent": challenge.opponent.to_string(),
+                "fog": challenge.fog,
             });
             let code = codes::issue(&mut tx, mail.from, &Purpose::NewGame(challenge)).await?;
             let letter = referee.templates.letter(Kind::Notice, "mail/confirm", facts)?;
@@ -115,7 +122,7 @@ pub async fn confirm(mail: Envelope<'_>, issued: &Issued, text: &str, allowed: b
     };
     let witness = match &issued.purpose {
         Purpose::NewGame(challenge) if agreed && allowed => {
-            mail.referee.witness_for(&*registry::bundled(&challenge.scenario)?, None).await
+            mail.referee.witness_for(&*challenge.scenario().map_err(denied)?, None).await
         }
         _ => Ok(None),
     };
@@ -178,10 +185,11 @@ async fn invite(
     challenge: &Challenge,
     witness: Option<Witness>,
 ) -> Result<()> {
-    let Challenge { scenario, seat, opponent, terms } = challenge;
+    let Challenge { seat, opponent, terms, .. } = challenge;
     let mut players = [opponent.clone(), opponent.clone()];
     players[*seat] = Player::Person(mail.from.clone());
-    let new = NewGame { witness, ..NewGame::new(registry::bundled(scenario)?, players, *terms) };
+    let new =
+        NewGame { witness, ..NewGame::new(challenge.scenario().map_err(denied)?, players, *terms) };
     let mut open = OpenGame::create(mail.referee, tx, new, Secrets::random()?).await?;
     members::add_invitation(&mut open.tx, &mail.from.address, opponent.address(), &open.row.id)
         .await?;

@@ -32,6 +32,19 @@ async fn a_game_starts_only_once_its_sender_has_confirmed() {
 }
 
 #[tokio::test]
+async fn a_double_blind_game_is_asked_for_in_any_of_its_names() {
+    for request in [
+        "new custoza-1848 fog as italian against computer",
+        "new Custoza 1848 as italian against the computer, double-blind.",
+        "new custoza-1848 as italian in the fog against fog@game.test deadline 2 days",
+    ] {
+        let post = Office::new().await;
+        let question = only(post.block(A, "", request).await, A);
+        assert!(to(&post.write(A, &question.ready_reply()).await, A).says("is double-blind"));
+    }
+}
+
+#[tokio::test]
 async fn a_request_that_cannot_be_met_says_why_to_its_sender_alone() {
     let post = Office::new().await;
     for (from, request, why) in [
@@ -40,6 +53,7 @@ async fn a_request_that_cannot_be_met_says_why_to_its_sender_alone() {
         ("d@game.test", "new custoza-1848 as prussian against a@game.test", "no side"),
         ("e@game.test", "new custoza-1848 as austrian against local", "someone else's"),
         ("f@game.test", "new /etc/passwd as austrian against a@game.test", "no scenario"),
+        ("h@game.test", "new milazzo as bourbon against computer fog", "double-blind"),
         ("g@game.test", "new custoza-1848", "write it as"),
     ] {
         let answer = only(post.block(from, "", request).await, from);

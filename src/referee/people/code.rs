@@ -1,10 +1,13 @@
 //! Order codes: the credential of whoever plays by letter.
 
 use crate::channel::Player;
+use crate::game::Scenario;
 use crate::referee::time::terms::Terms;
+use crate::registry;
 use crate::rules::Seat;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::sync::Arc;
 
 /// 32 signs, so eight of them hold 40 bits. I, L, O and U are left out as look-alikes.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -80,4 +83,15 @@ pub struct Challenge {
     pub seat: Seat,
     pub opponent: Player,
     pub terms: Terms,
+    #[serde(default)]
+    pub fog: bool,
+}
+
+impl Challenge {
+    pub fn scenario(&self) -> Result<Arc<dyn Scenario>, String> {
+        registry::with_fog(
+            registry::bundled(&self.scenario).map_err(|why| why.to_string())?,
+            self.fog,
+        )
+    }
 }

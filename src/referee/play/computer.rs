@@ -1,10 +1,9 @@
 //! The computer's turn. It is worked out on a copy of the game, and then takes the same path as anyone's.
 
-use super::orders::{halt, pass, run_orders};
+use super::orders::{halt, log_failure, pass, run_orders};
 use crate::channel::Player;
 use crate::computer::Mind;
 use crate::dice::{Hash, Seeded};
-use crate::game::Game;
 use crate::game::record::Via;
 use crate::orders::{self, Line};
 use crate::referee::effects::Note;
@@ -17,7 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 /// No turn needs this many messages, so a computer that sends them would never finish.
 const MOST_MESSAGES: usize = 1_000;
 
-pub type MakeMind = fn(&Game) -> anyhow::Result<Box<dyn Mind>>;
+pub type MakeMind = fn(&GameState) -> anyhow::Result<Box<dyn Mind>>;
 
 /// The messages of one turn, which hold only for the record that has this seal.
 pub struct ComputerTurn {
@@ -35,9 +34,13 @@ pub fn awaited(state: &GameState) -> Option<Seat> {
 }
 
 /// Seeded by what every player can read, so that it tells nothing of the dice or the deck.
-pub fn mind(game: &Game) -> anyhow::Result<Box<dyn Mind>> {
-    let phrases = Hash::of(game.progress.phrases.clone().unwrap_or_default().join("\n"));
-    let seed = phrases.to_string().bytes().fold(0, |seed: u64, it| seed << 4 ^ u64::from(it));
+/// In the fog that would let a player work out its moves, so there the seed is secret.
+pub fn mind(GameState { game, secrets, .. }: &GameState) -> anyhow::Result<Box<dyn Mind>> {
+    let source = Hash::of(match game.scenario.is_foggy() {
+        true => format!("risorgimento/2/computer\n{}", secrets.deck),
+        false => game.progress.phrases.clone().unwrap_or_default().join("\n"),
+    });
+    let seed = source.to_string().bytes().fold(0, |seed: u64, it| seed << 4 ^ u64::from(it));
     let computer = registry::computer(&*game.scenario).map_err(anyhow::Error::msg)?;
     Ok(computer.mind(Seeded::new(seed, game.progress.lines.into())))
 }
@@ -46,7 +49,7 @@ pub fn mind(game: &Game) -> anyhow::Result<Box<dyn Mind>> {
 pub fn think(mut copy: GameState, mind: MakeMind) -> ComputerTurn {
     let (seal, began, mut messages) = (copy.game.progress.seal, decision(&copy), Vec::new());
     let played = catch_unwind(AssertUnwindSafe(|| {
-        let mut mind = mind(&copy.game)?;
+        let mut mind = mind(&copy)?;
         while let Some((seat, _)) = decision(&copy).filter(|now| Some(*now) == began) {
             if messages.len() == MOST_MESSAGES {
                 bail!("its turn has not ended after {MOST_MESSAGES} messages");
@@ -77,7 +80,7 @@ pub fn take_turn(state: &mut GameState, turn: ComputerTurn) -> anyhow::Result<()
         run_orders(state, seat, lines, Via::Computer)?;
     }
     let Some(error) = turn.failure else { return Ok(()) };
-    tracing::error!(game = state.id(), "the computer has failed: {error:#}");
+    log_failure(state, "the computer has failed", &format!("{error:#}"));
     state.effects.tell_everyone(Note::ComputerFailed { side: state.side(seat) });
     match rehearsed(state, seat, pass(state)) {
         Ok(pass) => run_orders(state, seat, &pass, Via::Computer),

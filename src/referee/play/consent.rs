@@ -2,7 +2,7 @@
 //!
 //! `alone` says that the message holds none of the game's own orders.
 
-use super::rollback::{game_after, roll_back, standing_messages};
+use super::rollback::{game_after, replayed, roll_back, standing_messages};
 use crate::channel::{Account, Player};
 use crate::game::Record;
 use crate::game::record::{Act, Entry, Moderation, Rollback};
@@ -47,6 +47,7 @@ pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), Comman
         Entry::Rollback(rollback) => rollback.is_free_undo_by(&*state.game.scenario, seat),
         _ => false,
     });
+    let only_theirs = only_theirs && !has_looked(state, &record, number)?;
     let (before, earlier) =
         (state.decision(), only_theirs.then(|| game_after(state, &record, to)).transpose()?);
     let unseen =
@@ -58,6 +59,15 @@ pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), Comman
     // The opponent's orders in the post mean what they did, unless the move has been taken from them.
     state.effects.new_codes[seat.other()] = state.decision() != before;
     Ok(())
+}
+
+/// Whether a message in the fog may have shown its side something, though it threw no die.
+fn has_looked(state: &GameState, record: &Record<'_>, line: u32) -> anyhow::Result<bool> {
+    let scenario = &*state.game.scenario;
+    Ok(scenario.is_foggy()
+        && scenario.needs_consent_to_undo(
+            &replayed(state, record)?.opened.line(record, line).entry.events(),
+        ))
 }
 
 fn take_back(

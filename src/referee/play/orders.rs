@@ -36,7 +36,7 @@ pub fn run_orders(
         Err(OrdersError::Broken(why)) => why,
         Err(OrdersError::Refused(lines)) => lines.iter().map(|line| &*line.refusal.why).collect(),
     };
-    tracing::error!(game = state.id(), "the rules failed on accepted orders: {why}");
+    log_failure(state, "the rules failed on accepted orders", &why);
     let text = orders.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
     state.controls.stuck = Some((seat, text, via));
     state.effects.alerts.push(Note::Stuck { side: state.side(seat) });
@@ -52,6 +52,16 @@ pub fn count_usage(state: &mut GameState, from: usize) {
                 (usage.throws + line.throws.len() as u32, usage.bytes + text.len());
         }
     }
+}
+
+/// The reason could say where a force is, so in the fog it is left out.
+pub fn log_failure(state: &GameState, what: &str, why: &str) {
+    let why = if state.game.scenario.is_foggy() {
+        "the game is double-blind, so no more is told"
+    } else {
+        why
+    };
+    tracing::error!(game = state.id(), "{what}: {why}");
 }
 
 /// Pauses the game until a moderator resumes it.

@@ -17,7 +17,7 @@ pub fn standing_messages<'a>(record: &'a Record<'_>) -> impl Iterator<Item = (u3
             undone_after = rollback.to;
             None
         }
-        Entry::Orders(orders) if orders.key.is_none() && !orders.text.is_empty() => {
+        Entry::Orders(orders) if orders.key.is_none() && !orders.shown_text().is_empty() => {
             Some((number - u32::from(line.witnessed.is_some()), orders))
         }
         _ => None,
@@ -27,6 +27,13 @@ pub fn standing_messages<'a>(record: &'a Record<'_>) -> impl Iterator<Item = (u3
 /// The game as it stood after this line.
 pub fn game_after(state: &GameState, record: &Record<'_>, line: u32) -> anyhow::Result<Game> {
     Ok(Replay::new(record, registry::recorded, Some(state.secrets.deck))?.through(line)?)
+}
+
+/// The whole record played again, which brings back what a double-blind game's lines leave out.
+pub fn replayed<'a>(state: &GameState, record: &'a Record<'a>) -> anyhow::Result<Replay<'a>> {
+    let mut replay = Replay::new(record, registry::recorded, Some(state.secrets.deck))?;
+    while replay.step()?.is_some() {}
+    Ok(replay)
 }
 
 /// Orders written for the undone position must not run on the new one, so both codes are retired.

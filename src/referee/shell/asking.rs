@@ -44,8 +44,12 @@ impl Referee {
         named: Option<&Address>,
     ) -> Result<Option<Witness>> {
         let Some(address) = named.or(self.club.witness.as_ref()) else { return Ok(None) };
-        if has_hands(scenario) {
-            let why = "a witness could not hide the hands of cards from the host, so this game cannot have one";
+        if has_hands(scenario) || scenario.is_foggy() {
+            let secret =
+                if scenario.is_foggy() { "a double-blind position" } else { "the hands of cards" };
+            let why = format!(
+                "a witness could not hide {secret} from the host, so this game cannot have one"
+            );
             return if named.is_some() { Err(denied(why)) } else { Ok(None) };
         }
         self.meet_witness(address).await.map(Some)

@@ -41,9 +41,9 @@ impl<'r> OpenGame<'r> {
         secrets: Secrets,
     ) -> Result<Self> {
         let secrets = Secrets { key: Some(signing_key::get(&mut tx).await?), ..secrets };
-        let scenario = &new.scenario;
+        let (scenario, fog) = (&new.scenario, if new.scenario.is_foggy() { " fog" } else { "" });
         let identity =
-            format!("{} {} {}", scenario.rules(), scenario.revision(), scenario.to_record());
+            format!("{} {} {}{fog}", scenario.rules(), scenario.revision(), scenario.to_record());
         let mut row = GameRow {
             title: one_line(&scenario.heading().title),
             scenario: Hash::of(identity).to_string(),
@@ -81,7 +81,10 @@ impl<'r> OpenGame<'r> {
         lines.truncate(open.state.game.progress.lines.saturating_sub(step) as usize);
         let events = lines.iter().flat_map(|(line, _)| line.entry.events());
         let skipped = events.filter(|event| event["event"] == "skipped").count();
-        open.state.effects = Effects { written: NewLines { lines, skipped }, ..Effects::default() };
+        open.state.effects = Effects {
+            written: NewLines { lines, skipped, seen_by: [true; 2] },
+            ..Effects::default()
+        };
         open.state.stored_record = Some(games::record(&mut open.tx, game, step).await?.into());
         Ok(open)
     }

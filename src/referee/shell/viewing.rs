@@ -3,8 +3,11 @@
 use super::open_game::OpenGame;
 use super::referee::Referee;
 use crate::channel::Player;
-use crate::game::Game;
+use crate::game::{Game, Record};
+use crate::referee::denied::denied;
 use crate::referee::play::moderation::look_at_hand;
+use crate::referee::play::rollback::game_after;
+use crate::referee::state::GameState;
 use crate::report::{Block, Letter};
 use crate::rules::Audience;
 use crate::store::games::{self, Filter, Summary};
@@ -27,10 +30,14 @@ impl Referee {
         games::record(&mut tx, &id, u32::MAX).await
     }
 
-    pub async fn log(&self, game: &str) -> Result<Vec<Block>> {
+    /// The game and its record, for a caller that shows only what the audience may see.
+    pub async fn with_record(&self, game: &str) -> Result<GameState> {
         let mut open = OpenGame::read(self, game).await?;
-        open.load_record().await?;
-        open.reporter().whole_log(Audience::Public)
+        open.load_record().await.map(|()| open.state)
+    }
+
+    pub async fn log(&self, game: &str, audience: Audience) -> Result<Vec<Block>> {
+        self.reporter(&self.with_record(game).await?).whole_log(audience)
     }
 
     pub async fn review(&self, game: &str) -> Result<Letter> {
@@ -39,23 +46,48 @@ impl Referee {
         open.reporter().review()
     }
 
-    /// The report and the position for the host's command line. A look at another's hand is recorded and told.
+    /// The game as it stood after this line, which may hold hidden orders.
+    pub async fn earlier(&self, game: &str, line: u32) -> Result<Game> {
+        let state = self.with_record(game).await?;
+        game_after(&state, &Record::read(&state.record()?), line)
+    }
+
+    /// Whose view the host's command line is to be shown. A look at another's secrets is recorded and told.
+    pub async fn look_as(&self, game: &str, side: Option<&str>, reason: &str) -> Result<Audience> {
+        let state = OpenGame::read(self, game).await?.state;
+        let Some(seat) = side.map(|side| state.seat_named(side)).transpose()? else {
+            return Ok(state.game.opened_to(Audience::Public));
+        };
+        if state.seats[seat].player != Player::Local {
+            let mut open = OpenGame::begin(self, game).await?;
+            look_at_hand(&mut open.state, seat, reason)?;
+            open.commit().await?;
+        }
+        Ok(seat.into())
+    }
+
+    /// Likewise for a map or a log, which differ from side to side only in the fog.
+    pub async fn look_through_fog(
+        &self,
+        game: &str,
+        side: Option<&str>,
+        reason: &str,
+    ) -> Result<Audience> {
+        let scenario = self.read_game(game).await?.scenario;
+        side.map(|side| scenario.seat(side).map_err(denied)).transpose()?;
+        self.look_as(game, side.filter(|_| scenario.is_foggy()), reason).await
+    }
+
+    /// The report and the position, as `look_as` allows.
     pub async fn show(
         &self,
         game: &str,
         side: Option<&str>,
         reason: &str,
     ) -> Result<(Letter, Value)> {
-        let mut open = OpenGame::read(self, game).await?;
-        let seat = side.map(|side| open.state.seat_named(side)).transpose()?;
-        let audience = seat.map_or(Audience::Public, Audience::Side);
-        let Some(seat) = seat.filter(|seat| open.state.seats[*seat].player != Player::Local) else {
-            return Ok((open.reporter().report(audience)?, open.state.game.position(audience)));
-        };
-        drop(open);
-        let mut open = OpenGame::begin(self, game).await?;
-        look_at_hand(&mut open.state, seat, reason)?;
-        let shown = (open.reporter().report(audience)?, open.state.game.position(audience));
-        open.commit().await.map(|()| shown)
+        let step = self.read_game(game).await?.progress.lines;
+        let audience = self.look_as(game, side, reason).await?;
+        let mut open = OpenGame::read_since(self, game, step).await?;
+        Ok((open.reporter().report(audience)?, open.state.game.position(audience)))
     }
 }

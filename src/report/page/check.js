@@ -2,7 +2,7 @@
 /* global hashOf, diceOf, PublicKey */
 /* exported checkRecord */
 
-/** @typedef {{n: number, link: string, sides: number, values: number[], for: string}} Throw */
+/** @typedef {{n: number, link: string, sides: number, values: number[], for?: string}} Throw */
 /** A line as it was parsed: nothing in it is trusted. @typedef {Record<string, any>} Entry */
 /**
  * A line that has passed.
@@ -77,7 +77,7 @@ class Chain {
   /** @param {Entry} created */
   constructor(created) {
     demand(created.type === "created", "A record starts with its “created” line.");
-    demand(created.format === (created.witness ? 2 : 1), "This page cannot check that format.");
+    demand(created.format === (created.witness || created.fog ? 2 : 1), "This page cannot check that format.");
     demand(isWithin(created.length, 0, LONGEST_CHAIN), "No chain has that many links.");
     this.created = created;
     this.link = String(created.commitment);

@@ -1,5 +1,5 @@
 // SHA-256 and ChaCha20, written out because a file opened from a mail app may have no crypto.subtle.
-/* exported hashOf, diceOf */
+/* exported hashOf, diceOf, unhidden */
 "use strict";
 
 /** @type {number[]} */
@@ -98,4 +98,12 @@ function diceOf(link, salt, count, sides, witnessed) {
     if (word < 2 ** 32 - (2 ** 32 % sides)) values.push((word % sides) + 1);
   }
   return values;
+}
+
+/** The text of a double-blind game's orders. @param {string} hidden @param {string} deckSecret @param {string} nonce */
+function unhidden(hidden, deckSecret, nonce) {
+  const bytes = new DataView(Uint8Array.from(atob(hidden), (it) => it.charCodeAt(0)).buffer);
+  const words = chacha20(sha256(`risorgimento/2/hidden\n${deckSecret}\n${nonce}`));
+  for (let at = 0; at + 4 <= bytes.byteLength; at += 4) bytes.setUint32(at, bytes.getUint32(at, true) ^ words.next().value, true);
+  return new TextDecoder().decode(bytes).trimEnd();
 }

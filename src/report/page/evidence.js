@@ -9,6 +9,7 @@
  * @property {number} lines how many lines it replayed
  * @property {string} seal that of the last of them
  * @property {string} marks the first digits of the seal of each of them
+ * @property {{side: string | null, bytes: number}[]} views whose view each packed story is
  * @property {Wrong | null} wrong why it stopped
  * @property {string | null} objection why the record failed a check beyond itself, such as of a seal
  * @property {Findings | null} findings
@@ -26,6 +27,8 @@ class Evidence {
     this.wrong = wrong;
     this.notes = notes;
     this.goTo = goTo;
+    /** @type {string | undefined} */
+    this.deckSecret = lines.find((line) => line.entry.type === "ended")?.entry.deck_secret;
     this.throws = lines.flatMap((line) => line.throws);
     const differing = lines.findIndex((line, i) => !notes.marks.startsWith(line.seal.slice(0, MARK_DIGITS), i * MARK_DIGITS));
     /** The maps and the log were made from so many of the lines that passed. */
@@ -86,12 +89,13 @@ class Evidence {
     const { lines, notes, throws } = this;
     const fault = this.fault();
     if (fault) return ["bad", ...fault];
-    const { host_key, witness } = lines[0].entry;
+    const { host_key, witness, fog } = lines[0].entry;
     const dice = throws.reduce((sum, thrown) => sum + thrown.values.length, 0);
     const checked = [
       `Your browser has checked ${counted(lines.length, "line")}, ${counted(throws.length, "throw")} and ${counted(dice, "die", "dice")}. Each die ${witness ? "comes from the host's commitment and the witness's signed answer" : "is the one that the host committed to before anyone joined"}, and no throw is skipped or repeated.`,
       host_key ? `Every line is signed by the key ${host_key}. Compare it with the host's key in an invitation.` : "The record is unsigned. If the invitation showed a host's key, its signatures have been stripped.",
       witness ? `The witness's key is ${witness.key}. Check it with whoever runs ${witness.url}, since a host could run a witness of its own.` : "",
+      fog && !this.deckSecret ? "The game is double-blind, and its orders stay hidden until it ends. Until then this page has only what both sides were told." : "",
       this.findings?.scenario ?? "",
       this.acts.length ? `Read the list below: it has ${counted(this.acts.length, "act")} from outside the rules.` : "Nothing was done to the game from outside its rules.",
       "Only a seal shows that this is the history that the players were sent. Replaying the rules is the job of “risorgimento verify”.",
@@ -132,7 +136,7 @@ class Evidence {
       ["forfeit", `Declared lost for ${side}`],
       ["adjourn", "Adjourned"],
       ["order_for", `Orders for ${side} were given from the command line`],
-      ["look_at", `The hand of ${side} was looked at from the command line`],
+      ["look_at", `The ${this.lines[0].entry.fog ? "secret map" : "hand"} of ${side} was looked at from the command line`],
     ]);
     return `${deeds.get(entry.act) ?? entry.act} by ${entry.by}.`;
   }
@@ -150,7 +154,7 @@ class Evidence {
     const undone = line.undone ? [" ", make("span.tag", "undone")] : [];
     return make(
       "li",
-      make("div", make("strong", `Throw ${thrown.n}`), " ", make("bdi", String(thrown.for)), ...undone),
+      make("div", make("strong", `Throw ${thrown.n}`), " ", make("bdi", String(thrown.for ?? "")), ...undone),
       make("div", ...dice.flatMap((die) => [die, " "]), make("span.small", `${dice.length}d${thrown.sides}, `, this.lineLink(line.number))),
       make("code", thrown.link),
     );

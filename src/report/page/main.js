@@ -1,5 +1,5 @@
 // The check comes first, and needs nothing that an old browser lacks; the maps may.
-/* global byId, embedded, checkRecord, Evidence, Stepper, readStory */
+/* global byId, embedded, checkRecord, Evidence, Stepper, readStories */
 
 /** @param {Uint8Array<ArrayBuffer>} record @param {string} game */
 function offerToSave(record, game) {
@@ -32,7 +32,7 @@ async function main() {
     return;
   }
   try {
-    stepper = new Stepper(await readStory(), evidence);
+    stepper = new Stepper(await readStories(notes), evidence);
     stepper.goTo(stepper.last);
   } catch {
     withholdReplay("This browser cannot unpack the maps and the log; one from 2023 or later can. The check above is complete.");

@@ -1,23 +1,29 @@
 // Steps through the game, one line of the record at a time.
-/* global byId, make, embedded */
-/* exported Stepper, readStory */
+/* global byId, make, embedded, unhidden */
+/* exported Stepper, readStories */
 
 /** @typedef {{sheet: number, overlay: string, alt: string}} StepMap */
 /** @typedef {{log: {kind: string, text?: string}[], map: StepMap | null}} Step */
 /** @typedef {{sheets: Record<number, string>, steps: Step[]}} Story */
 
-/** @returns {Promise<Story>} */
-async function readStory() {
-  const packed = new Blob([embedded("story")]).stream();
-  return new Response(packed.pipeThrough(new DecompressionStream("deflate"))).json();
+/** A finished double-blind game has three. @param {Notes} notes @returns {Promise<Story[]>} */
+function readStories({ views }) {
+  const all = new Blob([embedded("story")]);
+  let end = 0;
+  return Promise.all(views.map(({ bytes }) => {
+    const packed = all.slice(end, (end += bytes)).stream();
+    return new Response(packed.pipeThrough(new DecompressionStream("deflate"))).json();
+  }));
 }
 
 const ARROWS = new Map([["ArrowLeft", -1], ["ArrowRight", 1]]);
 
 class Stepper {
-  /** @param {Story} story @param {Evidence} evidence */
-  constructor(story, evidence) {
-    this.story = story;
+  /** @param {Story[]} stories @param {Evidence} evidence */
+  constructor(stories, evidence) {
+    this.story = stories[0];
+    /** The side whose view is shown, unless it is everyone's or the umpire's. @type {string | null} */
+    this.viewer = null;
     this.evidence = evidence;
     this.last = evidence.fitting;
     this.number = 1;
@@ -37,7 +43,35 @@ class Stepper {
       const taken = event.target instanceof Element && event.target.matches("input, select, textarea, .enlarged");
       if (by && !taken && !event.altKey && !event.ctrlKey && !event.metaKey) this.turnTo(this.number + by);
     });
+    if (stories.length > 1) this.offerViews(stories);
     byId("player", HTMLElement).hidden = false;
+  }
+
+  /** @param {Story[]} stories */
+  offerViews(stories) {
+    const { views, names } = this.evidence.notes;
+    const buttons = views.map(({ side }, i) => {
+      const button = make("button", side ? names[side] : "Umpire");
+      button.setAttribute("aria-pressed", String(i === 0));
+      button.addEventListener("click", () => {
+        [this.story, this.viewer] = [stories[i], side];
+        for (const it of buttons) it.setAttribute("aria-pressed", String(it === button));
+        this.goTo(this.number);
+      });
+      return button;
+    });
+    const group = make("div", ...buttons);
+    group.id = "views";
+    group.setAttribute("role", "group");
+    group.setAttribute("aria-label", "Whose view");
+    byId("controls", HTMLElement).append(group);
+  }
+
+  /** A line's orders, as far as the viewer could read them. @param {Entry} entry */
+  ordersOf({ text, hidden, nonce, side }) {
+    const { deckSecret } = this.evidence;
+    if (!hidden) return String(text ?? "");
+    return deckSecret && (this.viewer ?? side) === side ? unhidden(hidden, deckSecret, nonce) : "(hidden)";
   }
 
   /** Made here, since a club's own copy of the page may be older than this menu. */
@@ -111,8 +145,8 @@ class Stepper {
     if (entry.type === "created") told.push(make("p", "The game is set up, and the host commits to its dice."));
     if (entry.type === "started") told.push(make("p", "Both sides have joined, and their phrases are mixed into the dice."));
     if (entry.type === "sealed") told.push(make("p", "The next step is sealed, and the witness is asked for its share of the dice."));
-    if (entry.type === "orders" && entry.text) {
-      told.push(make("p.small", `Orders of ${evidence.side(entry.side)}, by ${entry.via}:`), make("pre", String(entry.text)));
+    if (entry.type === "orders" && this.ordersOf(entry)) {
+      told.push(make("p.small", `Orders of ${evidence.side(entry.side)}, by ${entry.via}:`), make("pre", this.ordersOf(entry)));
     }
     for (const { kind, text } of this.story.steps[number - 1].log) {
       told.push(make(kind.endsWith("heading") ? "h4" : "p", text ?? ""));

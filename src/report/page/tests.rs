@@ -2,9 +2,11 @@ use crate::dice::{Chain, Hash, Secrets, Seeded};
 use crate::game::record::{Entry, Via};
 use crate::game::{Game, Record, Replay, Scenario, luck_of_sides};
 use crate::report::story::Story;
-use crate::report::{Block, Templates, replay_page};
-use crate::rules::{Measure, Seat, Source};
+use crate::report::{Templates, replay_page};
+use crate::rules::{Audience, Measure, Seat, Source};
 use crate::{orders, registry};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use jiff::Timestamp;
 use serde_json::Value;
 use std::sync::Arc;
@@ -56,6 +58,22 @@ fn played(id: &str, most_messages: usize) -> String {
     lines.map(|(_, text)| format!("{text}\n")).collect()
 }
 
+/// The story of each of a page's views.
+pub fn stories_in(page: &str) -> Vec<Value> {
+    let embedded = |id: &str| {
+        let rest = page.split(&format!(r#"<script id="{id}" type="text/plain">"#)).nth(1).unwrap();
+        BASE64_STANDARD.decode(rest.split('<').next().unwrap()).unwrap()
+    };
+    let (notes, packed) =
+        (serde_json::from_slice::<Value>(&embedded("notes")).unwrap(), embedded("story"));
+    let mut rest = &packed[..];
+    let story = |view: &Value| {
+        let own = rest.split_off(..view["bytes"].as_u64().unwrap() as usize).unwrap();
+        serde_json::from_reader(flate2::read::ZlibDecoder::new(own)).unwrap()
+    };
+    notes["views"].as_array().unwrap().iter().map(story).collect()
+}
+
 /// The hits or pips in an event, as the rules themselves counted them, with the side that scored them.
 fn scores(event: &Value, measure: Measure) -> Vec<(&Value, u64)> {
     let count = |of: &Value| of["hits"].as_u64().unwrap();
@@ -104,11 +122,12 @@ fn the_luck_figures_count_every_die_and_the_hits_that_the_rules_gave() {
 fn a_story_with_too_little_room_gives_up_maps_but_keeps_its_ends_and_its_log() {
     let text = played("calatafimi", 20);
     let record = Record::read(&text);
+    let templates = Templates::bundled();
     let packed = |room| {
         let mut replay = Replay::new(&record, registry::recorded, None).unwrap();
-        let mut story = Story::of(record.lines.len(), room);
+        let mut story = Story::of(Audience::Public, record.lines.len(), room);
         while replay.step().unwrap().is_some() {
-            story.add(&replay, &Block::read("A dispatch.")).unwrap();
+            story.add(&replay, &templates).unwrap();
         }
         story.packed().unwrap()
     };
