@@ -62,8 +62,8 @@ async fn of_lines_that_race_for_an_ask_one_is_answered_always_alike_and_the_rest
     let won = &list["answers"][0];
     for (line, (status, body)) in lines.iter().zip(answers) {
         assert_eq!(status, if won["line"] == *line { 200 } else { 409 });
-        let answer = json!({ "value": won["value"], "sig": won["sig"] });
-        assert_eq!(body == answer.to_string(), status == 200);
+        let answer = json!({ "value": won["value"], "sig": won["sig"] }).to_string();
+        assert_eq!(body == answer, status == 200);
     }
     assert_eq!([&list["answers"], &list["refused"]].map(|it| it.as_array().unwrap().len()), [1, 3]);
 }
