@@ -27,7 +27,7 @@ pub async fn backup(referee: &Referee, database: &str, file: &Path) -> anyhow::R
     );
     backup::write(&referee.store, file).await?;
     let told = format!(
-        "Wrote {}. It holds the coming dice and the hands, so keep it private.",
+        "Wrote {}. It holds the coming dice, the hands and your signing key, so keep it private.",
         file.display()
     );
     Ok(Output::new(told, json!({ "backup": file })))
