@@ -153,6 +153,26 @@ mod tests {
     }
 
     #[test]
+    fn one_sentence_says_who_has_been_luckier_and_a_single_die_does_not_outweigh_many() {
+        let score = |dice: usize, scored: u64| {
+            let (expected, variance) = (dice as f64 / 2.0, dice as f64 / 4.0);
+            let (measure, at_most, at_least) = (Measure::Hits, None, None);
+            Score { measure, dice, scored, expected, variance, at_most, at_least, odds: None }
+        };
+        let side = |scores| SideLuck { faces: [9; 6], other_dice: 0, scores };
+        let scenario = crate::registry::bundled("calatafimi").unwrap();
+        for (bourbons, garibaldini, words) in [
+            (vec![score(100, 53), score(1, 1)], 50, "Neither side"),
+            (vec![score(100, 58)], 49, "The Bourbons have been somewhat luckier"),
+            (vec![score(100, 42)], 58, "The Garibaldini have been clearly luckier"),
+        ] {
+            let fortunes = [side(bourbons), side(vec![score(100, garibaldini)])];
+            let told = luck(&Templates::bundled(), &*scenario, &fortunes).unwrap().unwrap();
+            assert!(told["luckier"].as_str().unwrap().starts_with(words), "{}", told["luckier"]);
+        }
+    }
+
+    #[test]
     fn a_handful_of_dice_is_said_to_prove_little() {
         assert!(told(9, 0.254, 0.9).contains("With so few dice"));
     }

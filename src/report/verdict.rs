@@ -67,8 +67,11 @@ impl Examination<'_> {
 
     fn faulty(&self, templates: &Templates, fault: &RecordError) -> Result<Verdict> {
         let RecordError { line, why } = fault;
+        // The referee begins every line so, and a program that tidies JSON may not.
+        let is_rewritten =
+            self.record.lines.first().is_some_and(|(_, text)| !text.starts_with(r#"{"type":"c"#));
         let is_damaged = self.record.created().is_err() || self.record.is_damaged_at(fault);
-        let facts = json!({ "line": line, "why": why, "unlinked": fault.is_unlinked() });
+        let facts = json!({ "line": line, "why": why, "unlinked": fault.is_unlinked(), "rewritten": is_rewritten });
         let name = if is_damaged { "damaged" } else { "forged" };
         Ok(Verdict::failure(templates.letter(Kind::Notice, name, facts)?, *line, why))
     }

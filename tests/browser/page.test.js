@@ -261,6 +261,7 @@ for (const id of ["custoza-1848", "calatafimi"]) {
     await page.click("#zoom");
     const middle = await page.locator("#frame").evaluate((it) => (it.scrollLeft + it.clientWidth / 2) / it.scrollWidth);
     assert.ok(Math.abs(middle - 0.5) < 0.02, `${middle}`);
+    assert.ok(((await page.locator("#frame").boundingBox())?.y ?? -1) > 0);
     assert.deepEqual(mishaps, []);
   });
 }

@@ -92,6 +92,8 @@ fn a_slip_with_the_file_is_named_or_overlooked() {
     club.judge(&record.replace('\n', " \t\r\n  ")).expect(0, "This record verifies");
     club.judge("Dear moderator,\nhe cheats.").expect(1, "so nothing was checked");
     club.judge(&record[..record.len() - 30]).expect(1, "no sign of cheating");
+    club.judge(&record.replace("\":\"", "\": \""))
+        .expect(1, "written out again by another program");
     club.run(&["map", &club.game, "-o", "map.png"]);
     club.verify(&["map.png"]).expect(2, "map.png is a picture");
     club.judge("From: anna@game.test\n\nHe cheats.").expect(2, "no record and no seal");
@@ -201,6 +203,18 @@ fn what_a_referee_would_not_have_done_heads_the_verdict() {
         let json = club.home.pipe(&["verify", "-", "--json"], &forgery).json();
         assert_eq!(json["questions"].as_array().unwrap().len(), 1, "{json}");
     }
+}
+
+#[test]
+fn an_undo_with_no_consent_is_questioned_if_a_card_was_drawn() {
+    let club = Club::playing("calatafimi");
+    let hand = club.json(&["show", &club.game, "--as", "bourbon"])["hand"].take();
+    let mut cards = hand.as_array().unwrap().iter().filter_map(Value::as_str);
+    let card = cards.find(|card| !["battle cry", "rally", "forced march"].contains(card)).unwrap();
+    club.order("bourbon", &format!("play {card}; done"));
+    let undo = rollback("the Bourbons", FREE_UNDO, 2);
+    club.judge(&forged(&club.save("record.jsonl"), |it| it.push(undo)))
+        .expect(0, "which drew a card");
 }
 
 #[test]

@@ -34,12 +34,13 @@ pub struct Score {
 }
 
 impl SideLuck {
-    /// How far above par its figures are together, in standard deviations.
+    /// How far above par its figures are together, in standard deviations. More dice weigh more.
     pub fn above_par(&self) -> f64 {
-        let uncertain = self.scores.iter().filter(|score| score.variance > 1e-9);
-        let each: Vec<_> =
-            uncertain.map(|it| (it.scored as f64 - it.expected) / it.variance.sqrt()).collect();
-        each.iter().sum::<f64>() / (each.len().max(1) as f64).sqrt()
+        let uncertain = || self.scores.iter().filter(|score| score.variance > 1e-9);
+        let weighed =
+            |it: &Score| (it.scored as f64 - it.expected) * (it.dice as f64 / it.variance).sqrt();
+        let dice: usize = uncertain().map(|score| score.dice).sum();
+        uncertain().map(weighed).sum::<f64>() / (dice.max(1) as f64).sqrt()
     }
 }
 

@@ -29,7 +29,8 @@ class Stepper {
     for (const [id, by] of Object.entries(moves)) {
       byId(id, HTMLButtonElement).addEventListener("click", () => this.turnTo(this.number + by));
     }
-    byId("zoom", HTMLButtonElement).addEventListener("click", () => this.zoom(0.5, 0.5));
+    // The armies are about the middle, above the legend.
+    byId("zoom", HTMLButtonElement).addEventListener("click", () => this.zoom(0.5, 0.4));
     const map = byId("map", HTMLImageElement);
     map.addEventListener("click", (event) => this.zoom(event.offsetX / map.width, event.offsetY / map.height));
     document.addEventListener("keydown", (event) => {
@@ -61,6 +62,7 @@ class Stepper {
     const frame = byId("frame", HTMLElement);
     byId("zoom", HTMLButtonElement).setAttribute("aria-pressed", String(frame.classList.toggle("enlarged")));
     frame.scrollTo(x * frame.scrollWidth - frame.clientWidth / 2, y * frame.scrollHeight - frame.clientHeight / 2);
+    byId("player", HTMLElement).scrollIntoView();
   }
 
   /** Goes to a line and shows its beginning, however far down the last one the reader had got. @param {number} number */
