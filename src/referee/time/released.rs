@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 enum Stored {
     Current(Box<GameClock>),
     Released {
-        terms: Terms,
+        terms: Box<Terms>,
         running: Option<Running>,
         before: Option<Running>,
         away_until: [Timestamp; 2],
@@ -42,7 +42,12 @@ pub fn clock<'de, D: Deserializer<'de>>(stored: D) -> Result<GameClock, D::Error
                 away_used: away_used[seat],
                 ..SeatClock::default()
             });
-            GameClock { terms, timer: running.map(timer), last_timer: before.map(timer), seats }
+            GameClock {
+                terms: *terms,
+                timer: running.map(timer),
+                last_timer: before.map(timer),
+                seats,
+            }
         }
     })
 }
