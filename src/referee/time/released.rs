@@ -8,9 +8,9 @@ use serde::{Deserialize, Deserializer};
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Stored {
-    Current(GameClock),
+    Current(Box<GameClock>),
     Released {
-        terms: Terms,
+        terms: Box<Terms>,
         running: Option<Running>,
         before: Option<Running>,
         away_until: [Timestamp; 2],
@@ -30,7 +30,7 @@ struct Running {
 /// Reads either form. A released deadline stays as it was.
 pub fn clock<'de, D: Deserializer<'de>>(stored: D) -> Result<GameClock, D::Error> {
     Ok(match Stored::deserialize(stored)? {
-        Stored::Current(clock) => clock,
+        Stored::Current(clock) => *clock,
         Stored::Released { terms, running, before, away_until, away_used } => {
             let timer = |Running { timed, due, next, settled }| {
                 let allowed = due.duration_since(settled.max(away_until[timed.0]));
@@ -42,7 +42,12 @@ pub fn clock<'de, D: Deserializer<'de>>(stored: D) -> Result<GameClock, D::Error
                 away_used: away_used[seat],
                 ..SeatClock::default()
             });
-            GameClock { terms, timer: running.map(timer), last_timer: before.map(timer), seats }
+            GameClock {
+                terms: *terms,
+                timer: running.map(timer),
+                last_timer: before.map(timer),
+                seats,
+            }
         }
     })
 }
