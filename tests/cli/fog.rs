@@ -12,7 +12,7 @@ fn each_side_has_its_own_position_map_and_log_and_the_end_opens_all() {
         home.run(&[&["map", &game, "-o", "map.svg", "--all"], options].concat()).ok();
         let [shown, log] = ["show", "log"]
             .map(|it| home.run(&[&[it, &game, "--json"], options].concat()).ok().out);
-        [shown, log, home.read("map.svg")].map(|text| text.contains("Rearguard"))
+        [shown, log, home.read("map.svg")].map(|text| text.contains("Rear"))
     };
     assert_eq!(knows(&[]), [false; 3]);
     assert_eq!(knows(&["--as", "austrian"]), [false; 3]);
@@ -33,8 +33,8 @@ fn each_side_has_its_own_position_map_and_log_and_the_end_opens_all() {
 fn a_game_that_cannot_be_double_blind_says_so() {
     let home = Home::new();
     for scenario in ["milazzo", "tabletop-1848", &fixture("goito.toml")] {
-        home.run(&["new", scenario, "--fog"]).expect(1, "--fog:");
+        home.run(&["new", scenario, "--fog"]).expect(2, "--fog:");
     }
     let witnessed = ["new", "custoza-1848", "--fog", "--witness", "http://127.0.0.1:1"];
-    home.run(&witnessed).expect(1, "could not hide a double-blind position");
+    home.run(&witnessed).expect(2, "could not hide a double-blind position");
 }

@@ -30,7 +30,7 @@ async fn the_thread_names_no_force_and_each_player_has_their_own_report_and_map(
         bruno.ask("log").await,
         carla.ask("log").await,
         carla.ask("status").await,
-        carla.ask("dice").await,
+        carla.press(&report, "Dice").await,
     ];
     for message in [report, enemys].iter().chain(&others) {
         assert!(

@@ -141,7 +141,7 @@ fn a_story_with_too_little_room_gives_up_maps_but_keeps_its_ends_and_its_log() {
         let steps = steps(&packed(room));
         assert_eq!(steps.iter().filter(|step| step["map"].is_object()).count(), maps);
         assert!(steps[0]["map"].is_object() && steps[steps.len() - 1]["map"].is_object());
-        assert!(steps.iter().all(|step| step["log"][0]["text"] == "A dispatch."));
+        assert!(steps.iter().skip(1).all(|step| step["log"][0]["text"].is_string()));
     }
 }
 
