@@ -7,8 +7,9 @@ use serde::{Deserialize, Deserializer};
 
 #[derive(Deserialize)]
 #[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "it is taken apart as soon as it is read")]
 enum Stored {
-    Current(Box<GameClock>),
+    Current(GameClock),
     Released {
         terms: Box<Terms>,
         running: Option<Running>,
@@ -30,7 +31,7 @@ struct Running {
 /// Reads either form. A released deadline stays as it was.
 pub fn clock<'de, D: Deserializer<'de>>(stored: D) -> Result<GameClock, D::Error> {
     Ok(match Stored::deserialize(stored)? {
-        Stored::Current(clock) => *clock,
+        Stored::Current(clock) => clock,
         Stored::Released { terms, running, before, away_until, away_used } => {
             let timer = |Running { timed, due, next, settled }| {
                 let allowed = due.duration_since(settled.max(away_until[timed.0]));
