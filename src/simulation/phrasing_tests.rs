@@ -33,7 +33,7 @@ fn phrases(file: &str) -> Vec<Phrase> {
 
 fn tables() -> BTreeMap<String, Table> {
     let table = |game: &str| {
-        let source = Source::new("case.toml", &fixture(&format!("{game}.toml")));
+        let source = Source::new("case.toml", fixture(&format!("{game}.toml")));
         (game.to_owned(), adjudicate(&registry::read(&source).unwrap(), &source).unwrap().table)
     };
     ["operational", "tactical", "tabletop"].map(table).into()

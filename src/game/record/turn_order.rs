@@ -20,11 +20,13 @@ impl TurnOrder {
         let events = events.as_ref().map_or(Some(&[][..]), |it| it.as_array().map(Vec::as_slice));
         let (events, mut on_move) =
             (events.ok_or("its events are not a list")?, self.0.last().copied().flatten());
+        let is_any_time =
+            !events.is_empty() && events.iter().all(is_parley) && line.throws.is_empty();
         match &line.entry {
-            Entry::Orders(orders) if on_move != Some(scenario.seat(&orders.side)?) => {
-                if events.is_empty() || !events.iter().all(is_parley) || !line.throws.is_empty() {
-                    return Err(format!("the {} side gives orders out of its turn", orders.side));
-                }
+            Entry::Orders(orders)
+                if on_move != Some(scenario.seat(&orders.side)?) && !is_any_time =>
+            {
+                return Err(format!("the {} side gives orders out of its turn", orders.side));
             }
             Entry::Rollback(rollback) => {
                 let earlier = self.0.get((rollback.to as usize).wrapping_sub(1)).copied().flatten();
