@@ -9,7 +9,7 @@ use crate::registry::Sketch;
 use crate::report::{self, Block};
 use crate::rules::View;
 use crate::store::games::{Filter, Stage, Summary};
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -85,6 +85,11 @@ pub async fn map(referee: &Referee, args: &Map) -> anyhow::Result<Output> {
     };
     let view = args.view(&game)?;
     let audience = referee.look_through_fog(&args.game, args.side.as_deref(), &args.reason).await?;
+    let needs_side = game.scenario.is_foggy() && !matches!(view, View::Report | View::All);
+    ensure!(
+        args.side.is_some() || !needs_side,
+        "in a double-blind game that view is one side's own, so add --as SIDE"
+    );
     let words = (view != View::Report)
         .then(|| referee.templates.view(game.table.as_ref(), &view, audience));
     let words = words.transpose().map_err(anyhow::Error::msg)?;

@@ -200,6 +200,17 @@ pub fn clauses(
 ) -> Result<Vec<Clause>, Unclear> {
     let mut read = tokens(line, from, names)?;
     read.all.splice(..0, implied.map(|verb| Token::Verb { verb, plain: true }));
+    if let [
+        ..,
+        Token::Name(place),
+        Token::Preposition(Preposition::To),
+        Token::Verb { verb: Verb::Attack, .. },
+    ] = &read.all[..]
+        && place.known.is_place
+        && read.all.len() > 3
+    {
+        return Err(Unclear::shapeless("It is not clear whether the attack is for now."));
+    }
     read_on_as_versus(&mut read.all);
     let mut pieces = pieces(read.all);
     let open = pieces.pop_if(|piece| piece.tokens.is_empty());

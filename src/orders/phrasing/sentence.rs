@@ -253,11 +253,7 @@ impl Sentence {
 /// Records where a thing is said to be. Only in brackets can that be another name for it.
 fn locate(part: Option<&mut (Role, Mention)>, place: Mention) -> Result<(), Unclear> {
     match part {
-        Some((_, it))
-            if it.at.is_none()
-                && it.typed() != place.typed()
-                && (place.known.is_place || place.in_brackets()) =>
-        {
+        Some((_, it)) if it.at.is_none() && (place.known.is_place || place.in_brackets()) => {
             it.at = Some(Box::new(place));
             Ok(())
         }
@@ -371,7 +367,11 @@ impl Reader {
             Preposition::Versus if self.sentence.verb.is_none() => {
                 return self.verb(Verb::Attack, true);
             }
-            Preposition::Versus if self.sentence.verb == Some(Verb::Snipe) => Role::To,
+            Preposition::Versus
+                if matches!(self.sentence.verb, Some(Verb::Snipe | Verb::Recall)) =>
+            {
+                Role::To
+            }
             Preposition::Versus => return Err(misshapen()),
             Preposition::From => Role::From,
             Preposition::With => Role::With,
@@ -424,6 +424,11 @@ impl Reader {
         let joint = std::mem::replace(&mut self.joint, Joint::Beside);
         let is_begun = parts.last().is_some_and(|(role, _)| *role == self.role);
         self.role = match (joint, self.role) {
+            (Joint::Beside, _)
+                if parts.last().is_some_and(|(_, last)| last.typed() == mention.typed()) =>
+            {
+                return Err(Unclear::out_of_place(&mention.typed()));
+            }
             (Joint::Locates, _) => return locate(parts.last_mut(), mention),
             (Joint::Beside, _) if mention.in_brackets() => {
                 return locate(parts.last_mut(), mention);

@@ -318,6 +318,10 @@ impl<'a> Reader<'a> {
             Sense::Auxiliary if !after_name && !before_verb => {
                 return Err(doubted(self.line, terms, Doubt::Question));
             }
+            // "V to Sona is forced" is a remark.
+            Sense::Auxiliary if !before_verb || rest[0].key == "forced" => {
+                return Err(Unclear::out_of_place(&terms[0].typed));
+            }
             Sense::Bearing if before_name && rest[0].gap == Gap::Space => {
                 return Err(Unclear::out_of_place(&terms[0].typed));
             }

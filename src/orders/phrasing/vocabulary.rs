@@ -262,7 +262,7 @@ const PHRASES: &[(Sense, &str)] = &[
     ),
     (
         Sense::Courtesy,
-        "please|pls|plz|kindly|ok|okay|alright|all right|here goes|here we go|fingers crossed|\
+        "could you please|can you please|would you please|please|pls|plz|kindly|ok|okay|alright|all right|here goes|here we go|fingers crossed|\
          wish me luck|have fun|gl|glhf|avanti|viva litalia|here are orders|heres move|\
          here is move|heres turn|orders follow|orders are|orders as follows|orders are as follows|\
          sent from iphone|sent from ipad|sent from phone|nice move|good move|well played|👍|🙂|😀|😊|😉|🤞|🙏",
@@ -281,7 +281,7 @@ const PHRASES: &[(Sense, &str)] = &[
     ),
     (
         Sense::Doubt(Doubt::Question),
-        "?|¿|should|shall i|shall we|can|can i|could|would|may|might|maybe|perhaps|possibly|\
+        "?|¿|should|do i|do we|does|did|is it|is there|must i|am i|are we|shall i|shall we|can|can i|could|would|may|might|maybe|perhaps|possibly|\
          probably|what|how|why|where|whether|i wish|i think|thinking|considering|suppose",
     ),
     (
@@ -293,7 +293,7 @@ const PHRASES: &[(Sense, &str)] = &[
 ];
 
 /// An advance is made only after a victory, so to say so is no condition.
-const IF_IT_WINS: &str = "if successful|if victorious|if possible|if able|if it wins|if we win|\
+const IF_IT_WINS: &str = "if successful|if victorious|if possible|if able|if it wins|if we win|if he wins|\
     if i win|if they win|if they retreat|if it retreats|if he retreats|if vacated|if its vacated|if cleared|\
     if it can|on success|on victory|on win";
 

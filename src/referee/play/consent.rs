@@ -5,7 +5,7 @@
 use super::rollback::{game_after, replayed, roll_back, standing_messages};
 use crate::channel::{Account, Player};
 use crate::game::Record;
-use crate::game::record::{Act, Entry, Moderation, Rollback};
+use crate::game::record::{Act, Entry, Moderation, Rollback, begins_turn};
 use crate::orders::Refusal;
 use crate::referee::denied::{CommandError, refuse};
 use crate::referee::effects::{Note, Topic};
@@ -64,10 +64,12 @@ pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), Comman
 /// Whether a message in the fog may have shown its side something, though it threw no die.
 fn has_looked(state: &GameState, record: &Record<'_>, line: u32) -> anyhow::Result<bool> {
     let scenario = &*state.game.scenario;
-    Ok(scenario.is_foggy()
-        && scenario.needs_consent_to_undo(
-            &replayed(state, record)?.opened.line(record, line).entry.events(),
-        ))
+    if !scenario.is_foggy() {
+        return Ok(false);
+    }
+    // The end of a turn shows whose supply lines are open.
+    let events = replayed(state, record)?.opened.line(record, line).entry.events();
+    Ok(scenario.needs_consent_to_undo(&events) || events.iter().any(begins_turn))
 }
 
 fn take_back(

@@ -107,6 +107,9 @@ async fn a_look_cannot_be_taken_back_without_consent_though_it_threw_no_die() {
     assert_eq!(rollbacks().await, 1);
     assert!(!room.accepted(&game, A, "agree undo").await.contains("scout 0305"));
     assert_eq!(rollbacks().await, 2);
+    room.accepted(&game, B, "done").await;
+    room.accepted(&game, B, "undo").await;
+    assert_eq!(rollbacks().await, 2);
     room.accepted(&game, B, "resign").await;
     room.verified(&game).await;
 }

@@ -173,6 +173,7 @@ impl Facts {
         while let [term, rest @ ..] = terms {
             let next = rest.first().map_or("", |it| it.key.as_str());
             let is_auxiliary = term.key == "will"
+                && term.start > 0
                 && ["roll", "throw", "march", "rally", "move", "force", "check"].contains(&next);
             let counted =
                 NUMBERS.iter().position(|it| *it == term.key).map(|at| (at + 1).to_string());

@@ -57,7 +57,7 @@ impl<'a> Cast<'a> {
             }
             // "The Sardinians".
             entry.led_by(board.name(force).split(' ').next().unwrap_or_default());
-            entry.described(&whose).described("force forces troops men command column army");
+            entry.described(&whose).described("force forces units troops men command column army");
             if let Some(name) =
                 game.muster(force.side, &force.id).and_then(|it| it.commander.as_ref())
             {

@@ -53,6 +53,7 @@ impl Phrasing for Tactical {
             .filter(|_| !rest.is_empty())
             .map(|verb| clauses(&line, card.length, Some(verb), &cast));
         let orders = match (clauses(&line, card.length, None, &cast), aimed) {
+            (_, Some(aimed)) if ["on", "against", "vs"].contains(&rest[0].key.as_str()) => aimed?,
             (Ok(orders), _) | (_, Some(Ok(orders))) => orders,
             (Err(unclear), _) => return Err(unclear),
         };
@@ -236,8 +237,11 @@ impl<'a> Reader<'a> {
                 "Two pieces cannot move to one hex, unless one is a general.",
             ));
         }
-        let is_title = |it: &Mention| matches!(&it.terms[..], [only] if only.key == "general");
-        let is_alone = self.sentence.flag(Flag::Alone) || named.iter().any(is_title);
+        let is_title = |it: &Mention| it.terms.first().is_some_and(|term| term.key == "general");
+        let is_alone = self.sentence.flag(Flag::Alone)
+            || (!in_company
+                && named.iter().any(is_title)
+                && pieces.iter().all(|it| it.kind.is_general()));
         if is_alone
             && !pieces
                 .iter()
