@@ -148,6 +148,7 @@ fn whichever_is_killed_at_whatever_step_no_ask_has_two_answers_and_no_order_is_l
     assert_eq!(thrown.iter().map(|line| line["text"].as_str().unwrap()).collect::<Vec<_>>(), sent);
     for (line, answers) in &pair.wire.lock().unwrap().answers {
         let next = record.lines().position(|it| it == line).unwrap() + 1;
+        let recorded = lines[next]["witnessed"].to_string();
         assert!(answers.iter().all(|it| *it == recorded), "{answers:?}");
     }
     pair.audit(&game).expect(0, "asked for dice 12 times, and the record hides none");
