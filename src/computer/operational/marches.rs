@@ -6,7 +6,7 @@ use super::troops::Troops;
 use crate::dice::Seeded;
 use crate::hex::flat::Hex;
 use crate::rules::errata::{self, MarchResult, Mode};
-use crate::rules::operational::{Board, MarchOrder};
+use crate::rules::operational::{Board, Force, MarchOrder};
 
 /// A gain smaller than this is not worth an order.
 const TRIFLE: f32 = 0.05;
@@ -41,9 +41,16 @@ pub struct Marches {
 }
 
 impl Marches {
-    /// Only the forces that are `free` will march.
-    pub fn new(board: Board<'_>, rng: &mut Seeded, free: impl Fn(usize) -> bool) -> Self {
-        Self::on(Survey::new(board).with_threats(board).with_distances(board), board, rng, free)
+    /// Only the forces that are `free` will march. `lurkers` are enemies that may be there.
+    pub fn new(
+        board: Board<'_>,
+        lurkers: &[Force],
+        rng: &mut Seeded,
+        free: impl Fn(usize) -> bool,
+    ) -> Self {
+        let feared = board.supposing(lurkers.iter().cloned());
+        let feared = board.game.board(&feared);
+        Self::on(Survey::new(feared).with_threats(feared).with_distances(feared), board, rng, free)
     }
 
     /// For the places that are not held, with no attack in mind.
@@ -86,6 +93,17 @@ impl Marches {
             Some(worth(column.aim.station)? - worth(beside)?)
         };
         loss(a, b).into_iter().chain(loss(b, a)).reduce(f32::min).unwrap_or(0.0)
+    }
+
+    /// Whether a Staff marker is left once all who would gain more than `worth` by one have theirs.
+    pub fn can_spare_staff(&mut self, board: Board<'_>, worth: f32) -> bool {
+        if std::mem::take(&mut self.upset) {
+            self.arrange(board);
+        }
+        let moving = (0..self.columns.len()).filter(|&i| self.columns[i].aim.station > 0);
+        let needs = moving.map(|i| self.prospects(board, i)).map(|[bare, staffed]| staffed - bare);
+        let needy = needs.chain(self.staff_in_battle(board)).filter(|&need| need > worth);
+        needy.count() < board.position.staff as usize
     }
 
     /// The march that matters most, until none is worth its risks.

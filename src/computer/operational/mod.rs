@@ -4,6 +4,7 @@
 mod attacks;
 mod blows;
 mod fire;
+mod intelligence;
 mod marches;
 mod odds;
 mod player;

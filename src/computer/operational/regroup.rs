@@ -10,7 +10,7 @@ use crate::rules::operational::{Action, Board, Force, Order, Units};
 /// What a detachment must gain, in points of Will, to be worth one more force to move.
 const WORTH_DETACHING: f32 = 1.5;
 
-pub fn plan(board: Board<'_>, rng: &mut Seeded) -> Vec<Action> {
+pub fn plan(board: Board<'_>, lurkers: &[Force], rng: &mut Seeded) -> Vec<Action> {
     let Board { game, position } = board;
     let (mut divided, mut detachments) = (position.clone(), Vec::new());
     for (parent, force) in board.movers() {
@@ -21,7 +21,7 @@ pub fn plan(board: Board<'_>, rng: &mut Seeded) -> Vec<Action> {
         }
     }
     let trial = game.board(&divided);
-    let marches = Marches::new(trial, rng, |_| true).arranged(trial);
+    let marches = Marches::new(trial, lurkers, rng, |_| true).arranged(trial);
     let gain = |parent, part| marches.gain_apart(trial, parent, part);
     detachments.retain(|&(parent, part, _)| gain(parent, part) > WORTH_DETACHING);
     detachments.sort_by(|a, b| gain(b.0, b.1).total_cmp(&gain(a.0, a.1)));

@@ -8,6 +8,9 @@ use crate::rules::errata::{self, Mode};
 use crate::rules::operational::{Board, Force, SupplyLines, journey};
 use smallvec::SmallVec;
 
+/// In points of Will.
+const SCREENING: f32 = 0.2;
+
 #[derive(Clone)]
 pub struct Station {
     pub at: Hex,
@@ -55,7 +58,17 @@ impl<'a> Scout<'a> {
                 }
             }
         }
+        if board.game.is_foggy && board.has_horse(force) {
+            stations.iter_mut().for_each(|station| station.worth += self.lookout(station.at));
+        }
         stations
+    }
+
+    /// Two hexes from the enemy, cavalry keeps him in sight and hides all who stand with it.
+    fn lookout(&self, at: Hex) -> f32 {
+        let enemies = self.board.position.forces_of(self.survey.side.enemy());
+        let nearest = enemies.map(|enemy| enemy.at.distance(at)).min();
+        if nearest == Some(2) { SCREENING } else { 0.0 }
     }
 
     pub fn station(&self, at: Hex, troops: Troops, mode: Option<Mode>, entered: Places) -> Station {

@@ -2,9 +2,9 @@
 
 use crate::computer::{Signs, Tally};
 use crate::rules::errata::{MarchResult, Side};
-use crate::rules::operational::{BattleResult, Change, Edition, Ending, Event};
+use crate::rules::operational::{BattleResult, Change, Edition, Ending, Event, Operational};
 
-/// Those that only the first edition has come first, and those of the second last.
+/// Those that only the first edition has come first, then those of the second, and last the fog's.
 const SPECIAL_RULES: &[&str] = &[
     "trapped",
     "Staff marker on a march",
@@ -40,12 +40,14 @@ const SPECIAL_RULES: &[&str] = &[
     "claim",
     "claim broken",
     "extra turn",
+    "scouting",
 ];
 
-pub fn special_rules(edition: &Edition) -> &'static [&'static str] {
-    match edition {
-        Edition::First(_) => &SPECIAL_RULES[..SPECIAL_RULES.len() - 9],
-        Edition::Second(_) => &SPECIAL_RULES[1..],
+pub fn special_rules(game: &Operational) -> &'static [&'static str] {
+    match game.edition {
+        Edition::First(_) => &SPECIAL_RULES[..SPECIAL_RULES.len() - 10],
+        Edition::Second(_) if game.is_foggy => &SPECIAL_RULES[1..],
+        Edition::Second(_) => &SPECIAL_RULES[1..SPECIAL_RULES.len() - 1],
     }
 }
 
@@ -100,6 +102,7 @@ pub fn count(event: &Event, tally: &mut Tally) {
             note(true, "delay");
             note(delay.slipped, "slipping away")
         }
+        Event::Scouted { .. } => note(true, "scouting"),
         Event::Detached { .. } => note(true, "detachment"),
         Event::Claimed { supplied, .. } => note(*supplied, "claim"),
         Event::ClaimLost { .. } => note(true, "claim broken"),

@@ -1,7 +1,8 @@
+use super::intelligence::Estimate;
 use crate::computer::{Computer, Opponent, OpponentOf, Style, Thought};
 use crate::dice::{Neutral, Seeded};
 use crate::rules::operational::{Action, Operational, Position};
-use crate::rules::{Notation, Outcome, RuleSet, Rules, Seat, Source};
+use crate::rules::{CaseOpening, Notation, Outcome, RuleSet, Rules, Seat, Source};
 use std::sync::Arc;
 
 #[test]
@@ -18,6 +19,30 @@ fn the_computer_beats_random_play_from_either_side_of_every_scenario() {
             assert_eq!(outcome, Outcome::Won(seat), "{}", computer.0.title);
         }
     }
+}
+
+#[test]
+fn in_the_fog_it_scouts_and_beats_random_play_and_its_baselines_play_on() {
+    let game = Operational::read(&Source::bundled("magenta-1859.toml").unwrap()).unwrap();
+    let computer = OpponentOf(Arc::new(game.in_fog().unwrap()));
+    let playout = computer.play_out([Style::Computer, Style::Random], 1, 0).unwrap();
+    assert_eq!(playout.outcome, Outcome::Won(Seat::A));
+    computer.play_out([Style::Baseline("stack"), Style::Baseline("raid")], 1, 0).unwrap();
+    let tally = computer.play_out([Style::Idle, Style::Computer], 1, 0).unwrap().tally;
+    assert!(tally.special_rules.last() == Some(&"scouting") && tally.times.last() > Some(&0));
+}
+
+#[test]
+fn in_the_fog_it_fears_an_army_that_it_has_not_found() {
+    let game = Operational::read(&Source::bundled("solferino-1859.toml").unwrap()).unwrap();
+    let (game, opening) =
+        (game.in_fog().unwrap(), CaseOpening { turn: Some(4), ..Default::default() });
+    let position = game.open_case(&opening).unwrap();
+    let known = game.board(&position).known_to(Some(position.to_move));
+    let Estimate { position: supposed, lurkers } = Estimate::of(game.board(&known));
+    assert_eq!(supposed.forces.len(), known.forces.len() + known.in_sight().count());
+    assert!(lurkers.iter().map(|it| it.cf()).sum::<u32>() > 5);
+    assert!(lurkers.iter().all(|it| it.side != position.to_move && known.is_unseen(it.at)));
 }
 
 #[test]

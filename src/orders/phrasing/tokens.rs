@@ -7,6 +7,8 @@ use crate::orders::nearest;
 
 const LONGEST_NAME: usize = 7;
 const ADDRESSEES: &[&str] = &["bot", "referee", "ref", "umpire", "sir", "mate"];
+/// What may stand before "force" in the name of a sighting.
+const SIGHTED: &[&str] = &["small", "medium", "large", "enemy"];
 /// A full stop after one of these may only shorten it.
 const SHORTENED: &[&str] = &[
     "art", "arty", "atk", "bde", "cav", "div", "gen", "inf", "mv", "regt", "res", "s", "st", "sta",
@@ -215,7 +217,9 @@ impl<'a> Reader<'a> {
         let ends_in_phrase = |n: usize| {
             let (last, owner) = (&terms[n - 1], &terms[n - 2]);
             phrase(&terms[n - 1..]).is_some_and(|(length, _)| length > 1)
-                || (last.key == "force" && !owner.key.ends_with('s'))
+                || (last.key == "force"
+                    && !owner.key.ends_with('s')
+                    && !SIGHTED.contains(&&*owner.key))
         };
         let is_whole = |&(n, known): &(usize, Known)| {
             n == 1 || known.fit < Fit::Described || !ends_in_phrase(n)

@@ -16,12 +16,14 @@ const DASHES: &str = r#"stroke-dasharray="7 5""#;
 /// Shades the hexes of `panel` that are `unseen`, and draws the edge of sight.
 pub fn veil(canvas: &mut Canvas, panel: Area, unseen: &BTreeSet<Cell>) {
     let (dark, seen): (Vec<_>, Vec<_>) = panel.cells().partition(|cell| unseen.contains(cell));
-    if dark.is_empty() {
-        return;
-    }
     let [dark, seen] = [dark, seen].map(|cells| cells.into_iter().map(Cell::centre));
-    let region = Region::new(dark.clone(), &CORNERS).sharp();
-    put!(canvas, r#"<path d="{region}" fill="{FOG}" {VEIL}/>"#);
+    // The slivers of hexes outside the panel show no pieces, so they are veiled too.
+    let (corner, Point { x, y }) = (panel.corner(), panel.size());
+    let holes = Region::new(seen.clone(), &CORNERS).sharp();
+    put!(
+        canvas,
+        r#"<path d="M{corner}h{x}v{y}h-{x}Z{holes}" fill="{FOG}" fill-rule="evenodd" {VEIL}/>"#
+    );
     let shaded: BTreeSet<_> = dark.flat_map(|at| hexsides(at, &CORNERS)).collect();
     let mut edge = Canvas::default();
     let sides = seen.flat_map(|at| hexsides(at, &CORNERS));

@@ -7,11 +7,12 @@ use super::situation::Situation;
 use crate::computer::{Computer, Thought};
 use crate::dice::Seeded;
 use crate::render::svg::canvas::point;
+use crate::render::svg::colours::FOG;
 use crate::render::tests::{MARKUP, Played, assert_faithful, bundled, stamps, words, written};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::errata::Side;
 use crate::rules::operational::{Attacker, Change, Defence, Delay, Event, Operational};
-use crate::rules::{Rules, View};
+use crate::rules::{Disclosure, RuleSet, Rules, View};
 use proptest::prelude::*;
 use resvg::usvg::roxmltree::Document;
 use std::collections::BTreeSet;
@@ -34,23 +35,35 @@ type Game = Played<Operational>;
 /// crowds its forces together as players do.
 static GAMES: LazyLock<[(&str, Operational, Vec<Game>); 8]> = LazyLock::new(|| {
     SCENARIOS.map(|id| {
-        let rules: Operational = bundled(id);
-        let (mut luck, mut last_turn) = (Seeded::new(1, 0), Vec::new());
-        let mut position = rules.open(&mut luck, &mut last_turn);
-        let mut stages = Vec::new();
-        while stages.len() < 9 && position.outcome.is_none() {
-            let (side, rng) = (position.to_move, Seeded::new(2, 0));
-            let mut thought = Thought { plan: Default::default(), rng, baseline: None };
-            let events = std::mem::take(&mut last_turn);
-            stages.push(Played { position: position.clone(), last_turn: events });
-            while position.to_move == side && position.outcome.is_none() {
-                let order = rules.choose(&position, &mut thought);
-                rules.apply(&mut position, &order, &mut luck, &mut last_turn).unwrap();
-            }
-        }
+        let rules = bundled(id);
+        let stages = play(&rules);
         (id, rules, stages)
     })
 });
+
+/// Each stage is as the side on move sees it.
+fn play(rules: &Operational) -> Vec<Game> {
+    let (mut luck, mut last_turn) = (Seeded::new(1, 0), Vec::new());
+    let mut position = rules.open(&mut luck, &mut last_turn);
+    let mut stages = Vec::new();
+    while stages.len() < 9 && position.outcome.is_none() {
+        let (side, rng) = (position.to_move, Seeded::new(2, 0));
+        let mut thought = Thought { plan: Default::default(), rng, baseline: None };
+        let known = |position: &_| rules.board(position).known_to(Some(side));
+        let told =
+            last_turn.drain(..).filter_map(|it| match rules.disclose(&it, side.seat().into()) {
+                Disclosure::Whole => Some(it),
+                Disclosure::Part(part) => Some(part),
+                Disclosure::Nothing => None,
+            });
+        stages.push(Played { position: known(&position), last_turn: told.collect() });
+        while position.to_move == side && position.outcome.is_none() {
+            let order = rules.choose(&known(&position), &mut thought);
+            rules.apply(&mut position, &order, &mut luck, &mut last_turn).unwrap();
+        }
+    }
+    stages
+}
 
 /// Each with a name for it.
 fn stages() -> impl Iterator<Item = (String, &'static Operational, &'static Game)> {
@@ -267,6 +280,31 @@ fn a_hex_shows_the_standing_order_that_it_obeys_and_the_key_explains_it() {
     assert_eq!(["hold", "delay"].map(|art| stamps(&picture.overlay, art)), [2, 1]);
     let key = words(&picture, &picture.backdrop);
     assert!(["will hold", "will delay", "claim"].iter().all(|it| key.contains(&it.to_string())));
+}
+
+#[test]
+fn in_the_fog_every_sighting_is_drawn_and_what_is_not_seen_is_veiled_above_the_cached_ground() {
+    let rules = bundled::<Operational>("solferino-1859").in_fog().unwrap();
+    let (mut markers, mut battles, mut marches) = (0, 0, 0);
+    for (n, game) in play(&rules).iter().enumerate() {
+        let picture = rules.draw(&scene(game, &View::Report));
+        let written = |word: &str| picture.overlay.matches(&format!(">{word}<")).count();
+        let sightings = game.position.sightings();
+        let sizes = ["small", "medium", "large", "cavalry"].map(written);
+        assert_eq!(sizes.iter().sum::<usize>(), sightings.len(), "{n}");
+        for marker in sightings.iter().filter(|it| !it.in_sight) {
+            let turn = format!("turn {}", marker.turn);
+            assert!(size_on_a_phone(&picture, &picture.overlay, &turn) > 7.0);
+            markers += 1;
+        }
+        let veils = |layer: &str| layer.matches(&format!(r#"Z" fill="{FOG}""#)).count();
+        let (situation, panels) = framed(&rules, game);
+        assert_eq!([veils(&picture.backdrop), veils(&picture.overlay)], [0, panels.len()]);
+        assert!(picture.backdrop.contains(">not seen<"));
+        battles += situation.action.attacks.len().min(situation.action.losses.len());
+        marches += situation.action.ways.len();
+    }
+    assert!(markers > 0 && battles > 0 && marches > 0);
 }
 
 #[test]
