@@ -26,6 +26,7 @@ mod simulation;
 mod store;
 #[cfg(test)]
 mod testing;
+mod web;
 mod witness;
 
 pub use cli::run;
@@ -41,7 +42,9 @@ pub mod internals {
     pub use crate::game::{Scenario, Sketch, Table};
     pub use crate::orders::Line;
     pub use crate::outbox::{Courier, Parcel, Undelivered};
-    pub use crate::referee::{Club, NewGame, Purpose, Referee, Request, Sender, Terms, Verdict};
+    pub use crate::referee::{
+        Club, NewGame, OpenGame, Purpose, Referee, Request, Sender, Terms, Verdict,
+    };
     pub use crate::registry::{bundled, computer, read};
     pub use crate::report::Templates;
     pub use crate::rules::{Audience, Seat, Source};

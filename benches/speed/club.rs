@@ -10,7 +10,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use tokio::sync::oneshot;
 
-const SETTINGS: &str = "settings.toml";
+pub const SETTINGS: &str = "settings.toml";
 
 /// Every bundled scenario that has a map.
 pub fn scenarios() -> anyhow::Result<Vec<(&'static str, Arc<dyn Scenario>)>> {

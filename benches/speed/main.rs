@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --features internals --bench speed -- maps
 
+mod board;
 mod campaigns;
 mod club;
 mod crowd;
@@ -19,6 +20,7 @@ async fn main() -> anyhow::Result<()> {
         Some("maps") => maps::run().await,
         Some("orders") => orders::run().await,
         Some("serve") => serve::run().await,
+        Some("board") => board::run().await,
         Some("crowd") => crowd::run().await,
         Some("campaigns") => campaigns::run().await,
         Some("playouts") => playouts::run(),
@@ -26,7 +28,7 @@ async fn main() -> anyhow::Result<()> {
         Some("memory") => memory::run(),
         // Each needs a process of its own, since caches and peaks of memory last.
         _ => anyhow::bail!(
-            "name one benchmark: maps, orders, serve, crowd, campaigns, playouts, witness or memory"
+            "name one benchmark: maps, orders, serve, board, crowd, campaigns, playouts, witness or memory"
         ),
     }
 }

@@ -8,6 +8,7 @@ use crate::referee::{GameState, OpenGame, Referee, catch_up, restart};
 use crate::registry;
 use crate::rules::Seat;
 use crate::store::games::{self, Filter, Stage};
+use crate::store::links;
 use crate::store::{Store, codes, copy, outbox, service};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
@@ -148,6 +149,7 @@ impl Restore<'_> {
         copy::take_club(&mut self.live.store.read().await?, &mut to, same_club && !behind).await?;
         // With its place in the mailbox lost, the bot answers nothing that it has read before.
         service::forget_mailbox_places(&mut to).await?;
+        links::end_all(&mut to, self.live.now().as_millisecond()).await?;
         to.commit().await
     }
 

@@ -21,6 +21,9 @@ pub async fn doctor(settings: &Settings) -> anyhow::Result<Output> {
         Ok(app) => {
             findings.extend(running(&app).await?);
             findings.extend(witnesses(&app).await?);
+if let Some(web) = &settings.web {
+    findings.push(("board", crate::web::check_up(&app.referee, web).await));
+}
             findings.extend(PostOffice::new(&app, settings.mail.clone()).check_up().await?);
             app.close().await;
         }

@@ -11,6 +11,7 @@ mod moderate;
 mod outbox;
 mod output;
 mod play;
+mod play_web;
 mod run;
 mod scenarios;
 mod serve;

@@ -33,6 +33,15 @@ pub struct Args {
     /// Go on with a game that --db has kept
     #[arg(long, value_name = "GAME", conflicts_with_all = ["scenario", "side"])]
     resume: Option<String>,
+    /// Play on a board in your browser
+    #[arg(long, conflicts_with = "map")]
+    web: bool,
+    /// Only print the board's link
+    #[arg(long, requires = "web")]
+    no_open: bool,
+    /// Two people at one screen, and no computer
+    #[arg(long, requires = "web", conflicts_with = "side")]
+    hotseat: bool,
 }
 
 pub async fn play(places: &Places, args: &Args, as_json: bool) -> anyhow::Result<Output> {
@@ -46,9 +55,13 @@ pub async fn play(places: &Places, args: &Args, as_json: bool) -> anyhow::Result
     let screen = Screen { as_json };
     let played = async {
         let (game, side) = args.seat(referee).await?;
-        let mut terminal = Terminal { referee, game, side, canvas, screen };
-        terminal.converse(args).await?;
-        let game = referee.read_game(&terminal.game).await?;
+        if args.web {
+            let side = (!args.hotseat).then_some(side.as_str());
+            super::play_web::host(&app, &game, side, !args.no_open, screen).await?;
+        } else {
+            Terminal { referee, game: game.clone(), side, canvas, screen }.converse(args).await?;
+        }
+        let game = referee.read_game(&game).await?;
         let id = &game.progress.id;
         let farewell = match (kept, &game.progress.ending) {
             (true, None) => format!("To go on, use the same --db with `play --resume {id}`."),
@@ -66,6 +79,10 @@ pub async fn play(places: &Places, args: &Args, as_json: bool) -> anyhow::Result
 }
 
 impl Args {
+    fn opponent(&self) -> Player {
+        if self.hotseat { Player::Local } else { Player::Computer }
+    }
+
     /// The game, and the side that is played from here.
     async fn seat(&self, referee: &Referee) -> anyhow::Result<(String, String)> {
         if let Some(typed) = &self.resume {
@@ -73,11 +90,13 @@ impl Args {
             let players = referee.games(Filter::All).await?.into_iter().find(|it| it.game == game);
             let mut players = players.map(|summary| summary.players).unwrap_or_default();
             players.sort_by_key(|(_, player)| *player == Player::Computer);
+            let opponent = self.opponent();
             return match players.as_slice() {
-                [(side, here), (_, other)]
-                    if [here, other] == [&Player::Local, &Player::Computer] =>
-                {
+                [(side, here), (_, other)] if [here, other] == [&Player::Local, &opponent] => {
                     Ok((game, side.clone()))
+                }
+                _ if self.hotseat => {
+                    Err(anyhow!("game {game} is not between two people at this screen"))
                 }
                 _ => Err(anyhow!("game {game} is not between this terminal and the computer")),
             };
@@ -89,7 +108,7 @@ impl Args {
             Some(side) => scenario.seat(side).map_err(anyhow::Error::msg)?,
             None => scenario.open(&mut crate::dice::Neutral).0.status().to_move,
         };
-        let player = |it: Seat| if it == seat { Player::Local } else { Player::Computer };
+        let player = |it: Seat| if it == seat { Player::Local } else { self.opponent() };
         let side = scenario.side(seat).to_owned();
         let new = NewGame::new(
             scenario,

@@ -43,7 +43,7 @@ enum Command {
     },
     #[command(flatten)]
     Stored(Stored),
-    /// Play against the computer in the terminal
+    /// Play against the computer, in the terminal or with --web in a browser
     Play(play::Args),
     /// Take in a message, see how one would be read, or retry the outbox
     #[command(subcommand)]

@@ -23,6 +23,10 @@ pub async fn serve(app: &Arc<App>, settings: &Settings) -> anyhow::Result<Output
     let (stop, asked_to_stop) = (CancellationToken::new(), signals()?);
     let login = settings.discord.login()?;
     let shard = login.as_ref().map(Login::shard);
+    let board = match &settings.web {
+        Some(web) => Some(crate::web::Server::bind(&app.referee, web.listen).await?),
+        None => None,
+    };
     app.outbox.open().await?;
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
@@ -33,6 +37,10 @@ pub async fn serve(app: &Arc<App>, settings: &Settings) -> anyhow::Result<Output
     tasks.spawn(PostOffice::new(app, settings.mail.clone()).serve(stop.clone()));
     if let Some(login) = login {
         tasks.spawn(crate::discord::serve(Arc::clone(app), login, stop.clone()));
+    }
+    if let Some(board) = board {
+        tracing::info!(address = %board.address, "the board is open");
+        tasks.spawn(board.run(stop.clone()));
     }
     tracing::info!("serving");
 
@@ -73,7 +81,7 @@ async fn keep_pruning(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<
     Ok(())
 }
 
-async fn keep_playing(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<()> {
+pub async fn keep_playing(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<()> {
     let (failed, news) = (Mutex::default(), app.referee.store.new_work());
     let play = || async { app.referee.play_computers_once(&mut *failed.lock().await).await };
     work("find the games that wait for the computer", POLL, Some(news), &stop, play).await;

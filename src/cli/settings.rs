@@ -31,6 +31,7 @@ struct File {
     discord: crate::discord::Settings,
     moderators: Vec<NamedModerator>,
     mail: MailFile,
+    web: Option<crate::web::SettingsFile>,
 }
 
 #[derive(Default, Deserialize)]
@@ -58,6 +59,7 @@ pub struct Settings {
     pub club: Club,
     pub mail: MailSettings,
     pub discord: crate::discord::Settings,
+    pub web: Option<crate::web::Settings>,
 }
 
 impl Settings {
@@ -118,7 +120,10 @@ impl Places {
         let beside = crate::store::sqlite_path(&database).unwrap_or_else(|_| default_database());
         let mail = file.mail.settle(folder, beside.parent().unwrap_or(Path::new("")));
         let mail = mail.map_err(|flaw| source.locate(flaw))?;
-        let club = Club { own: Some(mail.account()), ..club };
+        let web =
+            file.web.map(|web| web.settle()).transpose().map_err(|flaw| source.locate(flaw))?;
+        let board = web.as_ref().map(|web| web.url.clone());
+        let club = Club { own: Some(mail.account()), board, ..club };
         Ok(Settings {
             file: (!absent).then(|| path.clone()),
             database,
@@ -126,6 +131,7 @@ impl Places {
             templates: file.templates.map(|templates| folder.join(templates)),
             club,
             discord: file.discord,
+            web,
         })
     }
 
@@ -228,6 +234,7 @@ impl File {
                 .collect::<Result<_, _>>()?,
             host: read("host", &self.host, Account::mail)?,
             own: None,
+            board: None,
             terms,
             zone: read("zone", &self.zone, club_zone)?,
             witness: read("witness", &self.witness, str::parse)?,

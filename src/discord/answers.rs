@@ -6,6 +6,7 @@ use super::call::{Ask, Call, SlashCommand};
 use super::challenge::{accept, challenge, thread};
 use super::controls::{Action, Control};
 use super::direct::notify;
+use super::links::{board, other_page};
 use super::markdown::escape;
 use super::moderate::moderate;
 use super::orders::{ask_to_draw, ask_to_resign, draw, submit, turn_button};
@@ -48,11 +49,7 @@ fn failure(error: anyhow::Error) -> Post {
                 .to_owned()
         }
     };
-    let mut signs = why.trim().chars();
-    let mut sentence: String = signs.next().into_iter().flat_map(char::to_uppercase).collect();
-    sentence.extend(signs);
-    sentence.extend((!sentence.ends_with(['.', '?'])).then_some('.'));
-    Post::new(escape(&sentence))
+    Post::new(escape(&Denied(why).sentence()))
 }
 
 /// The response to a call that cannot be deferred, as far as it is known without the database.
@@ -103,6 +100,9 @@ async fn route(bot: &Bot, call: &Call) -> Result<Post> {
             "challenge" => return challenge(bot, call, command).await,
             "games" => return games(bot, call).await,
             "help" => return help(bot, call).await,
+            "board" if command.get("page").is_some() => {
+                return other_page(bot, call, command).await;
+            }
             "notify" => return notify(bot, call, command).await,
             "rules" => return rules(bot, call, command).await,
             "table" => return table(bot, command),
@@ -164,6 +164,7 @@ async fn slash_command(
         }
         "status" => return status(bot, call, game).await,
         "hand" => return hand(bot, call, game),
+        "board" => return board(bot, call, game).await,
         "map" => return map(bot, call, game, command).await,
         "log" => return log(bot, call, game).await,
         "record" => return record(bot, call, game).await,

@@ -70,6 +70,11 @@ pub fn all() -> Vec<CreateCommand> {
         challenge(),
         about_game("turn", "Take your turn from menus", vec![]),
         about_game("orders", "Type your orders", orders),
+        about_game(
+            "board",
+            "Get a private link to the board in your browser",
+            vec![one_of("page", "Another page than this game's", &["games", "desk"])],
+        ),
         about_game("hand", "See your cards", vec![]),
         about_game("status", "See the score, the forces and whose move it is", vec![]),
         about_game("map", "See the map", views),

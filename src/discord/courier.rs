@@ -3,6 +3,7 @@
 use super::api::Failure;
 use super::bot::Bot;
 use super::direct::{prefers_direct, send_direct};
+use super::links;
 use super::login::{BAD_TOKEN, lacking};
 use super::markdown::{clip, escape};
 use super::post::Post;
@@ -39,6 +40,11 @@ impl Courier for Bot {
 
 async fn deliver(bot: &Bot, parcel: &Parcel) -> Result<(), Undelivered> {
     let later = |error: anyhow::Error| Undelivered::Later(error.to_string(), None);
+    if parcel.letter.grant.is_some() {
+        return links::deliver(bot, parcel)
+            .await
+            .map_err(|error| Undelivered::Never(error.to_string()));
+    }
     let id = parcel.letter.game.as_deref().unwrap_or_default();
     let game = PostedGame::read(&bot.referee, id).await.map_err(later)?;
     let Err(error) = send(bot, &game, parcel).await else {

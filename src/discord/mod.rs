@@ -12,6 +12,7 @@ mod controls;
 mod courier;
 mod direct;
 mod gateway;
+mod links;
 mod listener;
 mod login;
 mod markdown;

@@ -6,6 +6,7 @@ use super::record::Remark;
 use crate::computer::{Opponent, Playout, play_out};
 use crate::dice::{Luck, Seeded};
 use crate::orders::{Words, key, nearest};
+use crate::render::{Cue, Ground, Spread};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::{
     AddedField, Audience, CaseOpening, Chance, Disclosure, Heading, KeyError, Outcome, RuleSet,
@@ -50,6 +51,19 @@ pub trait Scenario: Send + Sync + 'static {
         banner: Option<&str>,
         view: &View,
     ) -> anyhow::Result<Picture>;
+
+    /// The same for the board in a browser, if the game has a map.
+    fn spread(
+        &self,
+        position: &Value,
+        turns: [&[Value]; 2],
+        view: &View,
+    ) -> anyhow::Result<Option<Spread>>;
+
+    fn ground(&self, position: &Value) -> anyhow::Result<Option<Ground>>;
+
+    /// How each of these events, which led to that position, is played out.
+    fn cues(&self, position: &Value, events: &[Value]) -> anyhow::Result<Vec<Cue>>;
 }
 
 impl dyn Scenario {
@@ -208,11 +222,34 @@ impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
         banner: Option<&str>,
         view: &View,
     ) -> anyhow::Result<Picture> {
-        // The referee's own remarks are among the events, and are not drawn.
-        let [last_turn, this_turn] = &turns.map(|events| -> Vec<_> {
-            events.iter().filter_map(|event| R::Event::deserialize(event).ok()).collect()
-        });
+        let [last_turn, this_turn] = &turns.map(own_events::<R>);
         let position = &R::Position::deserialize(position)?;
         Ok(self.rules.draw(&Scene { position, last_turn, this_turn, banner, view }))
     }
+
+    fn spread(
+        &self,
+        position: &Value,
+        turns: [&[Value]; 2],
+        view: &View,
+    ) -> anyhow::Result<Option<Spread>> {
+        let [last_turn, this_turn] = &turns.map(own_events::<R>);
+        let position = &R::Position::deserialize(position)?;
+        Ok(self.rules.spread(&Scene { position, last_turn, this_turn, banner: None, view }))
+    }
+
+    fn ground(&self, position: &Value) -> anyhow::Result<Option<Ground>> {
+        Ok(self.rules.ground(&R::Position::deserialize(position)?))
+    }
+
+    fn cues(&self, position: &Value, events: &[Value]) -> anyhow::Result<Vec<Cue>> {
+        let position = R::Position::deserialize(position)?;
+        let cue = |event| R::Event::deserialize(event).map(|it| self.rules.cue(&position, &it));
+        Ok(events.iter().map(|event| cue(event).unwrap_or_default()).collect())
+    }
+}
+
+/// The referee's own remarks are among the events, and are not drawn.
+fn own_events<R: RuleSet>(events: &[Value]) -> Vec<R::Event> {
+    events.iter().filter_map(|event| R::Event::deserialize(event).ok()).collect()
 }

@@ -3,6 +3,7 @@
 use super::{Board, Game, Recent, Scenario};
 use crate::dice::Neutral;
 use crate::render::Picture;
+use crate::render::{Cue, Ground, Spread};
 use crate::rules::{Audience, View};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -52,6 +53,24 @@ impl Sketch {
 
     pub fn showing(self, view: View) -> Self {
         Self { view, ..self }
+    }
+
+    /// Without the arrows of the last turns.
+    pub fn still(self) -> Self {
+        Self { recent: Recent::default(), ..self }
+    }
+
+    pub fn spread(&self, scenario: &dyn Scenario) -> anyhow::Result<Option<Spread>> {
+        let Recent { last_turn, this_turn } = &self.recent;
+        scenario.spread(&self.position, [last_turn, this_turn], &self.view)
+    }
+
+    pub fn ground(&self, scenario: &dyn Scenario) -> anyhow::Result<Option<Ground>> {
+        scenario.ground(&self.position)
+    }
+
+    pub fn cues(&self, scenario: &dyn Scenario, events: &[Value]) -> anyhow::Result<Vec<Cue>> {
+        scenario.cues(&self.position, events)
     }
 
     pub fn draw(&self, scenario: &dyn Scenario) -> anyhow::Result<Picture> {

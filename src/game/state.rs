@@ -1,7 +1,9 @@
 //! A game as far as its record has gone. The host and a verifier move it on by the same steps.
 
 use super::board::Turn;
-use super::record::{Act, EndedBy, Ending, Moderation, Orders, Pending, Via, Witness, begins_turn};
+use super::record::{
+    Act, Door, EndedBy, Ending, Moderation, Orders, Pending, Via, Witness, begins_turn,
+};
 use super::table::{Closing, Resolution, TableState};
 use super::{Scenario, Table};
 use crate::dice::{Committed, Dice, Hash, Links, Thrown, salt};
@@ -43,6 +45,9 @@ pub struct Progress {
     pub asks: u32,
     #[serde(default)]
     pub pending: Option<Pending>,
+    /// Of each seat's latest orders, whose line may be written only after a wait. No replay sets it.
+    #[serde(default)]
+    pub doors: [Option<Door>; 2],
 }
 
 /// A message that was stopped by a question to the other side.
@@ -102,6 +107,7 @@ impl Game {
             witness: None,
             asks: 0,
             pending: None,
+            doors: [None; 2],
         };
         Self { scenario, table: None, progress }
     }

@@ -108,6 +108,7 @@ impl Mailing<'_> {
         }
         let last_reply = own.iter().rposition(|block| *block == Block::Reply);
         let mut blocks = vec![Block::Text(letter.headline.clone())];
+        blocks.extend(self.templates.link(letter)?);
         for (index, block) in own.into_iter().enumerate() {
             match block {
                 Block::Map if self.alt.is_none() => {}
@@ -149,7 +150,8 @@ impl Mailing<'_> {
             "runs": runs.map(|run| run.iter().map(told).collect()).collect::<Vec<Value>>(),
             "footer": footer,
             "code": letter.code,
-            "picture": self.picture,
+            "board": letter.url,
+        "picture": self.picture,
             "alt": alt,
             "link": reply_link(letter, self.own_address, &self.subject(Value::Null)?),
             "drafted": !draft(letter).is_empty(),

@@ -2,6 +2,7 @@
 
 use super::parcel::{Packer, Parcel};
 use crate::channel::Channel;
+use crate::referee::Denied;
 use crate::referee::{OpenGame, Referee, mark_unreachable};
 use crate::report::{Letter, one_line};
 use crate::service::{Health, work};
@@ -217,6 +218,12 @@ impl Outbox {
         if text_only {
             // Whoever asks for the record by name must still get it.
             (letter.sketch, letter.record) = (None, letter.record.filter(|_| letter.page));
+        }
+        if let Some(grant) = letter.grant.as_ref().filter(|_| self.referee.club.board.is_some()) {
+            letter.url = match self.referee.link_for(to, grant).await {
+                Err(error) if error.is::<Denied>() => None,
+                made => Some(made?),
+            };
         }
         let (files, map) = (self.packer.files(&letter).await?, self.packer.map(&letter).await?);
         Ok(Parcel { id: id.clone(), queued_at, to: to.clone(), letter, map, files, text_only })

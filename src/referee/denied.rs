@@ -7,6 +7,17 @@ use crate::orders::Refusal;
 #[error("{0}")]
 pub struct Denied(pub String);
 
+impl Denied {
+    /// With a capital and a full stop.
+    pub fn sentence(&self) -> String {
+        let mut signs = self.0.trim().chars();
+        let mut sentence: String = signs.next().into_iter().flat_map(char::to_uppercase).collect();
+        sentence.extend(signs);
+        sentence.extend((!sentence.ends_with(['.', '?'])).then_some('.'));
+        sentence
+    }
+}
+
 pub fn denied(why: impl ToString) -> anyhow::Error {
     Denied(why.to_string()).into()
 }

@@ -12,6 +12,7 @@ use crate::game::record::{Entry, Orders, RecordLine, begins_turn};
 use crate::game::{Preview, Record};
 use crate::orders::{Line, RefusedLine, closed};
 use crate::registry::Sketch;
+use crate::report::Grant;
 use crate::report::{Block, Kind, Letter, Part, Templates, Urgency, paragraphs};
 use crate::rules::{Audience, Seat};
 use anyhow::Result;
@@ -260,6 +261,16 @@ impl Reporter<'_> {
             "draw_repeated": self.state.effects.draw_repeated,
         });
         letter.body.prepend(Part::News, self.templates.blocks("receipt.txt", facts)?);
+        for (_, command) in &message.commands {
+            match command {
+                Command::MyGames => letter.grant = Some(Grant::Games),
+                Command::Links(wanted) => letter.body.prepend(
+                    Part::News,
+                    self.templates.blocks("links.txt", json!({ "wanted": wanted }))?,
+                ),
+                _ => {}
+            }
+        }
         Ok(letter)
     }
 

@@ -12,6 +12,7 @@ use crate::channel::{Account, Channel, Player};
 use crate::dice::Secrets;
 use crate::game::record::{Act, Entry, Moderation, RecordLine, Via, begins_turn};
 use crate::game::{Game, Hosting, Preview, Table};
+use crate::report::Grant;
 use crate::rules::{Audience, Seat};
 use anyhow::Context;
 use jiff::Timestamp;
@@ -123,6 +124,19 @@ impl GameState {
     pub fn table_after(&self, preview: Option<&Preview>) -> Option<Table> {
         let rehearsed = preview.map(|it| Table::new(&self.game.scenario, it.board.fork()));
         rehearsed.or_else(|| self.game.table.clone())
+    }
+
+    /// What a link to this seat opens, if it is made now.
+    pub fn grant(&self, seat: Seat) -> Grant {
+        Grant::Seat { game: self.id().to_owned(), seat, era: self.seats[seat].details.era }
+    }
+
+    /// Whether the change in hand has begun a turn of this seat.
+    pub fn begins_turn_of(&self, seat: Seat) -> bool {
+        let is_new = |(by, turn): Decision| {
+            by == seat && self.controls.last_decision.is_none_or(|(_, last)| turn > last)
+        };
+        self.controls.wait.is_none() && self.decision().is_some_and(is_new)
     }
 
     pub fn has_started(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What a game needs in order to be drawn.
 
-use super::Picture;
+use super::{Cue, Ground, Picture, Spread};
 use crate::rules::{Rules, View};
 
 /// What a picture shows. It holds only what its reader may know.
@@ -18,4 +18,18 @@ pub struct Scene<'a, R: Rules> {
 
 pub trait Draw: Rules {
     fn draw(&self, scene: &Scene<'_, Self>) -> Picture;
+
+    /// For the board in a browser. A game with no map has neither this nor a spread.
+    fn ground(&self, _position: &Self::Position) -> Option<Ground> {
+        None
+    }
+
+    fn spread(&self, _scene: &Scene<'_, Self>) -> Option<Spread> {
+        None
+    }
+
+    /// `position` is some time after the event.
+    fn cue(&self, _position: &Self::Position, _event: &Self::Event) -> Cue {
+        Cue::default()
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::blocks::{Block, one_line};
 use super::body::Body;
+use super::link::Grant;
 use super::templates::Templates;
 use crate::game::Game;
 use crate::registry::Sketch;
@@ -62,6 +63,12 @@ pub struct Letter {
     /// It tells of something that a moderator should see to.
     pub summons: bool,
     pub due: Option<Timestamp>,
+    /// What the link under its headline opens, if the club has a board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grant: Option<Grant>,
+    /// That link. It is made as the letter leaves, so that its secret is never stored.
+    #[serde(skip)]
+    pub url: Option<String>,
 }
 
 impl Letter {
@@ -77,6 +84,14 @@ impl Letter {
 }
 
 impl Templates {
+    /// The letter's link, if it has one, after the words that say what it opens.
+    pub fn link(&self, letter: &Letter) -> anyhow::Result<Vec<Block>> {
+        let Some((grant, url)) = letter.grant.as_ref().zip(letter.url.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        self.blocks("link.txt", json!({ "grant": grant, "url": url }))
+    }
+
     /// The template `letters/NAME.txt`, whose first line is the headline.
     pub fn letter(&self, kind: Kind, name: &str, facts: Value) -> anyhow::Result<Letter> {
         let text = self.render(&format!("letters/{name}.txt"), facts)?;

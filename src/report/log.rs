@@ -82,6 +82,18 @@ impl Templates {
         table.board.hand(seat).map(|facts| self.forces(table, facts)).unwrap_or_default()
     }
 
+    /// A row for each card of this side's hand.
+    pub fn cards(&self, table: &Table, seat: Seat) -> String {
+        let (scenario, name) = (&*table.scenario, format!("{}/cards.txt", table.scenario.rules()));
+        let told = |facts| self.told(&name, scenario, "situation", facts);
+        table
+            .board
+            .hand(seat)
+            .filter(|facts| facts["hand"].is_array())
+            .map(told)
+            .unwrap_or_default()
+    }
+
     fn forces(&self, table: &Table, mut facts: Value) -> String {
         let scenario = &*table.scenario;
         // The rules know nothing of a resignation.

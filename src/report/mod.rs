@@ -5,6 +5,7 @@ mod body;
 mod findings;
 mod inquiry;
 mod letter;
+mod link;
 mod log;
 mod lookup;
 mod luck;
@@ -21,6 +22,7 @@ pub use body::Part;
 pub use findings::Examination;
 pub use inquiry::{Copy, Inquiry};
 pub use letter::{Kind, Letter, Urgency, paragraphs};
+pub use link::{Era, Grant, SECRET_MARK, without_links};
 pub use lookup::Lookup;
 pub use manual::topic;
 #[cfg(test)]

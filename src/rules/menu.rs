@@ -1,6 +1,7 @@
 //! One screen of the menus from which a player puts orders together.
 
 use super::View;
+use serde::Serialize;
 
 /// `C` is the rule set's own account of an order half chosen.
 pub struct Menu<C> {
@@ -23,7 +24,36 @@ pub struct Item<C> {
     pub label: String,
     /// What it does and its odds, unless the label says all.
     pub detail: String,
+    pub spot: Option<Spot>,
     pub then: Then<C>,
+}
+
+/// What a player touches to make a choice, on a map that can be touched.
+#[derive(Serialize)]
+#[serde(tag = "touch", rename_all = "snake_case")]
+pub enum Spot {
+    /// With the hexes of the pieces that it could order.
+    Card {
+        card: String,
+        hexes: Vec<String>,
+    },
+    /// One that only goes `with` another there is the last to be picked up.
+    Piece {
+        at: String,
+        with: bool,
+    },
+    Move {
+        at: String,
+    },
+    Forced {
+        at: String,
+    },
+    Rail {
+        at: String,
+    },
+    Target {
+        at: String,
+    },
 }
 
 pub enum Then<C> {
@@ -63,13 +93,13 @@ impl<C> Menu<C> {
     }
 
     pub fn map<D>(self, convert: impl Fn(C) -> D) -> Menu<D> {
-        let item = |Item { label, detail, then }| {
+        let item = |Item { label, detail, spot, then }| {
             let then = match then {
                 Then::Order(order) => Then::Order(order),
                 Then::Ask(next) => Then::Ask(convert(next)),
                 Then::Switch { on, to } => Then::Switch { on, to: convert(to) },
             };
-            Item { label, detail, then }
+            Item { label, detail, spot, then }
         };
         let list =
             |List { title, items }| List { title, items: items.into_iter().map(item).collect() };
@@ -80,7 +110,11 @@ impl<C> Menu<C> {
 
 impl<C> Item<C> {
     pub fn new(label: impl Into<String>, then: Then<C>) -> Self {
-        Self { label: label.into(), detail: String::new(), then }
+        Self { label: label.into(), detail: String::new(), spot: None, then }
+    }
+
+    pub fn at(self, spot: impl Into<Option<Spot>>) -> Self {
+        Self { spot: spot.into(), ..self }
     }
 
     pub fn end_turn() -> Self {

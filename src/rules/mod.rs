@@ -16,7 +16,7 @@ pub mod tactical;
 mod view;
 
 pub use chance::{Chance, Measure, Stake};
-pub use menu::{Item, List, Menu, Then};
+pub use menu::{Item, List, Menu, Spot, Then};
 pub use rule_set::{
     AddedField, CaseOpening, Choice, Deed, Description, Disclosure, Heading, Meaning, Menus,
     Notation, Phrasing, RuleSet, Rules, SideHeading, Status, Timing,

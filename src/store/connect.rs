@@ -25,6 +25,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("proof", include_str!("../../migrations/0007_proof.sql")),
     ("preferences", include_str!("../../migrations/0008_preferences.sql")),
     ("threads", include_str!("../../migrations/0009_threads.sql")),
+    ("links", include_str!("../../migrations/0010_links.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.

@@ -80,7 +80,7 @@ pub async fn take_club(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()>
         to.run("DELETE FROM opt_outs", params![]).await?;
         to.run("DELETE FROM aliases", params![]).await?;
     }
-    for table in ["opt_outs", "aliases", "codes", "inbox", "downtime", "marks", "tokens"] {
+    for table in ["opt_outs", "aliases", "codes", "links", "inbox", "downtime", "marks", "tokens"] {
         copy_rows(table, None, from, to, "OR REPLACE").await?;
     }
     // The backup's key is the one that witnesses know, and no answer of a witness may be forgotten.

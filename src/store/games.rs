@@ -131,6 +131,12 @@ pub async fn awaiting_a_witness(tx: &mut Tx) -> Result<Vec<String>> {
     tx.texts("SELECT id FROM games WHERE ask_at > 0 ORDER BY id", params![]).await
 }
 
+/// Each game that has not ended, with its `controls`.
+pub async fn running(tx: &mut Tx) -> Result<Vec<(String, String)>> {
+    let rows = tx.rows("SELECT id, conduct FROM games WHERE state <> 'ended'", params![]).await?;
+    rows.iter().map(|row| Ok((row.text("id")?, row.text("conduct")?))).collect()
+}
+
 pub async fn ids(tx: &mut Tx) -> Result<Vec<String>> {
     tx.texts("SELECT id FROM games", params![]).await
 }

@@ -14,6 +14,8 @@ pub struct Member {
     pub text_only: bool,
     /// On Discord they are told by direct message, and not by a ping in the game's thread.
     pub direct_messages: bool,
+    /// They are given no link to the board.
+    pub no_links: bool,
 }
 
 impl Member {
@@ -28,6 +30,7 @@ impl Member {
             zone: Some(row.text("zone")?).filter(|zone| !zone.is_empty()),
             text_only: row.number("text_only")? == 1,
             direct_messages: row.number("direct_messages")? == 1,
+            no_links: row.number("no_links")? == 1,
         }))
     }
 }
@@ -56,10 +59,12 @@ pub async fn enrol(tx: &mut Tx, account: &Account) -> Result<Member> {
 }
 
 pub async fn save(tx: &mut Tx, member: &Member) -> Result<()> {
-    let sql = "UPDATE members SET zone = $2, text_only = $3, direct_messages = $4 WHERE id = $1";
+    let sql = "UPDATE members SET zone = $2, text_only = $3, direct_messages = $4, no_links = $5
+        WHERE id = $1";
     let zone = member.zone.as_deref().unwrap_or_default();
     let [text_only, direct_messages] = [member.text_only, member.direct_messages].map(i64::from);
-    tx.run(sql, params![member.id, zone, text_only, direct_messages]).await
+    tx.run(sql, params![member.id, zone, text_only, direct_messages, i64::from(member.no_links)])
+        .await
 }
 
 /// Brings in another database's members, whose ids may be different, and gives each seat its own again.
@@ -73,6 +78,7 @@ pub(super) async fn merge(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<
             zone: theirs.zone.or(ours.zone),
             text_only: theirs.text_only || (ours.text_only && !is_later),
             direct_messages: theirs.direct_messages || (ours.direct_messages && !is_later),
+            no_links: theirs.no_links || (ours.no_links && !is_later),
         };
         save(to, &merged).await?;
     }

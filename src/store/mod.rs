@@ -9,6 +9,7 @@ pub mod drafts;
 pub mod evidence;
 pub mod games;
 pub mod inbox;
+pub mod links;
 pub mod members;
 pub mod outbox;
 pub mod posts;

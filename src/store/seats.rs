@@ -17,6 +17,7 @@ pub struct SeatRow {
 /// In the order of their sides' ids.
 pub async fn of(tx: &mut Tx, game: &str) -> Result<Vec<SeatRow>> {
     let sql = "SELECT seats.*, COALESCE(zone, '') AS zone, COALESCE(text_only, 0) AS text_only,
+        COALESCE(no_links, 0) AS no_links,
                       COALESCE(direct_messages, 0) AS direct_messages
                FROM seats LEFT JOIN members ON id = member
                WHERE game = $1 ORDER BY side";

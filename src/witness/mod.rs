@@ -16,4 +16,5 @@ pub use address::Address;
 pub use audit::{Finding, audit};
 pub use client::{Client, History};
 pub use ledger::Served;
+pub use pace::Pace;
 pub use server::Server;

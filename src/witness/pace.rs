@@ -1,4 +1,4 @@
-//! How often a witness may be asked.
+//! How often a witness, or the board, may be asked.
 
 use crate::signing::PublicKey;
 use std::collections::HashMap;
@@ -22,12 +22,17 @@ pub enum Traffic {
 }
 
 /// When each allowance will be whole again.
-#[derive(Default)]
-pub struct Pace(Mutex<HashMap<Traffic, Instant>>);
+pub struct Pace<T = Traffic>(Mutex<HashMap<T, Instant>>);
 
-impl Pace {
+impl<T> Default for Pace<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Eq + std::hash::Hash> Pace<T> {
     /// Counts as many requests as `weight`, unless the allowance is used up.
-    pub fn allows(&self, traffic: Traffic, weight: u32, now: Instant) -> bool {
+    pub fn allows(&self, traffic: T, weight: u32, now: Instant) -> bool {
         let mut whole_at = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if whole_at.len() == whole_at.capacity() {
             whole_at.retain(|_, at| *at > now);

@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["src/report/page/*.js"],
+    files: ["src/*/page/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: {
       "no-restricted-properties": [
@@ -15,5 +15,7 @@ export default [
       ],
     },
   },
+  // These files are served as one script, and the type checker sees what they share.
+  { files: ["src/web/page/*.js"], rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] } },
   { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -17,6 +17,7 @@ mod stand_in;
 mod support;
 
 mod against_mail;
+mod board;
 mod builder;
 mod commands;
 #[cfg(unix)]

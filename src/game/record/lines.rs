@@ -92,6 +92,7 @@ pub struct Orders {
     pub text: String,
     pub hidden: Option<Hidden>,
     pub via: Via,
+    pub door: Option<Door>,
     /// On the rest of a stopped message: the key that, with `text`, hashes to that message's `held`.
     pub key: Option<Hash>,
     /// On a message stopped by a question to the other side: a commitment to its hidden rest.
@@ -111,6 +112,8 @@ struct WrittenOrders {
     hidden: Option<String>,
     via: Via,
     #[serde(skip_serializing_if = "Option::is_none")]
+    door: Option<Door>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<Hash>,
     #[serde(skip_serializing_if = "Option::is_none")]
     held: Option<Hash>,
@@ -121,21 +124,21 @@ impl TryFrom<WrittenOrders> for Orders {
     type Error = &'static str;
 
     fn try_from(written: WrittenOrders) -> Result<Self, Self::Error> {
-        let WrittenOrders { side, text, nonce, hidden, via, key, held, events } = written;
+        let WrittenOrders { side, text, nonce, hidden, via, door, key, held, events } = written;
         let (text, hidden) = match (text, nonce.zip(hidden)) {
             (Some(text), None) => (text, None),
             (None, Some((nonce, text))) => (String::new(), Some(Hidden { nonce, text })),
             _ => return Err("orders have either `text`, or `nonce` and `hidden`"),
         };
-        Ok(Self { side, text, hidden, via, key, held, events })
+        Ok(Self { side, text, hidden, via, door, key, held, events })
     }
 }
 
 impl From<Orders> for WrittenOrders {
-    fn from(Orders { side, text, hidden, via, key, held, events }: Orders) -> Self {
+    fn from(Orders { side, text, hidden, via, door, key, held, events }: Orders) -> Self {
         let text = hidden.is_none().then_some(text);
         let (nonce, hidden) = hidden.map(|it| (it.nonce, it.text)).unzip();
-        Self { side, text, nonce, hidden, via, key, held, events }
+        Self { side, text, nonce, hidden, via, door, key, held, events }
     }
 }
 
@@ -148,6 +151,13 @@ pub enum Via {
     CommandLine,
     Computer,
     Deadline,
+}
+
+/// Where a player gave orders, if not on their seat's own channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Door {
+    Web,
 }
 
 /// Something done to a game from outside its rules.

@@ -21,7 +21,7 @@ pub mod writing;
 
 pub use hidden::{Hidden, Opened};
 pub use lines::{
-    Act, Created, EndedBy, Ending, Entry, FORMAT, MOST_BYTES, Moderation, Orders, RecordLine,
+    Act, Created, Door, EndedBy, Ending, Entry, FORMAT, MOST_BYTES, Moderation, Orders, RecordLine,
     Rollback, SECOND_FORMAT, Via,
 };
 pub use luck::SideLuck;

@@ -243,7 +243,9 @@ impl Hosting<'_> {
             self.written.seen_by[seat.other()] |= !seen.is_empty();
             self.written.seen_by[seat] = true;
         }
-        let orders = Orders { side, text, hidden, via, key, held, events };
+        let is_own = !matches!(via, Via::Computer | Via::Deadline);
+        let door = self.game.progress.doors[seat].filter(|_| is_own);
+        let orders = Orders { side, text, hidden, via, door, key, held, events };
         self.write_throws(Entry::Orders(orders), throws, answer);
         Ok(())
     }

@@ -18,6 +18,8 @@ pub struct Club {
     pub zone: Option<TimeZone>,
     /// For every new game that can have one.
     pub witness: Option<Address>,
+    /// The public address of the board, with no slash at its end.
+    pub board: Option<String>,
 }
 
 #[derive(Clone)]

@@ -3,6 +3,7 @@
 use super::code::Code;
 use crate::channel::Player;
 use crate::referee::time::dates::stored_zone;
+use crate::report::Era;
 use crate::store::members::Member;
 use jiff::tz::{Offset, TimeZone};
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,7 @@ pub struct SeatDetails {
     /// Set by joining.
     pub phrase: Option<String>,
     pub code: Option<Code>,
+    pub era: Era,
     /// A zone for this game alone, which goes before the member's.
     pub zone: Option<String>,
     /// The offset from UTC of their last message, in seconds.

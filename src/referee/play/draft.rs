@@ -39,6 +39,10 @@ pub enum Edit {
 }
 
 impl Draft {
+    pub fn of(lines: &[String]) -> Self {
+        Self { lines: lines.to_vec(), ..Self::default() }
+    }
+
     /// Whether an order is half chosen.
     pub fn is_midway(&self) -> bool {
         !self.trail.is_empty()
@@ -122,10 +126,24 @@ pub fn preview(table: &Table, seat: Seat, lines: &[String]) -> anyhow::Result<Pr
     tried(lines, |lines| table.preview(seat, lines))
 }
 
-fn tried(
+/// Likewise, without the chances.
+pub fn rehearsed(table: &Table, seat: Seat, lines: &[String]) -> anyhow::Result<Preview> {
+    tried(lines, |lines| table.rehearse(seat, lines))
+}
+
+/// A player's own words as strict orders that pass their rehearsal.
+pub fn strict(table: &Table, seat: Seat, text: &str) -> anyhow::Result<Vec<String>> {
+    tried(&[text.to_owned()], |lines| {
+        let lines = table.interpret(seat, lines)?;
+        table.rehearse(seat, &lines)?;
+        Ok(lines.into_iter().map(|line| line.text).collect())
+    })
+}
+
+fn tried<T>(
     lines: &[String],
-    rehearse: impl FnOnce(&[Line]) -> Result<Preview, Vec<RefusedLine>>,
-) -> anyhow::Result<Preview> {
+    rehearse: impl FnOnce(&[Line]) -> Result<T, Vec<RefusedLine>>,
+) -> anyhow::Result<T> {
     let lines = orders::lines(&lines.join("\n")).map_err(|line| vec![line]);
     lines.and_then(|lines| rehearse(&lines)).map_err(|refused| {
         denied(refused.iter().map(|line| format!("{} ", line.refusal)).collect::<String>())

@@ -7,6 +7,7 @@ use super::orders::{pass, run_orders};
 use super::views::refused_views;
 use super::witnessing::interrupt;
 use crate::channel::Account;
+use crate::game::record::Door;
 use crate::game::record::{Act, Via, may_interrupt};
 use crate::game::{Preview, Table};
 use crate::orders::{Line, MOST_LINES, Refusal, RefusedLine, key};
@@ -18,12 +19,14 @@ use crate::referee::state::{GameState, Proposal};
 use crate::referee::time::deadlines::{go_away, heard_from};
 use crate::referee::witness_wait::WAITING;
 use crate::report::one_line;
+use crate::report::without_links;
 use crate::rules::Seat;
 
 /// Who a message is from, once that has been established.
 pub struct Speaker<'a> {
     pub seat: Seat,
     pub via: Via,
+    pub door: Option<Door>,
     /// The host's reason, if the command line speaks for a seat that is played elsewhere.
     pub stand_in: Option<&'a str>,
     /// Their offset from UTC in seconds, if the channel shows it.
@@ -84,6 +87,9 @@ pub fn handle_message(
         // Nothing can refuse the message from here on, so only now are real dice thrown.
         let before = std::mem::replace(state, trial);
         state.effects.draw_repeated = orders.len() < message.orders.len();
+        if !orders.is_empty() && before.controls.wait.is_none() {
+            state.game.progress.doors[seat] = speaker.door;
+        }
         start_if_ready(state)?;
         match before.controls.wait {
             Some(_) => interrupt(state, seat, &orders, speaker.via)?,
@@ -204,6 +210,22 @@ fn run_command(
             member.text_only = *wanted;
             state.effects.preferences_changed = Some(seat);
         }
+        Command::Links(wanted) => {
+            let Some(member) = &mut state.seats[seat].member else {
+                return refuse("The board", "Links are for a player by mail or on Discord.");
+            };
+            member.no_links = !wanted;
+            state.effects.preferences_changed = Some(seat);
+        }
+        Command::MyGames if club.board.is_none() => {
+            refuse("The board", "This referee's host has not set up the board.")?
+        }
+        Command::MyGames
+            if !state.seats[seat].player.account().is_some_and(Account::gets_letters) =>
+        {
+            refuse("The board", "That link is sent by mail. On Discord, use /board.")?
+        }
+        Command::MyGames => {}
         _ if state.is_over() => refuse("Orders", "The game is over, and an ending is final.")?,
         Command::Join(phrase) => join(state, seat, phrase, &message.id)?,
         Command::Decline => decline(state, seat)?,
@@ -238,7 +260,8 @@ fn say(state: &mut GameState, seat: Seat, text: &str) -> Result<(), CommandError
     if state.is_over() && !state.has_started() {
         return refuse("Joining", "The invitation is withdrawn, so nothing is passed on.");
     }
-    let (lines, hearer): (Vec<_>, _) = (text.lines().map(one_line).collect(), seat.other());
+    let (lines, hearer): (Vec<_>, _) =
+        (without_links(text).lines().map(one_line).collect(), seat.other());
     // Someone who has not accepted an invitation is sent nothing more until they do.
     let kept = !state.has_started()
         && state.awaits(hearer)

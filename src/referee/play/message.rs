@@ -5,6 +5,7 @@ use crate::game::{Scenario, Table};
 use crate::orders::{self, COMMON_VERBS, Line, Refusal, RefusedLine};
 use crate::referee::effects::Topic;
 use crate::referee::time::dates::zone;
+use crate::report::without_links;
 use crate::report::{Block, topic};
 use crate::rules::Seat;
 
@@ -45,6 +46,10 @@ pub enum Command {
     Zone(String),
     /// Whether their mail is to go without pictures and attachments.
     TextOnly(bool),
+    /// Whether they want links to the board.
+    Links(bool),
+    /// Asks for the link to the list of their games.
+    MyGames,
     /// Until when, as it was typed, since only the game knows the player's zone.
     Away(String),
     Undo,
@@ -73,7 +78,7 @@ impl Message {
         let (mut message, blank) =
             (Self { id: id.to_owned(), ..Self::default() }, Line::new(1, ""));
         let text = match content {
-            Content::Text(text) => text,
+            Content::Text(text) => &without_links(text),
             Content::Command(command) => {
                 return Self { commands: vec![(blank, command.clone())], ..message };
             }
@@ -172,8 +177,8 @@ impl Message {
             phrase.extend([" ", &line.text]);
             return Ok(());
         }
-        if let Some(wanted) = text_only(line) {
-            self.commands.push((line.clone(), Command::TextOnly(wanted)));
+        if let Some(command) = whole_line(line) {
+            self.commands.push((line.clone(), command));
             return Ok(());
         }
         words.next();
@@ -250,7 +255,7 @@ fn is_plainly_an_order(line: &Line, scenario: &dyn Scenario) -> bool {
     match line.verb() {
         // These take any words, as talk does.
         "say" | "join" | "note" | "rules" => false,
-        _ if text_only(line).is_some() => false,
+        _ if whole_line(line).is_some() => false,
         "away" => words.nth(1).is_some_and(|word| ["until", "for"].contains(&word.key.as_str())),
         "draw" | "map" | "resign" => words.count() == 1,
         _ if alone.take(line, scenario).is_err() => false,
@@ -262,11 +267,14 @@ fn is_plainly_an_order(line: &Line, scenario: &dyn Scenario) -> bool {
 }
 
 /// Only these whole lines count. They are no verbs, so a force may still be called Text.
-fn text_only(line: &Line) -> Option<bool> {
+fn whole_line(line: &Line) -> Option<Command> {
     let words: Vec<_> = line.words().map(|word| word.key.as_str()).collect();
     let wanted = match words.concat().trim_end_matches("please") {
-        "textonly" | "textonlyon" | "picturesoff" => true,
-        "textonlyoff" | "pictureson" => false,
+        "textonly" | "textonlyon" | "picturesoff" => Command::TextOnly(true),
+        "textonlyoff" | "pictureson" => Command::TextOnly(false),
+        "linksoff" | "nolinks" => Command::Links(false),
+        "linkson" => Command::Links(true),
+        "mygames" => Command::MyGames,
         _ => return None,
     };
     (!line.text.contains('?') && !orders::is_in_quotes(line)).then_some(wanted)

@@ -9,13 +9,14 @@ use crate::referee::effects::Note;
 use crate::referee::people::occupant::Occupant;
 use crate::referee::state::GameState;
 use crate::report::one_line;
+use crate::report::without_links;
 use crate::rules::Seat;
 
 const LONGEST_TEXT: usize = 500;
 
 /// A phrase or a reason, which the record will hold for anyone to read.
 pub fn public_text(typed: &str) -> Result<String, String> {
-    let text = one_line(typed);
+    let text = one_line(&without_links(typed));
     if text.split(' ').any(|word| word.trim_matches('@').contains('@')) {
         return Err("It would put an address into the record, which anyone may read.".to_owned());
     }

@@ -121,21 +121,31 @@ async fn load(
     account: &Account,
     step: Option<u32>,
 ) -> Result<(Seat, Draft)> {
-    let (state, seat) = (&open.state, open.state.seat_of(account)?);
+    let seat = open.state.seat_of(account)?;
+    Ok((seat, of_seat(open, seat, step).await?))
+}
+
+pub(super) async fn of_seat(
+    open: &mut OpenGame<'_>,
+    seat: Seat,
+    step: Option<u32>,
+) -> Result<Draft> {
+    let state = &open.state;
     let why = "the game has moved on since this was shown, so it did nothing";
     ensure!(step.is_none_or(|step| !state.has_moved_since(step)), denied(why));
     let stored = drafts::find(&mut open.tx, state.id(), state.side(seat)).await?;
     let mut draft: Draft = serde_json::from_str(stored.as_deref().unwrap_or("{}"))?;
     draft.carry_to(state, seat);
-    Ok((seat, draft))
+    Ok(draft)
+}
+
+pub(super) async fn store(open: &mut OpenGame<'_>, seat: Seat, draft: &Draft) -> Result<()> {
+    let OpenGame { tx, state, .. } = open;
+    drafts::save(tx, state.id(), state.side(seat), &serde_json::to_string(draft)?).await
 }
 
 /// Commits the draft alone, since the game has not changed.
-async fn save(
-    OpenGame { mut tx, state, .. }: OpenGame<'_>,
-    seat: Seat,
-    draft: &Draft,
-) -> Result<()> {
-    drafts::save(&mut tx, state.id(), state.side(seat), &serde_json::to_string(draft)?).await?;
-    tx.commit().await
+pub(super) async fn save(mut open: OpenGame<'_>, seat: Seat, draft: &Draft) -> Result<()> {
+    store(&mut open, seat, draft).await?;
+    open.tx.commit().await
 }

@@ -13,9 +13,11 @@ use crate::referee::people::occupant::Occupant;
 use crate::referee::setup::new_game::NewGame;
 use crate::referee::state::GameState;
 use crate::referee::time::deadlines::next_check;
+use crate::report::{Grant, Kind};
 use crate::report::{Letter, one_line};
 use crate::rules::Seat;
 use crate::store::games::{self, AT_ONCE, GameRow, Stage};
+use crate::store::links;
 use crate::store::seats::{self, SeatRow};
 use crate::store::service::Mark;
 use crate::store::{Tx, drafts, members, signing_key};
@@ -174,7 +176,28 @@ impl<'r> OpenGame<'r> {
         })
     }
 
+    /// Ends the links that the change in hand has put out of date.
+    async fn end_links(&mut self, seat: Seat) -> Result<()> {
+        let (begins_turn, now) = (self.state.begins_turn_of(seat), self.state.now.as_millisecond());
+        let (effects, Occupant { player, member, details }) =
+            (&self.state.effects, &mut self.state.seats[seat]);
+        if effects.newly_seated[seat] {
+            details.era.tenure = getrandom::u32()?;
+        }
+        let Some(account) = player.account() else { return Ok(()) };
+        if begins_turn {
+            details.era = details.era.next();
+        }
+        let turned_off = effects.preferences_changed == Some(seat)
+            && member.as_ref().is_some_and(|member| member.no_links);
+        if turned_off || effects.aliases_revoked == Some(seat) {
+            links::end_all_of(&mut self.tx, account, now).await?;
+        }
+        Ok(())
+    }
+
     async fn save_seat(&mut self, seat: Seat) -> Result<()> {
+        self.end_links(seat).await?;
         let (tx, side, awaited) =
             (&mut self.tx, self.state.side(seat).to_owned(), self.state.awaits(seat));
         let (effects, Occupant { player, member, details }) =
@@ -224,7 +247,13 @@ impl<'r> OpenGame<'r> {
         {
             match to {
                 Recipient::Moderator(to) => referee.send_to_moderator(tx, &to, letter).await?,
-                Recipient::Other(to) => referee.send(tx, &to, &letter).await?,
+                Recipient::Other(to) => {
+                    let watches = letter.kind == Kind::Report
+                        && to.gets_letters()
+                        && state.watchers.contains(&to);
+                    let grant = watches.then(|| Grant::Watch { game: state.id().to_owned() });
+                    referee.send(tx, &to, &Letter { grant, ..letter }).await?
+                }
                 Recipient::Seat(seat) => {
                     let Occupant { player, details, .. } = &state.seats[seat];
                     let Some(to) = player.account().filter(|to| to.gets_letters()) else {
@@ -232,7 +261,9 @@ impl<'r> OpenGame<'r> {
                     };
                     if index >= mere_talk || !members::has_opted_out(tx, to).await? {
                         let code = details.code.as_ref().map(Code::to_string);
-                        referee.send(tx, to, &Letter { code, ..letter }).await?;
+                        let board = (letter.kind == Kind::Report).then(|| state.grant(seat));
+                        let grant = letter.grant.clone().or(board);
+                        referee.send(tx, to, &Letter { code, grant, ..letter }).await?;
                     }
                 }
             }

@@ -10,6 +10,7 @@ use crate::referee::people::club::Club;
 use crate::referee::people::code::{as_issued, random_signs};
 use crate::referee::state::GameState;
 use crate::registry;
+use crate::report::Grant;
 use crate::report::{Letter, Templates, one_line};
 use crate::store::games::{self, GameRow};
 use crate::store::{Store, Tx, inbox, outbox};
@@ -78,7 +79,12 @@ impl Referee {
     /// The letter carries their code.
     pub async fn send_to_moderator(&self, tx: &mut Tx, to: &Account, letter: Letter) -> Result<()> {
         let code = Some(codes::of_moderator(tx, to).await?.to_string());
-        self.send(tx, to, &Letter { code, ..letter }).await
+        self.send(
+            tx,
+            to,
+            &Letter { code, grant: to.gets_letters().then_some(Grant::Desk), ..letter },
+        )
+        .await
     }
 
     pub async fn find_game(&self, tx: &mut Tx, typed: &str) -> Result<GameRow> {

@@ -2,10 +2,12 @@
 //! message id has been seen before does nothing.
 
 use super::codes;
+use super::links::Link;
 use super::open_game::OpenGame;
 use super::referee::Referee;
 use crate::channel::{Account, Player};
 use crate::dice::Secrets;
+use crate::game::record::Door;
 use crate::game::record::Via;
 use crate::orders::{RefusedLine, key};
 use crate::referee::denied::denied;
@@ -46,6 +48,8 @@ pub enum Sender {
     Code { code: Code, from: Account },
     /// An account that its channel vouches for. With `step`, the game must not have moved since then.
     Account { game: String, account: Account, step: Option<u32> },
+    /// A link to the board. The game must not have moved since `step`.
+    Link { link: Link, step: u32 },
     /// The host's command line, which may speak for any seat but never unseen.
     Host { game: String, side: String, reason: String },
 }
@@ -114,7 +118,7 @@ impl Referee {
     }
 
     /// If the game then waits for its witness, asks it, and gives the state to write the receipt from.
-    async fn commit_and_ask(&self, open: OpenGame<'_>) -> Result<Option<GameState>> {
+    pub(super) async fn commit_and_ask(&self, open: OpenGame<'_>) -> Result<Option<GameState>> {
         let (state, game) = (&open.state, open.row.id.clone());
         let step = state.game.progress.lines - state.effects.written.lines.len() as u32;
         let (step, notes) =
@@ -141,6 +145,9 @@ impl Referee {
             Sender::Code { from: account, .. } | Sender::Account { account, .. } => {
                 (account.channel.via(), None)
             }
+            Sender::Link { link, .. } => {
+                (link.holder.as_ref().map_or(Via::CommandLine, |it| it.channel.via()), None)
+            }
             Sender::Host { reason, .. } => {
                 let played_here = open.state.seats[seat].player == Player::Local;
                 (Via::CommandLine, (!played_here).then_some(reason.as_str()))
@@ -163,7 +170,8 @@ impl Referee {
             }
         }
 
-        let speaker = Speaker { seat, via, stand_in, offset: request.offset };
+        let door = matches!(request.sender, Sender::Link { .. }).then_some(Door::Web);
+        let speaker = Speaker { seat, via, door, stand_in, offset: request.offset };
         let handled = handle_message(&mut open.state, &self.club, &speaker, &message)?;
         let reporter = Reporter { at_venue: request.sender.is_at_venue(), ..open.reporter() };
         let (verdict, mut letter, refused) = match handled {
@@ -214,6 +222,13 @@ impl Referee {
                 let seat = open.state.seat_of(account)?;
                 let current = step.is_none_or(|step| !open.state.has_moved_since(step));
                 ensure!(current, denied("the game has moved on since then"));
+                Ok((open, seat))
+            }
+            Sender::Link { link, step } => {
+                let open = OpenGame::lock(self, tx, link.game()?).await?;
+                let seat = link.seat(&open.state)?;
+                let why = "the game has moved on since this was shown, so nothing was sent";
+                ensure!(!open.state.has_moved_since(*step), denied(why));
                 Ok((open, seat))
             }
             Sender::Host { game, side, .. } => {

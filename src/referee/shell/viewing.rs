@@ -7,16 +7,28 @@ use crate::game::{Game, Record};
 use crate::referee::denied::denied;
 use crate::referee::play::moderation::look_at_hand;
 use crate::referee::play::rollback::game_after;
+use crate::referee::state::Controls;
 use crate::referee::state::GameState;
+use crate::referee::time::trouble::Trouble;
 use crate::report::{Block, Letter};
 use crate::rules::Audience;
 use crate::store::games::{self, Filter, Summary};
 use anyhow::Result;
 use serde_json::Value;
+use std::collections::HashMap;
 
 impl Referee {
     pub async fn games(&self, filter: Filter<'_>) -> Result<Vec<Summary>> {
         games::list(&mut self.store.read().await?, filter).await
+    }
+
+    /// By the id of each game that has not ended. One that cannot be read counts as stuck.
+    pub async fn troubles(&self) -> Result<HashMap<String, Vec<Trouble>>> {
+        let running = games::running(&mut self.store.read().await?).await?.into_iter();
+        let of = |text: &str| {
+            serde_json::from_str(text).map_or(vec![Trouble::Stuck], |it: Controls| it.troubles())
+        };
+        Ok(running.map(|(game, controls)| (game, of(&controls))).collect())
     }
 
     /// The game itself, hands and all: the caller shows only what a `Board` gives for its audience.

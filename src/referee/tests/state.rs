@@ -6,7 +6,8 @@ use crate::referee::play::message::Message;
 
 pub fn send(state: &mut GameState, seat: Seat, text: &str) -> (Message, Handled) {
     let message = Message::read("id", &Content::Text(text.to_owned()), true, &*state.game.scenario);
-    let speaker = Speaker { seat, via: Channel::Mail.via(), stand_in: None, offset: None };
+    let speaker =
+        Speaker { seat, via: Channel::Mail.via(), door: None, stand_in: None, offset: None };
     let handled = handle_message(state, &Club::default(), &speaker, &message).unwrap();
     (message, handled)
 }

@@ -6,4 +6,5 @@ pub mod deadlines;
 pub mod evidence;
 pub mod released;
 pub mod terms;
+pub mod trouble;
 mod zones;

@@ -92,6 +92,13 @@ impl Canvas {
         self.0
     }
 
+    /// Groups what stands in a hex, so that a browser can move it.
+    pub fn standing_at(&mut self, hex: impl Display, draw: impl FnOnce(&mut Self)) {
+        put!(self, r#"<g data-at="{hex}">"#);
+        draw(self);
+        put!(self, "</g>");
+    }
+
     /// One of the drawings in the `art` folder.
     pub fn stamp(&mut self, art: &str, Point { x, y }: Point) {
         put!(self, r##"<use href="#{art}" x="{x}" y="{y}"/>"##);

@@ -4,6 +4,7 @@ use super::canvas::{Canvas, Paint, Point, point, put};
 use super::colours::{BLOOD, INK, Livery, MARGIN, SEPIA};
 use super::lettering::{Face, Type};
 use super::marks::Gait;
+use crate::render::spread::{Colours, Spread};
 use crate::rules::{Heading, Outcome, Seat, Status};
 
 pub const BORDER: i32 = 20;
@@ -100,6 +101,25 @@ impl Header {
                 Type::bold(25).colour(side.livery.facing).within(74),
                 &side.score,
             );
+        }
+    }
+
+    /// These pieces under this header, which the page sets for itself.
+    pub fn spread(self, pieces: Canvas) -> Spread {
+        let colours = |Standing { name, score, livery: Livery { coat, facing, trim, .. } }| {
+            Colours { name, score, coat, facing, trim }
+        };
+        Spread {
+            ground: 0,
+            svg: pieces.finish(),
+            title: self.title,
+            when: self.when,
+            measure: self.measure,
+            sides: self.sides.map(colours),
+            armies: Vec::new(),
+            troops: Default::default(),
+            zones: Default::default(),
+            key: Vec::new(),
         }
     }
 

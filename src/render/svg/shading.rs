@@ -5,6 +5,7 @@ use super::colours::{INK, WHITE};
 use super::frame::BORDER;
 use super::land::{Corners, Region, hexsides};
 use super::lettering::{Face, Type};
+use crate::render::spread::Meaning;
 use std::collections::BTreeSet;
 
 /// The key is all that explains the picture, so it is set large enough for a phone.
@@ -165,6 +166,14 @@ impl<H: Copy> Shading<H> {
             canvas.text(point(BORDER, at.y + 12), style, self.caption);
         }
         at.y + KEY_LINE / 2 + 12
+    }
+
+    pub fn key(&self) -> Vec<Meaning> {
+        let wash =
+            |it: &Wash<H>| Meaning { colour: Some(it.tint.colour), words: it.meaning.clone() };
+        let caption = (!self.caption.is_empty())
+            .then(|| Meaning { colour: None, words: self.caption.to_owned() });
+        self.washes.iter().map(wash).chain(caption).collect()
     }
 
     pub fn in_words(&self) -> String {

@@ -4,6 +4,8 @@ use super::canvas::{Canvas, Fill, Paint, Point, point};
 use super::colours::{AUSTRIAN, GRID, ITALIAN, Livery, MARGIN, PAPER, SEPIA};
 use super::frame::{self, BORDER, HEADER_HEIGHT, Header};
 use super::lettering::{Face, Type};
+use crate::render::Cue;
+use crate::render::spread::named;
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::errata::{MarchResult, RallyResult, Side, SupplyResult, WillResult};
 use crate::rules::tabletop::{Adjustment, Event, Roll, Tabletop};
@@ -28,6 +30,18 @@ enum Token {
 }
 
 impl Draw for Tabletop {
+    fn cue(&self, _: &Self::Position, event: &Event) -> Cue {
+        let dice = match event {
+            Event::March { roll, .. } => named(roll.map(|it| it.die)),
+            Event::Supply { roll, .. } => named(roll.map(|it| it.die)),
+            Event::Rally { roll, .. } => named(roll.map(|it| it.die)),
+            Event::Front { roll, .. } => named(roll.map(|it| it.die)),
+            Event::Rolled { throw, .. } => named(throw.iter().flat_map(|it| &it.values)),
+            _ => Vec::new(),
+        };
+        Cue { dice, ..Cue::default() }
+    }
+
     fn draw(&self, scene: &Scene<'_, Self>) -> Picture {
         let header =
             Header::new(self.heading(), self.status(scene.position), scene.banner, LIVERIES);

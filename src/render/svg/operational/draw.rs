@@ -8,11 +8,14 @@ use super::framing;
 use super::places::Place;
 use super::sheet::Sheet;
 use super::situation::Situation;
+use super::spread;
 use super::theatre::{Ground, River, Site, Theatre};
 use crate::hex::flat::{self, Hex};
 use crate::render::svg::frame::Header;
+use crate::render::{self, Cue, Spread};
 use crate::render::{Draw, Picture, Scene};
 use crate::rules::errata::Side;
+use crate::rules::operational::Event;
 use crate::rules::operational::{Arm, Defence, Force, Map, Operational, Position, Terrain};
 use crate::rules::{Description, Rules, View};
 use std::cmp::Reverse;
@@ -20,33 +23,45 @@ use std::collections::BTreeMap;
 
 impl Draw for Operational {
     fn draw(&self, scene: &Scene<'_, Self>) -> Picture {
-        let position = scene.position;
-        let mut header = Header::new(
-            self.heading(),
-            self.status(position),
-            scene.banner,
-            Side::BOTH.map(livery),
-        );
-        header.when += &match position.turn > self.turns {
-            true => " (extra)".to_owned(),
-            false => format!(" of {}", self.turns),
-        };
-        header.when.extend(self.date(position.turn).map(|date| format!(", {date}")));
-        let overlay = Overlay::of(self.board(position), scene.view);
-        // The last turn's arrows would only hide a view's shading.
-        let still = Scene { last_turn: &[], this_turn: &[], ..*scene };
-        let situation = situation(self, if overlay.is_some() { &still } else { scene });
-        let mut sentences = in_words(self, position, &header, &situation.places);
-        sentences.splice(1..1, overlay.iter().map(|it| it.shading.in_words()));
-        let sheet = Sheet {
-            header,
-            panels: panels(&situation, scene.view, overlay.as_ref().map_or(&[], |it| &it.subject)),
-            situation,
-            shading: overlay.map(|it| it.shading),
-            second_edition: self.edition.second().is_some(),
-            credit: self.map.credit.as_deref(),
-        };
+        let sheet = sheet(self, scene);
+        let mut sentences = in_words(self, scene.position, &sheet.header, &sheet.situation.places);
+        sentences.splice(1..1, sheet.shading.iter().map(|it| it.in_words()));
         sheet.draw(&sentences)
+    }
+
+    fn ground(&self, _: &Position) -> Option<render::Ground> {
+        Some(spread::ground(self))
+    }
+
+    fn spread(&self, scene: &Scene<'_, Self>) -> Option<Spread> {
+        Some(spread::spread(self, scene))
+    }
+
+    fn cue(&self, position: &Position, event: &Event) -> Cue {
+        spread::cue(self, position, event)
+    }
+}
+
+pub fn sheet<'a>(rules: &'a Operational, scene: &Scene<'a, Operational>) -> Sheet<'a> {
+    let position = scene.position;
+    let mut header =
+        Header::new(rules.heading(), rules.status(position), scene.banner, Side::BOTH.map(livery));
+    header.when += &match position.turn > rules.turns {
+        true => " (extra)".to_owned(),
+        false => format!(" of {}", rules.turns),
+    };
+    header.when.extend(rules.date(position.turn).map(|date| format!(", {date}")));
+    let overlay = Overlay::of(rules.board(position), scene.view);
+    // The last turn's arrows would only hide a view's shading.
+    let still = Scene { last_turn: &[], this_turn: &[], ..*scene };
+    let situation = situation(rules, if overlay.is_some() { &still } else { scene });
+    Sheet {
+        header,
+        panels: panels(&situation, scene.view, overlay.as_ref().map_or(&[], |it| &it.subject)),
+        situation,
+        shading: overlay.map(|it| it.shading),
+        second_edition: rules.edition.second().is_some(),
+        credit: rules.map.credit.as_deref(),
     }
 }
 
@@ -99,7 +114,7 @@ impl From<flat::Area> for Area {
     }
 }
 
-fn theatre(map: &Map) -> Theatre<'_> {
+pub fn theatre(map: &Map) -> Theatre<'_> {
     let sites = map.sheet.hexes().map(|hex| {
         let cell = &map.cells[hex];
         let ground = match cell.terrain {
@@ -135,7 +150,7 @@ fn theatre(map: &Map) -> Theatre<'_> {
     }
 }
 
-fn counter<'a>(scenario: &Operational, force: &'a Force) -> Counter<'a> {
+pub fn counter<'a>(scenario: &Operational, force: &'a Force) -> Counter<'a> {
     Counter {
         side: livery(force.side),
         name: &force.id,

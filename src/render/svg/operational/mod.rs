@@ -18,6 +18,7 @@ mod rivers;
 mod room;
 mod sheet;
 mod situation;
+mod spread;
 #[cfg(test)]
 mod tests;
 mod theatre;

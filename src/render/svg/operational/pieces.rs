@@ -97,7 +97,7 @@ impl<'a> Pieces<'a> {
 
         self.badges.iter().for_each(|(badge, patch)| badge.draw_pole(canvas, patch.centre));
         for (&cell, stack) in stacks.iter().filter(|(cell, _)| self.panel.holds(**cell)) {
-            stack.draw(canvas, cell);
+            canvas.standing_at(cell.number(), |canvas| stack.draw(canvas, cell));
         }
         self.badges.iter().for_each(|(badge, patch)| badge.draw(canvas, patch.centre));
     }

@@ -13,7 +13,8 @@ use crate::render::svg::frame::{self, BORDER, HEADER_HEIGHT, Header};
 use crate::render::svg::lettering::{Face, Type};
 use crate::render::svg::shading::Shading;
 
-const ART: &str = concat!(include_str!("../art/marks.svg"), include_str!("../art/operational.svg"));
+pub const ART: &str =
+    concat!(include_str!("../art/marks.svg"), include_str!("../art/operational.svg"));
 /// What the header needs.
 const NARROWEST: i32 = 794;
 /// What the keys need, if they are to stand beside the locator.
@@ -94,7 +95,7 @@ impl Sheet<'_> {
     }
 
     /// Between a view's washes and its figures.
-    fn draw_pieces(&self, canvas: &mut Canvas, panel: Area) {
+    pub fn draw_pieces(&self, canvas: &mut Canvas, panel: Area) {
         let pieces = Pieces::new(&self.situation, panel);
         if let Some(unseen) = &self.situation.unseen {
             fog::veil(canvas, panel, unseen);

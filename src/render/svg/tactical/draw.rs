@@ -2,21 +2,39 @@
 
 use super::action::{self, Action};
 use super::pieces::{self, livery};
+use super::spread;
 use super::{chart, ground, legend};
+use crate::hex::pointy::Hex;
 use crate::render::svg::canvas::{Canvas, Paint, point, put};
 use crate::render::svg::colours::{Livery, SEPIA};
 use crate::render::svg::frame::{self, BORDER, HEADER_HEIGHT, Header};
 use crate::render::svg::lettering::{Face, Type};
+use crate::render::svg::shading::Shading;
+use crate::render::{Cue, Ground, Spread};
 use crate::render::{Draw, Picture, Scene};
+use crate::rules::tactical::Event;
 use crate::rules::tactical::{Battlefield, Edge, Kind, Position, Section, Side, Tactical};
 use crate::rules::{Description, Rules};
 
-const ART: &str = concat!(include_str!("../art/marks.svg"), include_str!("../art/tactical.svg"));
+pub const ART: &str =
+    concat!(include_str!("../art/marks.svg"), include_str!("../art/tactical.svg"));
 const WIDTH: i32 = ground::SIZE.x + 2 * BORDER;
 /// The height of the band along each side's own edge.
-const BAND: i32 = 30;
+pub const BAND: i32 = 30;
 
 impl Draw for Tactical {
+    fn ground(&self, position: &Position) -> Option<Ground> {
+        Some(spread::ground(self, position))
+    }
+
+    fn spread(&self, scene: &Scene<'_, Self>) -> Option<Spread> {
+        Some(spread::spread(self, scene))
+    }
+
+    fn cue(&self, _: &Position, event: &Event) -> Cue {
+        spread::cue(event)
+    }
+
     fn draw(&self, scene: &Scene<'_, Self>) -> Picture {
         let (position, field) = (scene.position, self.field(scene.position));
         let (mut backdrop, mut overlay) = (Canvas::default(), Canvas::default());
@@ -31,22 +49,8 @@ impl Draw for Tactical {
         frame::neatline(&mut backdrop, point(BORDER, HEADER_HEIGHT), size + point(0, 2 * BAND));
 
         let shading = chart::shading(self.board(position), scene.view);
-        // The last turn's arrows would only hide a view's figures.
-        let action = shading.is_none().then(|| Action::new(scene));
         put!(overlay, r#"<g transform="translate({BORDER} {top})">"#);
-        if let Some(shading) = &shading {
-            shading.draw_washes(&mut overlay, &ground::CORNERS, ground::centre, |_| true);
-        }
-        position.fieldworks.iter().for_each(|hex| overlay.stamp("fieldworks", ground::centre(hex)));
-        action.iter().for_each(|action| action.draw_trails(&mut overlay));
-        action::draw_awaited_retreat(&mut overlay, self.board(position));
-        pieces::draw(&mut overlay, field, position);
-        action.iter().for_each(|action| action.draw_battles(&mut overlay));
-        pieces::draw_badges(&mut overlay, field, position);
-        if let Some(shading) = &shading {
-            let below = |hex| point(0, if position.empty().contains(hex) { 0 } else { 42 });
-            shading.draw_figures(&mut overlay, |hex| Some(ground::centre(hex) + below(hex)));
-        }
+        draw_pieces(&mut overlay, self, scene, shading.as_ref());
         put!(overlay, "</g>");
 
         let mut foot = top + size.y + BAND + 40;
@@ -71,7 +75,7 @@ impl Draw for Tactical {
 }
 
 /// It speaks of the battle in hand, even in a campaign.
-fn header(rules: &Tactical, scene: &Scene<'_, Tactical>) -> Header {
+pub fn header(rules: &Tactical, scene: &Scene<'_, Tactical>) -> Header {
     let (position, field) = (scene.position, rules.field(scene.position));
     let mut header =
         Header::new(rules.heading(), rules.status(position), scene.banner, Side::BOTH.map(livery));
@@ -89,7 +93,7 @@ fn header(rules: &Tactical, scene: &Scene<'_, Tactical>) -> Header {
     header
 }
 
-fn draw_band(canvas: &mut Canvas, side: Side, top: i32) {
+pub fn draw_band(canvas: &mut Canvas, side: Side, top: i32) {
     let Livery { coat, facing, trim, .. } = livery(side);
     canvas.rect(point(BORDER, top), point(ground::SIZE.x, BAND), Paint(coat, trim, 1.0));
     let [left, right] = ground::section_lines().map(|x| BORDER + x);
@@ -150,4 +154,29 @@ fn army_in_words(position: &Position, side: Side) -> String {
         kind => format!("{hex} {} ({})", kind.name(), piece.strength),
     });
     format!("{}: {}.", side.name(), pieces.collect::<Vec<_>>().join("; "))
+}
+
+/// All that stands on the ground, from the board's top left.
+pub fn draw_pieces(
+    overlay: &mut Canvas,
+    rules: &Tactical,
+    scene: &Scene<'_, Tactical>,
+    shading: Option<&Shading<Hex>>,
+) {
+    let (position, field) = (scene.position, rules.field(scene.position));
+    // The last turn's arrows would only hide a view's figures.
+    let action = shading.is_none().then(|| Action::new(scene));
+    if let Some(shading) = shading {
+        shading.draw_washes(overlay, &ground::CORNERS, ground::centre, |_| true);
+    }
+    position.fieldworks.iter().for_each(|hex| overlay.stamp("fieldworks", ground::centre(hex)));
+    action.iter().for_each(|action| action.draw_trails(overlay));
+    action::draw_awaited_retreat(overlay, rules.board(position));
+    pieces::draw(overlay, field, position);
+    action.iter().for_each(|action| action.draw_battles(overlay));
+    pieces::draw_badges(overlay, field, position);
+    if let Some(shading) = shading {
+        let below = |hex| point(0, if position.empty().contains(hex) { 0 } else { 42 });
+        shading.draw_figures(overlay, |hex| Some(ground::centre(hex) + below(hex)));
+    }
 }

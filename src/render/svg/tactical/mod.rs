@@ -6,5 +6,6 @@ mod draw;
 mod ground;
 mod legend;
 mod pieces;
+mod spread;
 #[cfg(test)]
 mod tests;

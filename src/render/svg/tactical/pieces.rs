@@ -16,7 +16,7 @@ const MOST_PIPS: u8 = 5;
 pub fn draw(canvas: &mut Canvas, field: &Battlefield, position: &Position) {
     for (piece, hex) in position.on_board() {
         let alone = position.piece_at(hex).is_some_and(|shown| shown.id == piece.id);
-        match piece.kind {
+        canvas.standing_at(hex, |canvas| match piece.kind {
             Kind::Train => draw_train(canvas, field, position, piece, hex),
             Kind::General | Kind::Garibaldi if alone => {
                 let at = blank(canvas, hex, piece.side, name(field, piece));
@@ -24,7 +24,7 @@ pub fn draw(canvas: &mut Canvas, field: &Battlefield, position: &Position) {
             }
             Kind::General | Kind::Garibaldi => {}
             _ => draw_unit(canvas, field, piece, hex, ""),
-        }
+        });
         if piece.kind == Kind::Warship {
             let out =
                 position.markers.iter().filter(|marker| marker.ship == piece.id).count() as i32;
@@ -47,7 +47,8 @@ pub fn draw_badges(canvas: &mut Canvas, field: &Battlefield, position: &Position
     for (general, hex) in
         position.on_board().filter_map(|(unit, hex)| Some((position.leader(unit)?, hex)))
     {
-        draw_general(canvas, centre(hex) + point(-42, 10), general.kind, livery(general.side));
+        let at = centre(hex) + point(-42, 10);
+        canvas.standing_at(hex, |it| draw_general(it, at, general.kind, livery(general.side)));
     }
     for hex in position.markers.iter().filter_map(|marker| position[marker.target].at()) {
         canvas.stamp("marker", centre(hex) + point(44, 14));

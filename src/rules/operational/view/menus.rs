@@ -10,7 +10,7 @@ use crate::rules::operational::{
     Action, AttackOrder, Board, Defence, Event, Force, MarchOrder, Odds, Operational, Order, Step,
     Units, journey,
 };
-use crate::rules::{Item, Menu, Then, View};
+use crate::rules::{Item, Menu, Spot, Then, View};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -93,6 +93,7 @@ fn turn(board: Board<'_>) -> Menu<Choosing> {
         let next = Choosing::March { force: force.id.clone(), staff: false };
         Item::new(format!("March {}", board.name(force)), Then::Ask(next))
             .detail(whereabouts(board, force))
+            .at(Spot::Piece { at: force.at.to_string(), with: false })
     });
     let mut targets: Vec<_> = forces(board).flat_map(|force| board.targets(force)).collect();
     targets.sort_unstable();
@@ -101,7 +102,9 @@ fn turn(board: Board<'_>) -> Menu<Choosing> {
         let forces: Vec<_> = able(board, target).map(|force| force.id.clone()).collect();
         let detail = format!("with {}, {}", listed(&forces), odds(board, target, &forces, false));
         let next = Choosing::Attack { target, forces, staff: false };
-        Item::new(format!("Attack {}", board.game.map.word(target)), Then::Ask(next)).detail(detail)
+        Item::new(format!("Attack {}", board.game.map.word(target)), Then::Ask(next))
+            .detail(detail)
+            .at(Spot::Target { at: target.to_string() })
     });
     let others = [
         board.scoutable().next().map(|_| {
@@ -140,8 +143,15 @@ fn march(board: Board<'_>, force: &Force, staff: bool) -> Menu<Choosing> {
         let via = pace.detours.get(&to).cloned().unwrap_or_default();
         let march = MarchOrder { via, ..MarchOrder::plain(force.id.clone(), to, pace.mode, staff) };
         let how = if pace.mode == Mode::Rail { " by rail" } else { "" };
+        let at = to.to_string();
+        let spot = match pace.mode {
+            Mode::Normal => Spot::Move { at },
+            Mode::Forced => Spot::Forced { at },
+            Mode::Rail => Spot::Rail { at },
+        };
         Item::new(map.word(to) + how, order(board, Action::March(march)))
             .detail(prospect(board, &chart, pace, to, staff))
+            .at(spot)
     };
     let (places, hexes): (Vec<_>, Vec<_>) =
         marches.iter().partition(|(to, _)| map.name(*to).is_some());
@@ -188,7 +198,10 @@ fn prospect(board: Board<'_>, chart: &Reach, pace: &Pace, to: Hex, staff: bool) 
 
 fn scout(board: Board<'_>) -> Menu<Choosing> {
     let Board { game: Operational { map, .. }, position } = board;
-    let item = |at| Item::new(map.word(at), order(board, Action::Scout(at)));
+    let item = |at: Hex| {
+        Item::new(map.word(at), order(board, Action::Scout(at)))
+            .at(Spot::Move { at: at.to_string() })
+    };
     let markers = board
         .scoutable()
         .filter_map(|at| position.sighting_at(at))

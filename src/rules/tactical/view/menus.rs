@@ -1,6 +1,7 @@
 //! The legal decisions as menus, each with what it does and its odds.
 
 use super::reach::{self, Reach, Stand};
+use super::situation;
 use crate::dice::{Card, Neutral};
 use crate::hex::pointy::Hex;
 use crate::rules::tactical::orders::spelling::plural;
@@ -9,7 +10,7 @@ use crate::rules::tactical::play::{battle, cards, routes};
 use crate::rules::tactical::{
     Act, Board, Draft, Event, Named, Order, Piece, Play, Section, Tactical, Task,
 };
-use crate::rules::{Choice, Item, Menu, Then, View};
+use crate::rules::{Choice, Item, Menu, Spot, Then, View};
 
 pub fn menu(board: Board<'_>, draft: Draft) -> Option<Menu<Draft>> {
     if let Some(asked) = board.position.asked {
@@ -92,11 +93,43 @@ fn worded(board: Board<'_>, choice: Choice<Tactical>, chart: Option<&Reach>) -> 
         Choice::Draft(Draft::Landing { at, .. }) => (format!("Unload at {at}"), String::new()),
         Choice::Order(ref order) => deed(board, order, chart),
     };
+    let spot = spot(board, &choice);
     let then = match choice {
         Choice::Draft(draft) => Then::Ask(draft),
         Choice::Order(order) => Then::Order(notation::write(board, &order)),
     };
-    vec![Item::new(label, then).detail(detail)]
+    vec![Item::new(label, then).detail(detail).at(spot)]
+}
+
+fn spot(board: Board<'_>, choice: &Choice<Tactical>) -> Option<Spot> {
+    let to = |hex: &Hex| Spot::Move { at: hex.to_string() };
+    Some(match choice {
+        Choice::Draft(Draft::Piece(id, at)) => {
+            let with = board.position.piece_at(*at).is_some_and(|shown| shown.id != *id);
+            Spot::Piece { at: at.to_string(), with }
+        }
+        Choice::Draft(Draft::Landing { at, first, .. }) => to(&first.unwrap_or(*at)),
+        Choice::Draft(_) => return None,
+        Choice::Order(order) => match &order.act {
+            &Act::Play { card, section } => {
+                let hexes = situation::ordered_by(board, card, section).1;
+                let hexes = hexes.iter().map(|hex| hex.to_string()).collect();
+                Spot::Card { card: card_name(board, card, section), hexes }
+            }
+            Act::Move { to: hex, unload, .. } => to(unload.last().unwrap_or(hex)),
+            Act::Unload { onto, .. } => to(onto.last()?),
+            Act::Retreat(hex) => to(hex),
+            Act::Attack { targets, .. } => Spot::Target { at: targets[0].hex().to_string() },
+            Act::Special(_, named) => Spot::Target { at: named.hex().to_string() },
+            Act::Standing { .. } | Act::Done => return None,
+        },
+    })
+}
+
+fn card_name(board: Board<'_>, card: Card, section: Option<Section>) -> String {
+    let mut name = board.field.numbers.card_name(card).to_string();
+    name.extend(section.map(|section| format!(" {}", section.name())));
+    name
 }
 
 fn piece(board: Board<'_>, piece: &Piece, at: Hex) -> (String, String) {
@@ -134,8 +167,7 @@ fn deed(board: Board<'_>, order: &Order, chart: Option<&Reach>) -> (String, Stri
 
 /// The hand, which is shown beside it, says what each card does.
 fn play(board: Board<'_>, card: Card, section: Option<Section>) -> (String, String) {
-    let mut label = format!("Play {}", board.field.numbers.card_name(card));
-    label.extend(section.map(|section| format!(" {}", section.name())));
+    let label = format!("Play {}", card_name(board, card, section));
     let is_idle = cards::as_played(board, card, section).acts_as.is_none();
     (label, if is_idle { "orders any one piece" } else { "" }.to_owned())
 }

@@ -112,7 +112,8 @@ fn hand(board: Board<'_>, side: Side) -> Value {
         .collect()
 }
 
-fn use_of(board: Board<'_>, card: Card, section: Option<Section>) -> Value {
+/// What a card would command at its best, and the hexes of those whom it could order.
+pub fn ordered_by(board: Board<'_>, card: Card, section: Option<Section>) -> (Command, HexSet) {
     let played = cards::as_played(board, card, section);
     let dice = board.field.armies[board.position.mover].hand;
     let command = Command { symbols: [dice; 5], ..cards::commission(board, played) };
@@ -120,6 +121,13 @@ fn use_of(board: Board<'_>, card: Card, section: Option<Section>) -> Value {
         Some(_) => specials::subjects(board, &command).map(|(_, _, at)| at).collect(),
         None => routes::ready(board, &command).map(|(_, at)| at).collect(),
     };
+    (command, hexes)
+}
+
+fn use_of(board: Board<'_>, card: Card, section: Option<Section>) -> Value {
+    let (played, (command, hexes)) =
+        (cards::as_played(board, card, section), ordered_by(board, card, section));
+    let dice = board.field.armies[board.position.mover].hand;
     let repeats = played.acts_as.filter(|acting| *acting != card);
     json!({
         "repeats": repeats.map(|acting| board.field.numbers.card_name(acting)),

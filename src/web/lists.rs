@@ -1,0 +1,98 @@
+//! My games, and the moderator's desk.
+
+use crate::channel::Player;
+use crate::referee::{
+    ActionDetails, Lapsed, Link, Moderator, ModeratorAction, OpenGame, Referee, Ruling, denied,
+};
+use crate::report::{Grant, Part};
+use crate::store::games::{Filter, Stage};
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const MOST_LISTED: usize = 100;
+
+/// A moderator's form, as it was filled in.
+#[derive(Deserialize)]
+pub struct Act {
+    game: String,
+    verb: String,
+    reason: String,
+    side: Option<String>,
+    time: Option<String>,
+    player: Option<String>,
+    line: Option<String>,
+}
+
+/// Those that wait for the holder come first, the soonest due at the top.
+pub async fn games(referee: &Referee, link: &Link) -> Result<Value> {
+    let holder = link.holder_for(referee, &Grant::Games)?;
+    let mut games = referee.games(Filter::PlayedBy(holder)).await?;
+    games.sort_by_key(|game| game.stage == Stage::Ended);
+    let mut listed = Vec::new();
+    for summary in games.into_iter().take(MOST_LISTED) {
+        let state = OpenGame::read(referee, &summary.game).await?.state;
+        let Ok(seat) = state.seat_of(holder) else { continue };
+        let due = state.deadline().filter(|_| !state.clock_stands()).map(|it| it.due);
+        let mut facts = json!(summary);
+        facts["side"] = state.side_name(seat).into();
+        (facts["awaited"], facts["due"]) = (state.awaits(seat).into(), json!(due));
+        listed.push(((!state.awaits(seat), state.is_over(), due.is_none(), due), facts));
+    }
+    listed.sort_by_key(|(rank, _)| *rank);
+    let games: Vec<_> = listed.into_iter().map(|(_, facts)| facts).collect();
+    Ok(json!({ "page": "games", "games": games }))
+}
+
+/// The secret of a link to the holder's seat.
+pub async fn open(referee: &Referee, link: &Link, game: &str) -> Result<Value> {
+    let holder = link.holder_for(referee, &Grant::Games)?;
+    let state = OpenGame::read(referee, game).await?.state;
+    let grant = state.grant(state.seat_of(holder)?);
+    Ok(json!({ "secret": referee.mint(Some(holder), &grant).await? }))
+}
+
+fn moderator<'a>(referee: &'a Referee, link: &Link) -> Result<&'a Moderator> {
+    Ok(referee.club.moderator(link.holder_for(referee, &Grant::Desk)?).ok_or(Lapsed)?)
+}
+
+/// The running games that the moderator does not play in, those in trouble first.
+pub async fn desk(referee: &Referee, link: &Link) -> Result<Value> {
+    let (moderator, troubles) = (moderator(referee, link)?, referee.troubles().await?);
+    let is_own = |(_, it): &(String, Player)| moderator.accounts.iter().any(|own| it.is(own));
+    let games = referee.games(Filter::All).await?.into_iter();
+    let games = games.filter(|game| !game.players.iter().any(is_own));
+    let mut games: Vec<_> = games.filter_map(|it| Some((troubles.get(&it.game)?, it))).collect();
+    games.sort_by_key(|(troubles, _)| troubles.is_empty());
+    let listed = games.iter().take(MOST_LISTED).map(|(troubles, summary)| {
+        let mut facts = json!(summary);
+        facts["troubles"] = json!(troubles);
+        facts["sides"] = summary.players.iter().map(|(side, _)| side.as_str()).collect();
+        facts
+    });
+    let listed: Vec<_> = listed.collect();
+    Ok(json!({ "page": "desk", "name": moderator.name, "games": listed, "count": games.len() }))
+}
+
+pub async fn review(referee: &Referee, link: &Link, game: &str) -> Result<Value> {
+    let moderator = moderator(referee, link)?;
+    let seats = OpenGame::read(referee, game).await?.state.seats;
+    ensure!(!moderator.plays_in(&seats), denied("you cannot moderate a game that you play in"));
+    let letter = referee.review(game).await?;
+    let words = letter.body.only(&[Part::News, Part::Messages, Part::Seal]);
+    Ok(json!({ "headline": letter.headline, "words": words }))
+}
+
+pub async fn rule(referee: &Referee, link: &Link, id: &str, act: Act) -> Result<Value> {
+    let moderator = moderator(referee, link)?;
+    let details = ActionDetails {
+        side: act.side.as_deref(),
+        time: act.time.as_deref(),
+        player: act.player.as_deref().map(Player::parse).transpose().map_err(denied)?,
+        line: act.line.as_deref().filter(|line| !line.is_empty()),
+    };
+    let action = ModeratorAction::read(&act.verb, details).map_err(denied)?;
+    let ruling = Ruling { game: act.game, action, reason: act.reason };
+    let report = referee.moderate(&format!("desk {id}"), moderator, &ruling).await?;
+    Ok(json!({ "headline": report.map(|letter| letter.headline) }))
+}

@@ -1,0 +1,164 @@
+// The map: the server's drawing in a window that pans and zooms, with the hexes that may be touched lit.
+
+/** At this scale a hex is wider than a fingertip. */
+const TOUCHABLE = 0.46;
+const LARGEST = 1.6;
+/** The height of the buttons that lie over the top of the window. */
+const TOOLS = 56;
+
+class Chart {
+  /** @param {(hex: string) => unknown} onTouch */
+  constructor(onTouch) {
+    this.window = byId("window", HTMLElement);
+    /** @type {Ground | null} */
+    this.ground = null;
+    this.number = -1;
+    this.scale = 1;
+    [this.zones, this.washes, this.pieces, this.rings, this.effects] = ["zones", "washes", "pieces", "rings", "effects"].map((id) => shape("g", { id }));
+    this.svg = shape("svg", { id: "map", "aria-hidden": "true" });
+    this.dragged = false;
+    this.svg.addEventListener("click", (event) => {
+      const hex = this.dragged ? undefined : this.hexAt(event.clientX, event.clientY);
+      if (hex) attempt(() => onTouch(hex));
+    });
+    byId("closer", HTMLElement).addEventListener("click", () => this.zoom(this.scale * 1.3));
+    byId("farther", HTMLElement).addEventListener("click", () => this.zoom(this.scale / 1.3));
+    this.followMouse();
+    this.followPinch();
+  }
+
+  followMouse() {
+    const { window } = this;
+    let travelled = 0;
+    window.addEventListener("pointerdown", () => ([travelled, this.dragged] = [0, false]));
+    window.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "mouse" || event.buttons !== 1) return;
+      travelled += Math.hypot(event.movementX, event.movementY);
+      this.dragged = travelled > 6;
+      window.scrollBy(-event.movementX, -event.movementY);
+    });
+    window.addEventListener("wheel", (event) => {
+      if (!event.ctrlKey) return;
+      event.preventDefault();
+      this.zoom(this.scale * Math.exp(-Math.max(-30, Math.min(event.deltaY, 30)) / 150), [event.clientX, event.clientY]);
+    }, { passive: false });
+  }
+
+  /** One finger scrolls the window as it would any page. */
+  followPinch() {
+    let gap = 0;
+    /** @param {TouchEvent} event */
+    const follow = (event) => {
+      if (event.touches.length !== 2) return;
+      const [a, b] = [event.touches[0], event.touches[1]];
+      const now = Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+      if (event.cancelable) event.preventDefault();
+      if (event.type === "touchmove" && gap) this.zoom((this.scale * now) / gap, [(a.clientX + b.clientX) / 2, (a.clientY + b.clientY) / 2]);
+      gap = now;
+    };
+    this.window.addEventListener("touchstart", follow, { passive: false });
+    this.window.addEventListener("touchmove", follow, { passive: false });
+  }
+
+  /** `line` is that of an earlier position. @param {Drawing} map @param {number} [line] */
+  async show(map, line) {
+    if ("picture" in map) {
+      const image = new Image();
+      Object.assign(image, { src: `data:image/svg+xml,${encodeURIComponent(map.picture)}`, alt: map.alt });
+      return this.window.replaceChildren(image);
+    }
+    const isNew = map.ground !== this.number;
+    if (isNew) this.lay(await call("ground", { line }), map.ground);
+    this.pieces.replaceChildren(drawing(map.svg));
+    if (isNew) this.frame(map.armies);
+  }
+
+  /** @param {Ground} ground @param {number} number */
+  lay(ground, number) {
+    [this.ground, this.number] = [ground, number];
+    this.svg.setAttribute("viewBox", ground.frame.join(" "));
+    const { zones, washes, pieces, rings, effects } = this;
+    this.svg.replaceChildren(shape("defs", {}, drawing(ground.art)), drawing(ground.svg), zones, washes, pieces, rings, effects);
+    this.window.replaceChildren(this.svg);
+  }
+
+  /** @param {string} hex */
+  site(hex) {
+    return this.ground?.hexes[hex] ?? { x: 0, y: 0, about: "" };
+  }
+
+  /** Where a hex's centre is on the screen. @param {string} hex */
+  onScreen(hex) {
+    const [{ x, y }, [left, top], box] = [this.site(hex), this.ground?.frame ?? [0, 0], this.svg.getBoundingClientRect()];
+    return [box.left + (x - left) * this.scale, box.top + (y - top) * this.scale];
+  }
+
+  /** @param {number} x @param {number} y */
+  hexAt(x, y) {
+    const [[left, top], box] = [this.ground?.frame ?? [0, 0], this.svg.getBoundingClientRect()];
+    const [across, down] = [left + (x - box.left) / this.scale, top + (y - box.top) / this.scale];
+    const away = Object.entries(this.ground?.hexes ?? {}).map(([hex, it]) => ({ hex, far: Math.hypot(it.x - across, it.y - down) }));
+    return away.filter((it) => it.far < 64).sort((a, b) => a.far - b.far)[0]?.hex;
+  }
+
+  /** @param {number} scale @param {number[]} [about] a point of the screen that stays where it is */
+  zoom(scale, about) {
+    if (!this.ground) return;
+    const [[, , width, height], view, before] = [this.ground.frame, this.window.getBoundingClientRect(), this.svg.getBoundingClientRect()];
+    const [x, y] = about ?? [view.left + view.width / 2, view.top + view.height / 2];
+    const [across, down] = [(x - before.left) / this.scale, (y - before.top) / this.scale];
+    this.scale = Math.min(Math.max(scale, Math.min(view.width / width, (view.height - TOOLS) / height)), LARGEST);
+    Object.assign(this.svg.style, { width: `${Math.floor(width * this.scale)}px`, height: `${Math.floor(height * this.scale)}px` });
+    const after = this.svg.getBoundingClientRect();
+    this.window.scrollBy(after.left + across * this.scale - x, after.top + down * this.scale - y);
+  }
+
+  /** Closes in on these hexes, as far as leaves each large enough to touch. @param {string[]} hexes */
+  frame(hexes) {
+    const [[, , width, height], clientWidth, clientHeight] = [this.ground?.frame ?? [0, 0, 1, 1], this.window.clientWidth, this.window.clientHeight - TOOLS];
+    const sites = hexes.map((hex) => this.site(hex));
+    /** @param {number[]} all */
+    const span = (all) => Math.max(...all) - Math.min(...all) + 420;
+    const around = Math.min(clientWidth / span(sites.map((it) => it.x)), clientHeight / span(sites.map((it) => it.y)), 0.8);
+    const whole = Math.min(clientWidth / width, clientHeight / height);
+    this.zoom(whole > 0.55 ? whole : Math.max(around, TOUCHABLE, Math.min(clientHeight / height, 0.6)));
+    this.reveal(hexes, true);
+  }
+
+  /** Moves the map only if one of these hexes is out of sight. @param {string[]} hexes */
+  reveal(hexes, atOnce = false) {
+    if (!hexes.length) return;
+    const [view, points, margin] = [this.window.getBoundingClientRect(), hexes.map((hex) => this.onScreen(hex)), 50 * this.scale];
+    const [left, top] = [[view.left, view.right], [view.top + TOOLS, view.bottom]].map(([near, far], axis) => {
+      const all = points.map((it) => it[axis]).sort((a, b) => a - b);
+      const [first, last] = [all[0], all[all.length - 1]];
+      if (!atOnce && first > near + margin && last < far - margin) return 0;
+      const fits = last - first < far - near - 2 * margin;
+      return (fits ? (first + last) / 2 : all[all.length >> 1]) - (near + far) / 2;
+    });
+    this.window.scrollBy({ left, top, behavior: atOnce || isCalm() ? "instant" : "smooth" });
+  }
+
+  /** @param {string} hex @param {string} kind */
+  outline(hex, kind) {
+    const { x, y } = this.site(hex);
+    const points = (this.ground?.corners ?? []).map(([across, down]) => `${x + across * 0.93},${y + down * 0.93}`).join(" ");
+    return shape("polygon", { points, class: kind, "data-hex": hex });
+  }
+
+  /** Each hex with the kind of touch that it invites. @param {[string, string][]} lit */
+  light(lit) {
+    const once = [...new Map(lit)];
+    this.washes.replaceChildren(...once.map(([hex, kind]) => this.outline(hex, kind)));
+    this.rings.replaceChildren(...once.filter(([, kind]) => kind === "target").map(([hex]) => this.outline(hex, "aim")));
+  }
+
+  /** @param {string[]} hexes */
+  shadeZones(hexes) {
+    this.zones.replaceChildren(...hexes.map((hex) => this.outline(hex, "zone")));
+  }
+}
+
+function isCalm() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}

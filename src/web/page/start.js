@@ -1,0 +1,12 @@
+// Opening a page only reads, since a mail scanner may be the one who opens it.
+
+async function start() {
+  addEventListener("hashchange", () => location.reload());
+  if (!secret()) return showChecker();
+  const page = await call("page");
+  if (page.page === "games") return showGames(page);
+  if (page.page === "desk") return showDesk(page);
+  return new Board(page).open();
+}
+
+attempt(start);
