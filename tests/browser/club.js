@@ -9,7 +9,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
 const built = fileURLToPath(new URL("../../target/debug/risorgimento", import.meta.url));
-const program = resolve(process.env.RISORGIMENTO ?? built);
+export const program = resolve(process.env.RISORGIMENTO ?? built);
 const folder = mkdtempSync(join(tmpdir(), "replay-page-"));
 const downloadsPath = mkdtempSync(join(folder, "downloads-"));
 const places = ["--db", "sqlite:games.db", "--config", "settings.toml"];

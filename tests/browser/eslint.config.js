@@ -1,4 +1,4 @@
-// Run from the top of the repository, as .ci/replay-page does.
+// Run from the top of the repository, as .ci/pages does.
 import js from "@eslint/js";
 import globals from "globals";
 

@@ -146,7 +146,7 @@ fn a_story_with_too_little_room_gives_up_maps_but_keeps_its_ends_and_its_log() {
 }
 
 #[test]
-#[ignore = "draws over a thousand maps; .ci/replay-page runs it"]
+#[ignore = "draws over a thousand maps; .ci/pages runs it"]
 fn the_page_of_a_whole_campaign_stays_under_five_megabytes() {
     for id in ["lombardy-1848", "venetia-1866", "garibaldi-1860"] {
         let record = played(id, usize::MAX);
