@@ -15,6 +15,8 @@ WORKDIR /data
 # The settings and the database go in /data/risorgimento.
 ENV XDG_CONFIG_HOME=/data XDG_DATA_HOME=/data
 VOLUME /data
+# The board, if the settings have [web] with listen = "0.0.0.0:8186".
+EXPOSE 8186
 # A failed check exits 2, which Docker reserves.
 HEALTHCHECK --interval=1m --start-period=30s CMD risorgimento doctor --health || exit 1
 ENTRYPOINT ["risorgimento"]

@@ -16,7 +16,7 @@ async function isOnMove(player) {
   const prompt = await eventually("turn", async () => {
     await player.ready();
     const prompt = await player.prompt();
-    return !/thinking|Waiting/.test(prompt) && prompt;
+    return /thinking|Waiting/.test(prompt) ? null : prompt;
   });
   return !OVER.test(prompt);
 }

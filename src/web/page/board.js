@@ -204,6 +204,7 @@ class Board {
     return page.draw_offered ? [...asked, make("div.request", make("p", `${enemy} offer a draw.`), button("button", "Accept…", accept))] : asked;
   }
 
+  /** @returns {void} */
   render() {
     const { page, orders, chart } = this;
     this.head(page.map);

@@ -14,7 +14,11 @@ class Chart {
     this.ground = null;
     this.number = -1;
     this.scale = 1;
-    [this.zones, this.washes, this.pieces, this.rings, this.effects] = ["zones", "washes", "pieces", "rings", "effects"].map((id) => shape("g", { id }));
+    this.zones = shape("g", { id: "zones" });
+    this.washes = shape("g", { id: "washes" });
+    this.pieces = shape("g", { id: "pieces" });
+    this.rings = shape("g", { id: "rings" });
+    this.effects = shape("g", { id: "effects" });
     this.svg = shape("svg", { id: "map", "aria-hidden": "true" });
     this.dragged = false;
     this.svg.addEventListener("click", (event) => {
