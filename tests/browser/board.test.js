@@ -141,7 +141,7 @@ test("a game between the board and mail, behind Caddy, outlasts every mishap", a
   const { game } = JSON.parse(await host.run(["new", "game.toml", `--player=austrian=${anna}`, `--player=italian=${bruno}`, "--json"]));
   for (const who of [anna, bruno]) await host.reply(who, await host.letter(who, /invited/), `join ${markup}`);
   const orders = async () => entries(await host.run(["export", game])).filter((line) => line.type === "orders");
-  const linkIn = (/** @type {string} */ letter) => letter.match(/<a href="(http[^"]+)"[^>]*>Open /)?.[1] ?? "";
+  const linkIn = (/** @type {string} */ letter) => letter.match(/<a href="(http[^"]+)"[^>]*>Open /)?.[1].replaceAll("&#x2f;", "/") ?? "";
   const first = linkIn(await host.letter(anna, /Open the board/));
   const player = await Player.at(browser, first);
   const { page } = player;

@@ -113,6 +113,7 @@ export class Player {
 
   /** @param {string} link */
   async open(link) {
+    if (new URL(link).hostname !== "127.0.0.1") throw new Error(`${link} is not on this machine`);
     await this.page.goto("about:blank");
     await this.page.goto(link);
     await this.ready();

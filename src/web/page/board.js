@@ -215,7 +215,7 @@ class Board {
     const replay = this.control("button.quiet", "Play it out again", () => this.arrive(page, page.beats, page.still, true));
     const news = log.length > 1 ? [fold("What has happened", [...log, ...(isCalm() ? [] : [replay])], !page.on_move || isWide() || !page.still)] : [];
     if (page.on_move) {
-      const task = page.turn <= 2 && page.task.length ? page.task.map((it) => make("p.task", it)) : [];
+      const task = page.turn <= 2 && !orders.trail.length ? page.task.map((it) => make("p.task", it)) : [];
       const hand = page.cards.length && !page.menu?.items.some((it) => it.spot?.card) ? [fold("Your cards", [orders.hand()])] : [];
       return this.fill(orders.prompt(), [...this.requests(), ...orders.body(), ...task, ...orders.draft(), ...due, ...hand, ...news], orders.actions());
     }

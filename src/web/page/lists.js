@@ -70,7 +70,7 @@ function showChecker() {
   const whole = form([{ name: "seal", label: "A seal from a report, if you have one" }], "Check", async ({ seal }) => {
     const chosen = [...(files.files ?? [])];
     verdict.replaceChildren();
-    if (chosen.reduce((sum, file) => sum + file.size, 0) > 7e6) return notify("Those come to over 7 MB. Check them with `risorgimento verify`.");
+    if (chosen.reduce((sum, file) => sum + file.size, 0) > 7e6) return notify("Those come to over 7 MB. Check them with the program's verify command.");
     const texts = await Promise.all(chosen.map(async (file) => [file.name, await file.text()]));
     const { valid, headline, words } = await post("api/check", { files: texts, seal });
     notify("");
@@ -83,6 +83,6 @@ function showChecker() {
     files.files = event.dataTransfer?.files ?? null;
   });
   const about = "This checks every die and signature in a game's record, and replays its rules. The record is the file record-GAME.jsonl that comes with each report.";
-  const doubt = "If it is this host whom you doubt, this page proves nothing. Any other club's page will do, and so will `risorgimento verify` on your own machine.";
+  const doubt = "If it is this host whom you doubt, this page proves nothing. Any other club's page will do, and so will the program's verify command on your own machine.";
   showLeaf("Check a record", make("p", about), make("p.request", doubt), whole, verdict, make("p.small", "To play, open the link in your newest report, or use /board on Discord."));
 }

@@ -82,7 +82,7 @@ class Chart {
     [this.ground, this.number] = [ground, number];
     this.svg.setAttribute("viewBox", ground.frame.join(" "));
     const { zones, washes, pieces, rings, effects } = this;
-    this.svg.replaceChildren(shape("defs", {}, drawing(ground.art)), drawing(ground.svg), zones, washes, pieces, rings, effects);
+    this.svg.replaceChildren(shape("defs", {}, drawing(ground.art)), drawing(ground.svg), zones, washes, rings, pieces, effects);
     this.window.replaceChildren(this.svg);
   }
 
@@ -154,7 +154,8 @@ class Chart {
   light(lit) {
     const once = [...new Map(lit)];
     this.washes.replaceChildren(...once.map(([hex, kind]) => this.outline(hex, kind)));
-    this.rings.replaceChildren(...once.filter(([, kind]) => kind === "target").map(([hex]) => this.outline(hex, "aim")));
+    const ringed = once.filter(([, kind]) => kind === "target" || kind === "piece");
+    this.rings.replaceChildren(...ringed.map(([hex, kind]) => this.outline(hex, kind === "target" ? "aim" : "glow")));
   }
 
   /** @param {string[]} hexes */

@@ -109,7 +109,8 @@ class Orders {
     const lit = spots.flatMap((spot) => (spot?.at ? [/** @type {[string, string]} */ ([spot.at, spot.touch])] : []));
     // Of two ways to one hex, a touch takes the first.
     lit.reverse();
-    return stop?.at ? [...lit, [stop.at, "chosen"]] : lit;
+    const isAim = this.root?.menu.items[stop?.path[0] ?? -1]?.spot?.touch === "target";
+    return stop?.at ? [...lit, [stop.at, isAim ? "target" : "chosen"]] : lit;
   }
 
   prompt() {
