@@ -106,7 +106,8 @@ async fn orders_keep_their_channel_name_the_door_and_are_given_once() {
     let site = Site::of(goito()).await;
     let link = site.link(A).await;
     let give = site.drafted(&link, "I Corps marches to Goito", false).await;
-    let draft = crate::referee::drafts::read(&site.club.referee, &site.game, &players()[A], None);
+    let [anna, _] = players();
+    let draft = crate::referee::drafts::read(&site.club.referee, &site.game, &anna, None);
     assert_eq!(draft.await.unwrap().lines, ["march I to Goito"]);
     let mut other_tab = give.clone();
     other_tab["id"] = "another".into();

@@ -198,6 +198,7 @@ test("a game between the board and mail, behind Caddy, outlasts every mishap", a
   await host.reply(bruno, await host.letter(bruno, /a second time/), "note Guard to Goito");
   await page.getByText("Guard to Goito").waitFor();
   await host.reply(bruno, await host.letter(bruno, /Guard to Goito/), "done");
+  await player.open(first);
   await page.getByText("This link has expired").waitFor();
   assert.deepEqual(await player.barriers(), []);
   await player.tap("#leaf .chief");
