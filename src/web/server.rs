@@ -158,8 +158,7 @@ async fn answer(site: Arc<Site>, request: Request) -> Result<Value> {
                 count(Caller::Strangers, 1)?;
                 return Err(Refusal::Stranger.into());
             };
-            // A link can be had for the asking, so a seat's or a page's links share one allowance.
-            let holder = Hash::of(format!("{:?} {:?}", link.holder, link.grant.game()));
+            let holder = link.kind(&site.referee);
             count(Caller::Holder(holder), 1)?;
             let call: Call = serde_json::from_slice(&read(body, MOST_BYTES).await?)
                 .map_err(|_| Refusal::Unreadable)?;

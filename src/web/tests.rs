@@ -132,6 +132,9 @@ async fn a_link_lasts_until_its_seats_next_turn_and_then_only_asks_for_another()
     site.club.accepted(&site.game, B, "done").await;
     assert_eq!(site.status(&link).await, 410);
     assert_eq!(site.post("call", &link, site.sending("done").await).await.0, 410);
+    let costly = json!({ "call": "menu", "lines": [], "path": vec![0; 40] });
+    futures_util::future::join_all((0..20).map(|_| site.post("call", &link, costly.clone()))).await;
+    assert_eq!(site.status(&site.link(A).await).await, 200);
 
     // The page that gave the orders goes on, for a while.
     let successor = given["successor"].as_str().unwrap();
@@ -139,6 +142,8 @@ async fn a_link_lasts_until_its_seats_next_turn_and_then_only_asks_for_another()
     site.club.skip(SignedDuration::from_hours(13));
     assert_eq!(site.status(successor).await, 410);
 
+    let link = site.link(A).await;
+    site.club.accepted(&site.game, A, "newcode").await;
     site.club.letters().await;
     let mut statuses = Vec::new();
     for _ in 0..6 {

@@ -40,6 +40,13 @@ impl Link {
         row.map(read).transpose()
     }
 
+    /// The same for links that open the same thing, since those can be had for the asking. One that has
+    /// lapsed differs, or a forwarded report could use up its player's allowance of requests.
+    pub fn kind(&self, referee: &Referee) -> Hash {
+        let is_live = self.good_until > referee.now().as_millisecond();
+        Hash::of(format!("{:?} {:?} {is_live}", self.holder, self.grant))
+    }
+
     pub fn game(&self) -> Result<&str> {
         self.grant.game().ok_or_else(|| denied("this link is not for one game"))
     }

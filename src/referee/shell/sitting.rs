@@ -15,6 +15,7 @@ use crate::referee::play::rollback::game_after;
 use crate::referee::state::GameState;
 use crate::report::{Grant, Letter, without_links};
 use crate::rules::{Audience, Menu, Seat};
+use crate::store::inbox;
 use anyhow::{Result, ensure};
 use jiff::SignedDuration;
 use serde::Deserialize;
@@ -22,6 +23,9 @@ use serde_json::Value;
 
 /// How long a page that has given orders may go on into its seat's next turn.
 const SITTING: SignedDuration = SignedDuration::from_hours(12);
+
+/// For one player by mail, since each brings a letter.
+const MOST_A_DAY: i64 = 200;
 
 const STALE: &str = "your draft has changed since this was shown, so nothing was done";
 
@@ -126,6 +130,22 @@ pub async fn redraft(referee: &Referee, link: &Link, shown: Shown, text: &str) -
     drafts::save(open, seat, &draft).await
 }
 
+/// It is counted first, since nothing may refuse orders once their dice are thrown.
+async fn count_letter(referee: &Referee, link: &Link) -> Result<()> {
+    let Some(holder) = link.holder.as_ref().filter(|it| it.gets_letters()) else { return Ok(()) };
+    let mut open = OpenGame::begin(referee, link.game()?).await?;
+    link.seat(&open.state)?;
+    let day = referee.now().as_second() / 86_400;
+    let why = format!(
+        "you have sent {MOST_A_DAY} messages from the board today, which is the most. Mail still works"
+    );
+    ensure!(
+        inbox::tally(&mut open.tx, day, &holder.address, "Board").await? <= MOST_A_DAY,
+        denied(why)
+    );
+    open.tx.commit().await
+}
+
 /// The receipt goes to the seat's own channel as well, and the draft is spent with its orders.
 pub async fn give(
     referee: &Referee,
@@ -150,6 +170,7 @@ pub async fn give(
             Content::Text(draft.lines.join("\n"))
         }
     };
+    count_letter(referee, link).await?;
     let sender = Sender::Link { link: link.clone(), step };
     let request = Request { content, ..Request::new(id, sender, "") };
     let Some((mut open, seat, answer)) = referee.submit_uncommitted(&request).await? else {
