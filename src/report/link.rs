@@ -37,7 +37,7 @@ pub enum Grant {
 /// A seat's links are good until its era has passed theirs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Era {
-    /// Drawn anew when the seat changes hands.
+    /// The length of the record when the seat last changed hands.
     pub tenure: u32,
     /// Rises as each of the seat's turns begins.
     pub turn: u32,

@@ -182,7 +182,7 @@ impl<'r> OpenGame<'r> {
         let (effects, Occupant { player, member, details }) =
             (&self.state.effects, &mut self.state.seats[seat]);
         if effects.newly_seated[seat] {
-            details.era.tenure = getrandom::u32()?;
+            details.era.tenure = self.state.game.progress.lines;
         }
         let Some(account) = player.account() else { return Ok(()) };
         if begins_turn {
