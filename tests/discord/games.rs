@@ -40,7 +40,7 @@ async fn has_ended_and_verifies(club: &Club, game: &str) {
         .slash("verify", json!({ "seal": seal, "game": game }))
         .await
         .says("This record verifies")
-        .says("The seal that you gave");
+        .says("seal is that of line");
 }
 
 #[tokio::test]
