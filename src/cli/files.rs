@@ -65,6 +65,11 @@ pub fn scenario(named: &str) -> anyhow::Result<Arc<dyn Scenario>> {
     registry::bundled(named)
 }
 
+/// Likewise, and double-blind if `--fog` was given.
+pub fn scenario_in_fog(name: &str, fog: bool) -> anyhow::Result<Arc<dyn Scenario>> {
+    registry::with_fog(scenario(name)?, fog).map_err(|why| anyhow::anyhow!("--fog: {why}"))
+}
+
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     std::fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
 }

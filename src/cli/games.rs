@@ -6,7 +6,6 @@ use crate::channel::{Account, Channel, Player};
 use crate::dice::Hash;
 use crate::orders::{MOST_CHARACTERS, MOST_LINES, key};
 use crate::referee::{Expiry, NewGame, OpenGame, Referee, Request, Sender, Verdict};
-use crate::registry;
 use crate::report::{Block, Letter, Part};
 use crate::rules::Audience;
 use crate::rules::Seat;
@@ -86,8 +85,7 @@ impl New {
 }
 
 pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
-    let scenario = registry::with_fog(files::scenario(&args.scenario)?, args.fog);
-    let scenario = scenario.map_err(|why| anyhow!("--fog: {why}"))?;
+    let scenario = files::scenario_in_fog(&args.scenario, args.fog)?;
     let terms = referee.club.terms.with(args.deadline.as_deref(), args.on_expiry);
     let terms = terms.map_err(|why| anyhow!("--deadline: {why}"))?;
     let mut new = NewGame::new(scenario, [Player::Local, Player::Local], terms);

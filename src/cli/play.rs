@@ -101,9 +101,8 @@ impl Args {
                 _ => Err(anyhow!("game {game} is not between this terminal and the computer")),
             };
         }
-        let scenario = files::scenario(self.scenario.as_deref().context("name a scenario")?)?;
         let scenario =
-            crate::registry::with_fog(scenario, self.fog).map_err(|why| anyhow!("--fog: {why}"))?;
+            files::scenario_in_fog(self.scenario.as_deref().context("name a scenario")?, self.fog)?;
         let seat = match &self.side {
             Some(side) => scenario.seat(side).map_err(anyhow::Error::msg)?,
             None => scenario.open(&mut crate::dice::Neutral).0.status().to_move,

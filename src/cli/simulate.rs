@@ -64,10 +64,7 @@ impl clap::FromArgMatches for Sides {
 }
 
 pub fn simulate(args: &Args) -> anyhow::Result<Output> {
-    let mut scenario = files::scenario(&args.scenario)?;
-    if args.fog {
-        scenario = scenario.in_fog().map_err(|why| anyhow!("--fog: {why}"))?;
-    }
+    let scenario = files::scenario_in_fog(&args.scenario, args.fog)?;
     let computer = registry::computer(&*scenario);
     let mut styles = [Style::Random; 2];
     for (side, typed) in &args.sides.0 {
