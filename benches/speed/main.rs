@@ -1,4 +1,4 @@
-//! The benchmarks of docs/speed.md. Each prints a Markdown table:
+//! The benchmarks of docs/developers/speed.md. Each prints a Markdown table:
 //!
 //!     cargo bench --features internals --bench speed -- maps
 

@@ -5,7 +5,7 @@ use crate::orders::{Refusal, key, nearest};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 /// What is the same in every game. The referee's refusals cite its headings.
-const PLAYING: &str = include_str!("../../docs/players.md");
+const PLAYING: &str = include_str!("../../docs/reference/orders.md");
 
 /// The section that `asked` names, by its number or a word of its heading.
 pub fn topic(manual: &str, asked: &str) -> Result<Vec<Block>, Refusal> {

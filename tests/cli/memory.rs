@@ -4,7 +4,7 @@
 use crate::records::SHAPES;
 use crate::support::Home;
 
-/// The figures for larger records are in docs/speed.md.
+/// The figures for larger records are in docs/developers/speed.md.
 #[test]
 fn a_megabyte_of_each_hard_shape_is_judged_within_forty() {
     let home = Home::new();

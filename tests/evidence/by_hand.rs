@@ -9,7 +9,7 @@ fn worked_throw() -> (Vec<&'static str>, Vec<&'static str>) {
 
 /// The commands under this heading, and what the manual says that they print.
 fn worked(heading: &str) -> (Vec<&'static str>, Vec<&'static str>) {
-    let (_, section) = include_str!("../../docs/dice.md").split_once(heading).unwrap();
+    let (_, section) = include_str!("../../docs/reference/dice.md").split_once(heading).unwrap();
     let (_, rest) = section.split_once("```console\n").unwrap();
     let lines = || rest.lines().take_while(|line| *line != "```");
     let commands = lines().filter_map(|line| line.strip_prefix("$ "));

@@ -119,7 +119,7 @@ mod tests {
         let (secret, nonce) = (Hash::of("deck"), "00112233445566778899aabbccddeeff");
         let hidden = Hidden::with_nonce("march V to Custoza", secret, nonce);
         assert!(
-            include_str!("../../../docs/dice.md").contains(&hidden.text[..32]),
+            include_str!("../../../docs/reference/dice.md").contains(&hidden.text[..32]),
             "{}",
             hidden.text
         );

@@ -127,7 +127,7 @@ impl Menus for Operational {
 }
 
 impl Description for Operational {
-    const MANUAL: &'static str = include_str!("../../../docs/rules-operational.md");
+    const MANUAL: &'static str = include_str!("../../../docs/reference/rules-operational.md");
 
     fn manual(&self) -> String {
         manual::for_game(self, Self::MANUAL)

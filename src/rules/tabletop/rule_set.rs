@@ -89,7 +89,7 @@ impl Menus for Tabletop {
 }
 
 impl Description for Tabletop {
-    const MANUAL: &'static str = include_str!("../../../docs/rules-tabletop.md");
+    const MANUAL: &'static str = include_str!("../../../docs/reference/rules-tabletop.md");
 
     fn heading(&self) -> Heading {
         let side = |side: Side| SideHeading {

@@ -110,7 +110,7 @@ impl Menus for Tactical {
 }
 
 impl Description for Tactical {
-    const MANUAL: &'static str = include_str!("../../../docs/rules-tactical.md");
+    const MANUAL: &'static str = include_str!("../../../docs/reference/rules-tactical.md");
 
     fn heading(&self) -> Heading {
         let only = self.battles.first().filter(|_| self.battles.len() == 1);

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 const FIRST_EDITION: &str = "\n## The first edition\n";
 
-const DOUBLE_BLIND: &str = include_str!("../../../../docs/double-blind.md");
+const DOUBLE_BLIND: &str = include_str!("../../../../docs/reference/double-blind.md");
 
 /// How the page marks a house number: its key, and its default.
 static NUMBER: LazyLock<Regex> =

@@ -112,7 +112,7 @@ fn a_scenario_with_no_title_is_still_called_something() {
 
 #[test]
 fn the_scenarios_in_the_manual_load() {
-    let page = include_str!("../../../../docs/scenarios-tactical.md");
+    let page = include_str!("../../../../docs/reference/scenarios-tactical.md");
     let blocks = page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let battles = |text| Tactical::read(&Source::new("page", text)).unwrap().battles.len();
     assert_eq!(blocks.map(battles).collect::<Vec<_>>(), [1, 3]);
