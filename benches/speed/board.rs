@@ -49,23 +49,32 @@ impl Page {
         Ok(bytes)
     }
 
-    /// The times of opening, of asking for news, and of changing the draft.
-    async fn sit(&self, number: usize) -> anyhow::Result<[Times; 3]> {
-        let [mut opening, mut news, mut drafts] = <[Times; 3]>::default();
+    /// The times of opening, of asking for news, of changing the draft, and of asking for a reach.
+    async fn sit(&self, number: usize) -> anyhow::Result<[Times; 4]> {
+        let [mut opening, mut news, mut drafts, mut reaches] = <[Times; 4]>::default();
         tokio::time::sleep(Duration::from_millis(100 * number as u64)).await;
-        let mut page = self.call(json!({ "call": "page" }), &mut opening).await?;
+        let page = self.call(json!({ "call": "page" }), &mut opening).await?;
         let order = first_order(&page["menu"]).context("there is nothing to order")?.to_owned();
+        let mut revision = page["revision"].clone();
         for _ in 0..ROUNDS {
             for text in [order.as_str(), ""] {
                 tokio::time::sleep(Duration::from_secs(2)).await;
                 if number.is_multiple_of(BUSY) {
-                    let draft = json!({ "call": "draft", "step": page["step"], "revision": page["revision"], "text": text });
-                    page = self.call(draft, &mut drafts).await?;
+                    let draft = json!({ "call": "draft", "step": page["step"], "revision": revision, "text": text });
+                    let changed = self.call(draft, &mut drafts).await?;
+                    revision = changed["revision"].clone();
+                    // The page asks for the reach of the next force that is touched.
+                    let next = &changed["menu"]["items"][0];
+                    if next["spot"]["touch"] == "piece" && next["menu"].is_null() {
+                        let reach =
+                            json!({ "call": "menu", "lines": changed["draft"], "path": [0] });
+                        self.call(reach, &mut reaches).await?;
+                    }
                 }
             }
             self.call(json!({ "call": "stamp" }), &mut news).await?;
         }
-        Ok([opening, news, drafts])
+        Ok([opening, news, drafts, reaches])
     }
 }
 
@@ -116,9 +125,13 @@ async fn measure(
     let sittings =
         try_join_all(pages.iter().enumerate().map(|(number, page)| page.sit(number))).await?;
     heading("Request | Count | Median | 99th percentile");
-    for (name, kinds) in
-        [("Opening", 0..1), ("News", 1..2), ("A change to the draft", 2..3), ("All", 0..3)]
-    {
+    for (name, kinds) in [
+        ("Opening", 0..1),
+        ("News", 1..2),
+        ("A change to the draft", 2..3),
+        ("One force's reach", 3..4),
+        ("All", 0..4),
+    ] {
         let all = sittings.iter().flat_map(|times| &times[kinds.clone()]);
         let times = Times(all.flat_map(|times| times.0.clone()).collect());
         println!("| {name} | {} | {} |", times.0.len(), times.cells());

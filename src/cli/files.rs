@@ -4,10 +4,9 @@ use super::output::Output;
 use crate::game::Scenario;
 use crate::registry;
 use crate::render::Picture;
-use crate::report::Templates;
+use crate::report::{Templates, decoded};
 use crate::rules::source::{self, Source};
 use anyhow::{Context, ensure};
-use encoding_rs::{Encoding, UTF_8};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -32,17 +31,7 @@ pub fn within(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
 }
 
 pub fn text(path: &Path, limit: usize) -> anyhow::Result<String> {
-    decoded(path, &within(path, limit)?)
-}
-
-pub fn decoded(path: &Path, bytes: &[u8]) -> anyhow::Result<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-    // UTF-16 with no mark is also sound UTF-8, but for its zeros.
-    let text = text.filter(|text| !text.chars().take(2).any(|c| c == '\0'));
-    Ok(text
-        .with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", path.display()))?
-        .into_owned())
+    decoded(&path.display().to_string(), &within(path, limit)?)
 }
 
 pub fn source(path: &Path) -> anyhow::Result<Source> {

@@ -3,7 +3,6 @@
 mod backup;
 mod demo;
 mod doctor;
-mod exhibit;
 mod files;
 mod games;
 mod mail;

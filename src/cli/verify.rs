@@ -1,13 +1,12 @@
 //! `verify`: checks records with no database, and with no network unless it is told to ask a witness.
 
-use super::exhibit::Exhibit;
 use super::files;
 use super::output::Output;
 use super::witness;
 use crate::game::record::{self, Quoted};
 use crate::game::{Record, Replay};
 use crate::registry;
-use crate::report::{self, Copy, Inquiry, Templates};
+use crate::report::{self, Copy, Exhibit, Inquiry, Templates};
 use anyhow::{Context, ensure};
 use std::path::{Path, PathBuf};
 
@@ -42,14 +41,7 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
         seals.extend(Quoted::typed(typed).map_err(anyhow::Error::msg)?);
     }
     let exhibits = open_all(&args.files)?;
-    let (with_records, bare): (Vec<_>, Vec<_>) =
-        exhibits.iter().partition(|it| it.record.is_some());
-    seals.extend(bare.iter().filter_map(|exhibit| exhibit.seal.clone()));
-    ensure!(
-        !with_records.is_empty(),
-        "no record is attached to that report, so nothing was checked. Give a record beside it: \
-         a player gets one by sending \"record\""
-    );
+    let with_records = Exhibit::with_records(&exhibits, &mut seals)?;
 
     let texts = with_records.iter().filter_map(|exhibit| exhibit.record.as_deref());
     let records: Vec<_> = texts.clone().map(Record::read).collect();
@@ -84,7 +76,8 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
 fn open_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Exhibit>> {
     let (mut exhibits, mut faults) = (Vec::new(), Vec::new());
     for path in paths {
-        match Exhibit::open(path) {
+        let bytes = files::within(path, record::MOST_BYTES);
+        match bytes.and_then(|bytes| Exhibit::read(&path.display().to_string(), &bytes)) {
             Ok(found) => exhibits.extend(found),
             Err(error) => faults.push(format!("{error:#}")),
         }

@@ -3,10 +3,11 @@
 use super::bot::Bot;
 use super::call::{Call, SlashCommand};
 use super::direct::send_direct;
+use super::moderate::moderator;
 use super::post::Post;
 use super::venue::PostedGame;
 use crate::outbox::Parcel;
-use crate::referee::denied;
+use crate::referee::{Moderator, denied};
 use crate::report::{Grant, Letter};
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -20,9 +21,13 @@ pub async fn other_page(bot: &Bot, call: &Call, command: &SlashCommand) -> Resul
     if command.get("page") != Some("desk") {
         return give(bot, call, Grant::Games).await;
     }
-    let why = "the desk is for the moderators who are named in the host's settings";
-    ensure!(bot.referee.club.moderator(&call.visitor.account).is_some(), denied(why));
-    give(bot, call, Grant::Desk).await
+    let Moderator { name, .. } =
+        moderator(bot, call).ok_or_else(|| denied("the desk is for moderators"))?;
+    let grant = match bot.referee.club.moderator(&call.visitor.account) {
+        Some(_) => Grant::Desk,
+        None => Grant::ServerDesk { scope: call.visitor.scope.clone(), name },
+    };
+    give(bot, call, grant).await
 }
 
 async fn give(bot: &Bot, call: &Call, grant: Grant) -> Result<Post> {

@@ -11,7 +11,7 @@ use crate::referee::{ActionDetails, Moderator, ModeratorAction, Ruling, denied};
 use crate::report::Part;
 use anyhow::Result;
 
-fn moderator(bot: &Bot, call: &Call) -> Option<Moderator> {
+pub fn moderator(bot: &Bot, call: &Call) -> Option<Moderator> {
     let (member, account) = (&call.member, &call.visitor.account);
     bot.referee.club.moderator(account).cloned().or_else(|| {
         member.roles.contains(&bot.moderator_role?).then(|| Moderator {

@@ -79,6 +79,8 @@ pub enum Note {
         side: &'static str,
         topic: Topic,
         spectator: Option<String>,
+        /// The spectator is whoever has a link.
+        by_link: bool,
     },
     /// It has a letter of its own, since a club's `notes.txt` may be older than it.
     Refused {
@@ -87,6 +89,10 @@ pub enum Note {
     },
     Watching {
         spectator: String,
+    },
+    Shared,
+    NoLongerShared {
+        side: &'static str,
     },
     Reminder {
         side: &'static str,

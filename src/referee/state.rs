@@ -57,6 +57,25 @@ pub struct Controls {
     pub untold_after: Option<u32>,
     /// Who had to decide before the message in hand, or before the one whose dice are awaited.
     pub last_decision: Option<Decision>,
+    pub sharing: Sharing,
+    /// The latest, for the board.
+    pub talk: Vec<Said>,
+}
+
+/// Whether the players let anyone with a link watch.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Sharing {
+    pub is_on: bool,
+    /// How often they have agreed to it. A link that was withdrawn does not come back with the next.
+    pub agreement: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Said {
+    pub seat: Seat,
+    /// How many turns had begun.
+    pub turn: u32,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -73,6 +92,8 @@ pub enum Proposal {
     /// Back to this line of the record.
     Undo(u32),
     Watch(Account),
+    /// A link by which anyone may watch.
+    Share,
 }
 
 impl Proposal {
@@ -84,7 +105,7 @@ impl Proposal {
         match self {
             Self::Pause => Topic::Pause,
             Self::Undo(_) => Topic::Undo,
-            Self::Watch(_) => Topic::Watch,
+            Self::Watch(_) | Self::Share => Topic::Watch,
         }
     }
 }

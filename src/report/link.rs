@@ -30,8 +30,18 @@ pub enum Grant {
     Watch {
         game: String,
     },
+    /// For anyone, while the players' agreement of this number stands.
+    Shared {
+        game: String,
+        agreement: u32,
+    },
     Games,
     Desk,
+    /// For someone whom one server, and not the settings, has made a moderator.
+    ServerDesk {
+        scope: String,
+        name: String,
+    },
 }
 
 /// A seat's links are good until its era has passed theirs.
@@ -56,8 +66,11 @@ impl Era {
 impl Grant {
     pub fn game(&self) -> Option<&str> {
         match self {
-            Self::Seat { game, .. } | Self::Hotseat { game } | Self::Watch { game } => Some(game),
-            Self::Games | Self::Desk => None,
+            Self::Seat { game, .. }
+            | Self::Hotseat { game }
+            | Self::Watch { game }
+            | Self::Shared { game, .. } => Some(game),
+            Self::Games | Self::Desk | Self::ServerDesk { .. } => None,
         }
     }
 }

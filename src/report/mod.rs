@@ -2,6 +2,8 @@
 
 mod blocks;
 mod body;
+mod decoding;
+mod exhibit;
 mod findings;
 mod inquiry;
 mod letter;
@@ -19,6 +21,8 @@ mod views;
 
 pub use blocks::{Block, one_line, plain};
 pub use body::Part;
+pub use decoding::decoded;
+pub use exhibit::Exhibit;
 pub use findings::Examination;
 pub use inquiry::{Copy, Inquiry};
 pub use letter::{Kind, Letter, Urgency, paragraphs};

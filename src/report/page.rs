@@ -21,6 +21,8 @@ const SCRIPT: &str = concat!(
     include_str!("page/seals.js"),
     include_str!("page/dom.js"),
     include_str!("page/evidence.js"),
+    include_str!("page/lens.js"),
+    include_str!("page/shuttle.js"),
     include_str!("page/steps.js"),
     include_str!("page/main.js"),
 );

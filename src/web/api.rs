@@ -1,4 +1,4 @@
-//! What a page may ask with its link. Only `draft`, `give`, `open`, `rule`, `renew` and
+//! What a page may ask with its link. Only `draft`, `give`, `open`, `share`, `rule`, `renew` and
 //! `send_games` change anything, and the page makes those calls only at a tap.
 
 use super::board::{self, Overlay};
@@ -50,6 +50,8 @@ pub enum Call {
     },
     Renew,
     SendGames,
+    /// The address by which anyone may watch.
+    Share,
     Open {
         game: String,
     },
@@ -69,7 +71,7 @@ impl Call {
             Self::Stamp => 0,
             Self::Past { .. } | Self::Papers | Self::Review { .. } | Self::Ground { .. } => 8,
             Self::Menu { path, .. } => path.len().min(choices::LONGEST_PATH) as u32,
-            Self::Renew | Self::SendGames | Self::Open { .. } => 20,
+            Self::Renew | Self::SendGames | Self::Share | Self::Open { .. } => 20,
             _ => 1,
         }
     }
@@ -97,10 +99,12 @@ pub async fn answer(referee: &Arc<Referee>, link: Link, call: Call) -> Result<Va
     match call {
         Call::Page => match link.grant {
             Grant::Games => lists::games(referee, &link).await,
-            Grant::Desk => lists::desk(referee, &link).await,
+            Grant::Desk | Grant::ServerDesk { .. } => lists::desk(referee, &link).await,
             _ => shown(referee, look.await?, page).await,
         },
-        Call::Stamp => Ok(json!({ "stamp": look.await?.stamp })),
+        Call::Stamp => {
+            look.await.map(|it| json!({ "stamp": it.stamp, "revision": it.draft.revision }))
+        }
         Call::Ground { line } => {
             let look = if line.is_some() { whole_look.await? } else { look.await? };
             shown(referee, look, move |_, look| board::ground(look, line)).await
@@ -123,7 +127,7 @@ pub async fn answer(referee: &Arc<Referee>, link: Link, call: Call) -> Result<Va
         Call::Draft { step, revision, text } => {
             let seen = Shown { step: Some(step), revision: Some(revision) };
             sitting::redraft(referee, &link, seen, &text).await?;
-            shown(referee, look.await?, page).await
+            shown(referee, look.await?, board::redrafted).await
         }
         Call::Give { id, step, sending } => {
             Ok(match sitting::give(referee, &link, &id, step, sending).await? {
@@ -144,6 +148,7 @@ pub async fn answer(referee: &Arc<Referee>, link: Link, call: Call) -> Result<Va
             let holder = holder.ok_or_else(|| denied("this link is no member's seat"))?;
             referee.send_link(holder, Grant::Games).await.map(|()| sent_to(&link))
         }
+        Call::Share => Ok(json!({ "url": link.for_spectators(referee).await? })),
         Call::Open { game } => lists::open(referee, &link, &game).await,
         Call::Review { game } => lists::review(referee, &link, &game).await,
         Call::Rule { id, act } => lists::rule(referee, &link, &id, act).await,

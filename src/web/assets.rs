@@ -8,12 +8,15 @@ use std::sync::LazyLock;
 
 const SCRIPT: &str = concat!(
     include_str!("../report/page/dom.js"),
+    include_str!("../report/page/lens.js"),
+    include_str!("../report/page/shuttle.js"),
     include_str!("page/parts.js"),
     include_str!("page/wire.js"),
     include_str!("page/map.js"),
     include_str!("page/theatre.js"),
     include_str!("page/tables.js"),
     include_str!("page/orders.js"),
+    include_str!("page/past.js"),
     include_str!("page/papers.js"),
     include_str!("page/board.js"),
     include_str!("page/lists.js"),

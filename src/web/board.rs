@@ -3,7 +3,7 @@
 use super::choices;
 use crate::channel::Player;
 use crate::game::{Game, Preview, Recent, Sketch};
-use crate::referee::{Look, Referee};
+use crate::referee::{Look, Proposal, Referee};
 use crate::report::{Block, Part, Templates, one_line, paragraphs};
 use crate::rules::{Audience, Seat, View};
 use anyhow::Result;
@@ -58,23 +58,46 @@ pub fn forecast(referee: &Referee, look: &Look, lines: &[String]) -> Result<Vec<
     Ok(Block::read(&referee.templates.log(&*look.state.game.scenario, &look.forecast(lines)?)))
 }
 
-pub fn page(referee: &Referee, look: &Look) -> Result<Value> {
-    let (Look { state, audience, draft, stamp }, templates) = (look, &referee.templates);
-    let (game, seat, table) = (&state.game, audience.seat(), state.game.table.as_ref());
-    let (heading, notice) =
-        (game.scenario.heading(), referee.reporter(state).news(*audience, false, false)?);
+/// The part of the page that depends on the draft.
+fn draft(referee: &Referee, look: &Look, looks_ahead: bool) -> Result<Value> {
+    let (game, draft) = (&look.state.game, &look.draft);
     let (preview, menu) = match look.on_move() {
         Ok(_) => look.after(&draft.lines).map(|(preview, menu)| (Some(preview), menu))?,
         Err(_) => (None, None),
     };
-    let board = preview.as_ref().map(|it| &*it.board);
+    let board = preview.as_ref().filter(|_| looks_ahead).map(|it| &*it.board);
+    Ok(json!({
+        "map": drawn(game, &drafted(look, preview.as_ref()))?,
+        "on_move": preview.is_some(),
+        "revision": draft.revision,
+        "draft": if preview.is_some() { &draft.lines[..] } else { &[] },
+        "forecast": forecast(referee, look, &draft.lines).unwrap_or_default(),
+        "menu": menu.map(|menu| choices::told(menu, board)),
+    }))
+}
+
+/// What a change to the draft has changed. In a campaign, one march hardly alters another force's
+/// reach, which is costly: the page lights the one that it has, and asks again for the force in hand.
+pub fn redrafted(referee: &Referee, look: &Look) -> Result<Value> {
+    draft(referee, look, look.state.game.scenario.rules() != "operational")
+}
+
+pub fn page(referee: &Referee, look: &Look) -> Result<Value> {
+    let (Look { state, audience, .. }, templates) = (look, &referee.templates);
+    let (game, seat, table) = (&state.game, audience.seat(), state.game.table.as_ref());
+    let (heading, notice) =
+        (game.scenario.heading(), referee.reporter(state).news(*audience, false, false)?);
     let own = |seat: Seat| heading.sides[seat].briefing.as_str();
     let asked = state.controls.proposals.iter().filter(|(by, _)| seat == Some(by.other()));
     let cards = table.zip(seat).map(|(table, seat)| Block::read(&templates.cards(table, seat)));
     let winner = game.progress.ending.as_ref().and_then(|it| it.winner.as_deref());
-    Ok(json!({
+    let topic =
+        |it: &Proposal| if *it == Proposal::Share { json!("share") } else { json!(it.topic()) };
+    let talk = state.controls.talk.iter().filter(|_| seat.is_some());
+    let talk = talk.map(|it| json!({ "seat": it.seat as usize, "turn": it.turn, "text": it.text }));
+    let facts = json!({
         "page": "board",
-        "stamp": stamp,
+        "stamp": look.stamp,
         "game": state.id(),
         "rules": game.scenario.rules(),
         "title": one_line(&heading.title),
@@ -91,20 +114,24 @@ pub fn page(referee: &Referee, look: &Look) -> Result<Value> {
         "headline": notice.headline,
         "due": notice.due,
         "task": paragraphs(seat.map_or("", own)),
-        "asked": asked.map(|(_, it)| it.topic()).collect::<Vec<_>>(),
+        "asked": asked.map(|(_, it)| topic(it)).collect::<Value>(),
+        "shared": state.controls.sharing.is_on,
+        "talk": talk.collect::<Value>(),
         "draw_offered": seat.is_some_and(|seat| {
             !state.is_over() && table.and_then(|it| it.draw_offer()) == Some(seat.other())
         }),
         "cards": cards.unwrap_or_default(),
-        "map": drawn(game, &drafted(look, preview.as_ref()))?,
         "still": Sketch::of(game, *audience).still().spread(&*game.scenario)?,
         "beats": beats(templates, game, *audience)?,
-        "on_move": preview.is_some(),
-        "revision": draft.revision,
-        "draft": if preview.is_some() { &draft.lines[..] } else { &[] },
-        "forecast": forecast(referee, look, &draft.lines).unwrap_or_default(),
-        "menu": menu.map(|menu| choices::told(menu, board)),
-    }))
+    });
+    Ok(merged(facts, draft(referee, look, true)?))
+}
+
+fn merged(mut facts: Value, more: Value) -> Value {
+    if let (Value::Object(facts), Value::Object(more)) = (&mut facts, more) {
+        facts.extend(more);
+    }
+    facts
 }
 
 pub fn ground(look: &Look, line: Option<u32>) -> Result<Value> {

@@ -2,7 +2,7 @@
 
 use crate::channel::Player;
 use crate::referee::{
-    ActionDetails, Lapsed, Link, Moderator, ModeratorAction, OpenGame, Referee, Ruling, denied,
+    ActionDetails, Link, Moderator, ModeratorAction, OpenGame, Referee, Ruling, denied,
 };
 use crate::report::{Grant, Part};
 use crate::store::games::{Filter, Stage};
@@ -52,15 +52,21 @@ pub async fn open(referee: &Referee, link: &Link, game: &str) -> Result<Value> {
     Ok(json!({ "secret": referee.mint(Some(holder), &grant).await? }))
 }
 
-fn moderator<'a>(referee: &'a Referee, link: &Link) -> Result<&'a Moderator> {
-    Ok(referee.club.moderator(link.holder_for(referee, &Grant::Desk)?).ok_or(Lapsed)?)
+/// Fails with `Denied` unless the desk may see this game.
+async fn moderator_of(referee: &Referee, link: &Link, game: &str) -> Result<Moderator> {
+    let (moderator, scope) = link.moderator(referee)?;
+    let OpenGame { row, state, .. } = OpenGame::read(referee, game).await?;
+    ensure!(scope.is_none_or(|it| it == row.scope), denied("that game is not on your server"));
+    let why = "you cannot moderate a game that you play in";
+    ensure!(!moderator.plays_in(&state.seats), denied(why));
+    Ok(moderator)
 }
 
 /// The running games that the moderator does not play in, those in trouble first.
 pub async fn desk(referee: &Referee, link: &Link) -> Result<Value> {
-    let (moderator, troubles) = (moderator(referee, link)?, referee.troubles().await?);
+    let ((moderator, scope), troubles) = (link.moderator(referee)?, referee.troubles().await?);
     let is_own = |(_, it): &(String, Player)| moderator.accounts.iter().any(|own| it.is(own));
-    let games = referee.games(Filter::All).await?.into_iter();
+    let games = referee.games(scope.map_or(Filter::All, Filter::InScope)).await?.into_iter();
     let games = games.filter(|game| !game.players.iter().any(is_own));
     let mut games: Vec<_> = games.filter_map(|it| Some((troubles.get(&it.game)?, it))).collect();
     games.sort_by_key(|(troubles, _)| troubles.is_empty());
@@ -75,16 +81,14 @@ pub async fn desk(referee: &Referee, link: &Link) -> Result<Value> {
 }
 
 pub async fn review(referee: &Referee, link: &Link, game: &str) -> Result<Value> {
-    let moderator = moderator(referee, link)?;
-    let seats = OpenGame::read(referee, game).await?.state.seats;
-    ensure!(!moderator.plays_in(&seats), denied("you cannot moderate a game that you play in"));
+    moderator_of(referee, link, game).await?;
     let letter = referee.review(game).await?;
     let words = letter.body.only(&[Part::News, Part::Messages, Part::Seal]);
     Ok(json!({ "headline": letter.headline, "words": words }))
 }
 
 pub async fn rule(referee: &Referee, link: &Link, id: &str, act: Act) -> Result<Value> {
-    let moderator = moderator(referee, link)?;
+    let moderator = moderator_of(referee, link, &act.game).await?;
     let details = ActionDetails {
         side: act.side.as_deref(),
         time: act.time.as_deref(),
@@ -93,6 +97,6 @@ pub async fn rule(referee: &Referee, link: &Link, id: &str, act: Act) -> Result<
     };
     let action = ModeratorAction::read(&act.verb, details).map_err(denied)?;
     let ruling = Ruling { game: act.game, action, reason: act.reason };
-    let report = referee.moderate(&format!("desk {id}"), moderator, &ruling).await?;
+    let report = referee.moderate(&format!("desk {id}"), &moderator, &ruling).await?;
     Ok(json!({ "headline": report.map(|letter| letter.headline) }))
 }

@@ -9,6 +9,8 @@ pub enum Refusal {
     NotFound,
     #[error("this link is not known here. Use the one in your newest report, whole")]
     Stranger,
+    #[error("the players no longer share this game by this link")]
+    Withdrawn,
     #[error("the request cannot be read. Reload the page")]
     Unreadable,
     #[error("that is over the limit of {0} KB")]
@@ -22,7 +24,7 @@ pub enum Refusal {
 pub fn explain(error: &anyhow::Error) -> (StatusCode, String) {
     let status = match error.downcast_ref() {
         Some(Refusal::NotFound) => StatusCode::NOT_FOUND,
-        Some(Refusal::Stranger) => StatusCode::UNAUTHORIZED,
+        Some(Refusal::Stranger | Refusal::Withdrawn) => StatusCode::UNAUTHORIZED,
         Some(Refusal::Unreadable) => StatusCode::BAD_REQUEST,
         Some(Refusal::TooLarge(_)) => StatusCode::PAYLOAD_TOO_LARGE,
         Some(Refusal::TooSlow) => StatusCode::REQUEST_TIMEOUT,

@@ -4,7 +4,8 @@ use super::api::{self, Call};
 use super::refusal::{Refusal, explain};
 use super::{assets, checker};
 use crate::dice::Hash;
-use crate::referee::{Link, Referee};
+use crate::referee::{Lapsed, Link, Referee};
+use crate::report::Grant;
 use crate::witness::Pace;
 use anyhow::{Context, Result, ensure};
 use axum::Router;
@@ -26,7 +27,7 @@ use tokio_util::sync::CancellationToken;
 /// For a request's headers to arrive, and then again for its body.
 pub const PATIENCE: Duration = Duration::from_secs(if cfg!(test) { 1 } else { 10 });
 const MOST_BYTES: usize = 64 << 10;
-const MOST_RECORD_BYTES: usize = 8 << 20;
+const MOST_RECORD_BYTES: usize = 12 << 20;
 /// Under the usual limit on open files, so that the database and the mail still get theirs.
 const MOST_CONNECTIONS: usize = 800;
 
@@ -163,7 +164,12 @@ async fn answer(site: Arc<Site>, request: Request) -> Result<Value> {
             let call: Call = serde_json::from_slice(&read(body, MOST_BYTES).await?)
                 .map_err(|_| Refusal::Unreadable)?;
             count(Caller::Holder(holder), call.weight())?;
-            api::answer(&site.referee, link, call).await
+            let is_shared = matches!(link.grant, Grant::Shared { .. });
+            match api::answer(&site.referee, link, call).await {
+                // Whoever was passed this link has no address to which another could be sent.
+                Err(error) if is_shared && error.is::<Lapsed>() => Err(Refusal::Withdrawn.into()),
+                answer => answer,
+            }
         }
         _ => Err(Refusal::NotFound.into()),
     }

@@ -349,13 +349,93 @@ async fn the_checker_gives_verifys_verdict() {
     let site = Site::of(goito()).await;
     site.club.accepted(&site.game, A, MARCH).await;
     let record = site.club.verified(&site.game).await;
-    let check = async |texts: &[&str]| {
-        let files: Vec<_> = texts.iter().map(|text| ("record.jsonl", text)).collect();
-        site.post("check", "", json!({ "files": files, "seal": "" })).await.1
+    let check = async |texts: &[&str]| -> Value {
+        let files: Vec<_> = texts.iter().map(|text| ("kept", text.len())).collect();
+        let sent = format!("{}\n{}", json!({ "files": files, "seal": "" }), texts.concat());
+        let request = site.client.post(format!("http://{}/api/check", site.address));
+        request.body(sent).send().await.unwrap().json().await.unwrap()
     };
-    assert_eq!(check(&[&record, &record.replace('\n', "\r\n")]).await["valid"], true);
-    assert_eq!(check(&[&record.replace(MARCH, "march I to Goito")]).await["valid"], false);
-    has(check(&["From: a@game.test"]).await["error"].as_str().unwrap(), "is not a record");
+    let page = crate::report::replay_page(&site.club.referee.templates, &record).unwrap();
+    let mail = format!(
+        "From: bot@game.test\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nA report.\n\
+         --b\nContent-Disposition: attachment; filename=record-x.jsonl\n\n{record}\n--b--\n"
+    );
+    assert_eq!(check(&[&record, &record.replace('\n', "\r\n"), &page, &mail]).await["valid"], true);
+    assert_eq!(check(&[&mail.replace(MARCH, "march I to Goito")]).await["valid"], false);
+    has(check(&["From: a@game.test"]).await["error"].as_str().unwrap(), "a mail with no record");
+    has(check(&["%PDF-1.4"]).await["error"].as_str().unwrap(), "is a PDF");
+}
+
+#[tokio::test]
+async fn a_shared_link_needs_both_players_and_either_can_withdraw_it() {
+    let site = Site::of(goito()).await;
+    let (club, game, seat) = (&site.club, &site.game, site.link(A).await);
+    let share = json!({ "call": "share" });
+    let shared = async || {
+        club.accepted(game, A, "Watch link").await;
+        assert_eq!(site.post("call", &seat, share.clone()).await.0, 409);
+        has(&club.told(&players()[B]).await, "anyone with a link");
+        club.accepted(game, B, "agree watch").await;
+        let url = site.ok(&seat, share.clone()).await;
+        url["url"].as_str().unwrap().split_once('#').unwrap().1.to_owned()
+    };
+    let first = shared().await;
+    club.accepted(game, B, "say Good luck").await;
+    let told = site.everything(&first).await;
+    assert!(told.contains("Goito") && !told.contains("Good luck") && !told.contains("@game.test"));
+    let done = site.sending("done").await;
+    for call in [done, share.clone(), json!({ "call": "renew" }), json!({ "call": "send_games" })] {
+        assert_eq!(site.post("call", &first, call).await.0, 409);
+    }
+
+    club.accepted(game, B, "watch link off").await;
+    assert_eq!(site.status(&first).await, 401);
+    let second = shared().await;
+    assert_eq!((site.status(&first).await, site.status(&second).await), (401, 200));
+    let player = Player::Person(mail("new@game.test"));
+    club.moderate(game, ModeratorAction::Replace { side: "italian".into(), player }).await.unwrap();
+    assert_eq!(site.status(&second).await, 401);
+    assert_eq!(site.ok(&seat, json!({ "call": "page" })).await["talk"], json!([]));
+}
+
+#[tokio::test]
+async fn the_board_keeps_the_latest_talk() {
+    let site = Site::of(goito()).await;
+    for words in (1..=8).map(|n| n.to_string()).chain(["é".repeat(300) + "\n" + &"è".repeat(301)])
+    {
+        site.club.accepted(&site.game, B, &format!("say {words}")).await;
+    }
+    let talk = &site.ok(&site.link(A).await, json!({ "call": "page" })).await["talk"];
+    assert_eq!(talk[0], json!({ "seat": 1, "turn": 1, "text": "2" }));
+    assert!(talk[7]["text"].as_str().unwrap().ends_with("è…"));
+}
+
+#[tokio::test]
+async fn a_servers_own_moderator_has_a_desk_for_that_server_and_an_hour() {
+    let site = Site::of(goito()).await;
+    let grant = Grant::ServerDesk { scope: "100".into(), name: "Carla".into() };
+    let desk = site.club.referee.mint(Some(&mail("carla@game.test")), &grant).await.unwrap();
+    assert_eq!(site.ok(&desk, json!({ "call": "page" })).await["games"], json!([]));
+    let act = json!({ "game": site.game, "verb": "pause", "reason": "Why not" });
+    let rule = json!({ "call": "rule", "id": "1", "act": act });
+    for call in [rule, json!({ "call": "review", "game": site.game }), json!({ "call": "renew" })] {
+        assert_eq!(site.post("call", &desk, call).await.0, 409);
+    }
+    site.club.skip(SignedDuration::from_mins(61));
+    assert_eq!(site.status(&desk).await, 410);
+}
+
+#[tokio::test]
+async fn a_change_to_a_campaigns_draft_works_out_no_reach() {
+    let site = Site::of(registry::bundled("custoza-1866").unwrap()).await;
+    let link = site.link(A).await;
+    let page = site.ok(&link, json!({ "call": "page" })).await;
+    let order = &page["menu"]["items"][0]["menu"]["items"][0]["order"];
+    let draft = json!({ "call": "draft", "step": page["step"], "revision": 0, "text": order });
+    let next = &site.ok(&link, draft).await["menu"]["items"][0];
+    assert!(next["spot"]["touch"] == "piece" && next["menu"].is_null());
+    let reach = site.ok(&link, json!({ "call": "menu", "lines": [order], "path": [0] })).await;
+    assert_eq!(reach, site.ok(&link, json!({ "call": "page" })).await["menu"]["items"][0]["menu"]);
 }
 
 #[test]

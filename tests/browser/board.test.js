@@ -2,14 +2,13 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { entries, launch } from "./club.js";
-import { eventually, freePort, Host, Player, stop, stopAll } from "./table.js";
+import { entries, launch, pinch } from "./club.js";
+import { END, eventually, freePort, Host, Player, stop, stopAll } from "./table.js";
 
 const browser = await launch();
 after(() => browser.close().then(stopAll));
 
 const OVER = /Victory|win$|is over/;
-const END = "#actions button:has-text('end turn')";
 
 /** Waits until there is something to order, and says whether there is. @param {Player} player */
 async function isOnMove(player) {
@@ -21,12 +20,6 @@ async function isOnMove(player) {
   return !OVER.test(prompt);
 }
 
-/** @param {Player} player */
-async function endTurn(player) {
-  await player.tap((await player.has(END)) ? END : "#actions .chief");
-  if (await player.has("#paper[open]")) await player.tap("#paper .chief");
-}
-
 test("a whole battle of 1860 is played by touch, in ten taps a turn", async (t) => {
   const player = await Player.at(browser, await new Host().play("calatafimi"));
   const turns = [];
@@ -35,7 +28,7 @@ test("a whole battle of 1860 is played by touch, in ten taps a turn", async (t) 
     if (!(await player.has("button.card"))) {
       // A retreat to choose, or what a card's dice have opened.
       if ((await player.prompt()).includes("retreat")) await player.tap("#washes .move");
-      await endTurn(player);
+      await player.endTurn();
       continue;
     }
     await player.tap("button.card");
@@ -49,7 +42,7 @@ test("a whole battle of 1860 is played by touch, in ten taps a turn", async (t) 
     if (await player.has("#washes .target")) await player.tap("#washes .target");
     if (await player.has(".choice:has-text('Attack with')")) await player.tap(".choice:has-text('Attack with')");
     if (await player.has("#actions button:text-is('Back')")) await player.tap("#actions button");
-    await endTurn(player);
+    await player.endTurn();
     turns.push(player.taps);
   }
   t.diagnostic(`taps in each turn of Calatafimi: ${turns.join(" ")}`);
@@ -64,8 +57,7 @@ test("a whole operational game is played by touch, in 25 taps a turn with every 
     player.taps = 0;
     while (await player.has("#washes .piece")) {
       const orders = (await player.draft()).length;
-      await player.tap("#washes .piece");
-      await player.tapToward((await player.has("#washes .move")) ? "move" : "forced", "3511");
+      await player.marchOnce();
       assert.equal((await player.draft()).length, orders + 1);
     }
     if (await player.has("#washes .target")) {
@@ -73,14 +65,18 @@ test("a whole operational game is played by touch, in 25 taps a turn with every 
       assert.match(await player.page.innerText("#body"), /to clear the hex|cannot succeed/);
       await player.tap(".choice");
     }
-    await endTurn(player);
+    await player.endTurn();
     turns.push(player.taps);
   }
   t.diagnostic(`taps in each turn of Custoza: ${turns.join(" ")}`);
   assert.ok(turns[0] >= 11 && Math.max(...turns) <= 25);
   await player.tap("#actions button");
   await player.tap("#actions button:text-is('Earlier')");
-  assert.match(await player.prompt(), /Looking back/);
+  const earlier = await player.prompt();
+  await player.page.keyboard.press("ArrowLeft");
+  await player.ready();
+  assert.equal(parseInt(earlier.replace(/^\D+/, "")) - 1, parseInt((await player.prompt()).replace(/^\D+/, "")));
+  assert.deepEqual(await player.barriers(), []);
   assert.deepEqual(player.mishaps, []);
 });
 
@@ -114,11 +110,57 @@ test("two people share a screen, and neither sees the other's hand", async () =>
   await player.tap("button.card");
   await player.tap("#actions .chief");
   await player.tap((await player.has(END)) ? END : "#actions .chief");
-  if (!(await player.has("#paper[open]"))) await endTurn(player);
+  if (!(await player.has("#paper[open]"))) await player.endTurn();
   await player.page.getByText("Over to the Garibaldini").waitFor();
   assert.ok(await player.page.isHidden("#sheet"));
   await player.tap("#paper .chief");
   await player.page.getByText("Garibaldini (you)").waitFor();
+});
+
+test("a campaign is played between the board and mail, with talk, a pinch and a spectator", async () => {
+  const [port, anna, bruno] = [await freePort(), "anna@game.test", "bruno@game.test"];
+  const host = new Host(`mail = { address = "referee@game.test", folder = "outbox" }
+    web = { listen = "127.0.0.1:${port}", url = "http://127.0.0.1:${port}" }`);
+  const valley = readFileSync(new URL("../fixtures/crowded-valley.toml", import.meta.url), "utf8");
+  writeFileSync(join(host.folder, "game.toml"), valley.replace("turns = 8", "turns = 3"));
+  const { game } = JSON.parse(await host.run(["new", "game.toml", `--player=austrian=${anna}`, `--player=italian=${bruno}`, "--json"]));
+  host.start("serve");
+  for (const who of [anna, bruno]) await host.reply(who, await host.letter(who, /invited/), "join viva Verdi");
+  const lines = async () => entries(await host.run(["export", game]));
+  const player = await Player.at(browser, await host.link(anna, /Open the board/));
+  const { page } = player;
+
+  const width = async () => (await page.locator("#map").boundingBox())?.width ?? NaN;
+  const before = await width();
+  await pinch(page, "#window", 1.5);
+  assert.ok(Math.abs((await width()) / before - 1.5) < 0.05);
+  await pinch(page, "#window", 1 / 1.5);
+  assert.ok(Math.abs((await width()) / before - 1) < 0.05 && !(await player.has("#washes .chosen")));
+
+  for (const control of ["#more", "#paper button:has-text('share this game')", "#paper .chief"]) await player.tap(control);
+  await player.tap("#paper:has-text('Sent') .top button");
+  await host.reply(bruno, await host.letter(bruno, /anyone with a link/), "agree watch\nsay <b id=loud>In bocca al lupo");
+  await page.getByText("<b id=loud>In bocca al lupo").waitFor();
+  for (const control of ["#more", "#paper button:has-text('spectators')"]) await player.tap(control);
+  const spectator = await Player.at(browser, await page.inputValue("#paper input"));
+  assert.deepEqual([...(await player.barriers()), ...(await spectator.barriers())], []);
+  await player.tap("#paper .top button");
+
+  while ((await lines()).at(-1).type !== "ended" && (await isOnMove(player))) {
+    await player.marchOnce();
+    await player.endTurn();
+    const played = await lines();
+    if (played.at(-1).type !== "ended") await host.reply(bruno, await host.letter(bruno, new RegExp(`, line ${played.length}:`)), "done");
+  }
+  const orders = (await lines()).filter((line) => line.type === "orders");
+  assert.ok(orders.length >= 5 && orders.every((line) => line.via === "mail" && (line.door === "web") === (line.side === "austrian")));
+  assert.match(orders[0].text, /^march/);
+  await spectator.page.locator("#prompt", { hasText: OVER }).waitFor();
+
+  await page.locator("#prompt", { hasText: OVER }).waitFor();
+  for (const control of ["#more", "#paper button:has-text('spectators')", "#paper button:text-is('Withdraw it')"]) await player.tap(control);
+  await spectator.page.getByText("no longer share").waitFor();
+  assert.deepEqual([...player.mishaps, ...spectator.mishaps], []);
 });
 
 test("a game between the board and mail, behind Caddy, outlasts every mishap", async () => {
@@ -141,8 +183,7 @@ test("a game between the board and mail, behind Caddy, outlasts every mishap", a
   const { game } = JSON.parse(await host.run(["new", "game.toml", `--player=austrian=${anna}`, `--player=italian=${bruno}`, "--json"]));
   for (const who of [anna, bruno]) await host.reply(who, await host.letter(who, /invited/), `join ${markup}`);
   const orders = async () => entries(await host.run(["export", game])).filter((line) => line.type === "orders");
-  const linkIn = (/** @type {string} */ letter) => letter.match(/<a href="(http[^"]+)"[^>]*>Open /)?.[1].replaceAll("&#x2f;", "/") ?? "";
-  const first = linkIn(await host.letter(anna, /Open the board/));
+  const first = await host.link(anna, /Open the board/);
   const player = await Player.at(browser, first);
   const { page } = player;
   /** @param {string} purpose */
@@ -202,7 +243,7 @@ test("a game between the board and mail, behind Caddy, outlasts every mishap", a
   await page.getByText("This link has expired").waitFor();
   assert.deepEqual(await player.barriers(), []);
   await player.tap("#leaf .chief");
-  await player.open(linkIn(await host.letter(anna, /link that you asked for/)));
+  await player.open(await host.link(anna, /link that you asked for/));
 
   // A page that has given orders goes on into the next turn.
   await rally("a third time");
@@ -212,12 +253,12 @@ test("a game between the board and mail, behind Caddy, outlasts every mishap", a
 
   await player.tap("#more");
   await player.tap("#paper button:has-text('my games')");
-  await player.open(linkIn(await host.letter(anna, /Open my games/)));
+  await player.open(await host.link(anna, /Open my games/));
   assert.deepEqual(await player.barriers(), []);
   await page.tap(".entry.urgent");
 
   await host.run(["mail", "deliver"], `From: ${clerk}\nTo: referee@game.test\nMessage-ID: <1@game.test>\n\nORDERS\nstatus\nEND\n`);
-  const desk = await Player.at(browser, linkIn(await host.letter(clerk, /Open the moderator/)));
+  const desk = await Player.at(browser, await host.link(clerk, /Open the moderator/));
   await desk.page.tap(".entry");
   await desk.page.tap("summary:text-is('Give more time')");
   await desk.page.fill("[open] > form [name=time]", "2 days");
@@ -232,7 +273,10 @@ test("a game between the board and mail, behind Caddy, outlasts every mishap", a
   await page.tap("#paper .chief");
   await page.getByText("The game is over").first().waitFor();
   await desk.open(url);
-  await desk.page.setInputFiles("[type=file]", { name: "record.jsonl", mimeType: "text/plain", buffer: Buffer.from(await host.run(["export", game])) });
+  await desk.page.setInputFiles("[type=file]", [
+    { name: "record.jsonl", mimeType: "text/plain", buffer: Buffer.from(await host.run(["export", game])) },
+    { name: "report.eml", mimeType: "message/rfc822", buffer: host.mailbox(bruno)[0] },
+  ]);
   await desk.page.tap("#leaf .chief");
   await desk.page.locator(".verdict.good").waitFor();
   assert.deepEqual([...(await desk.barriers()), ...desk.mishaps, ...player.mishaps], []);

@@ -141,3 +141,13 @@ export async function downloaded(bytes) {
   }
   throw new Error("nothing of that size was saved");
 }
+
+/** Two fingers about an element's middle, whose gap changes by this factor. @param {import("playwright-core").Page} page @param {string} selector @param {number} factor */
+export async function pinch(page, selector, factor) {
+  const [box, screen] = [await page.locator(selector).boundingBox(), await page.context().newCDPSession(page)];
+  if (!box) throw new Error(`${selector} is not shown`);
+  const fingers = (/** @type {number} */ gap) => [-gap, gap].map((by) => ({ x: box.x + (box.width + by) / 2, y: box.y + box.height / 2 }));
+  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(120) });
+  for (const share of [0.5, 1]) await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(120 * factor ** share) });
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}

@@ -3,7 +3,7 @@ import { createCipheriv } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { downloaded, entries, hash, launch, pageOf, resealed, run, saved, signed, swapped, tabIn, witnessed } from "./club.js";
+import { downloaded, entries, hash, launch, pageOf, pinch, resealed, run, saved, signed, swapped, tabIn, witnessed } from "./club.js";
 
 const MARKUP = `</script></title><img src=x onerror=alert(1)><b id=loud>$& {{ 7*7 }} "é" 🎲`;
 
@@ -263,6 +263,12 @@ for (const id of ["custoza-1848", "calatafimi"]) {
     const middle = await page.locator("#frame").evaluate((it) => (it.scrollLeft + it.clientWidth / 2) / it.scrollWidth);
     assert.ok(Math.abs(middle - 0.5) < 0.02, `${middle}`);
     assert.ok(((await page.locator("#frame").boundingBox())?.y ?? -1) > 0);
+    if (process.env.ENGINE !== "firefox") {
+      const width = async () => (await page.locator("#map").boundingBox())?.width ?? NaN;
+      const before = await width();
+      await pinch(page, "#frame", 0.6);
+      assert.ok(Math.abs((await width()) / before - 0.6) < 0.05);
+    }
     assert.deepEqual(mishaps, []);
   });
 }

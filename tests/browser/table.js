@@ -9,6 +9,8 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { program } from "./club.js";
 
+export const END = "#actions button:has-text('end turn')";
+
 const top = mkdtempSync(join(tmpdir(), "board-"));
 /** @type {import("node:child_process").ChildProcess[]} */
 const started = [];
@@ -75,12 +77,22 @@ export class Host {
     return String(printed).split("\n")[0];
   }
 
+  /** The files of the letters to this address, the newest first. @param {string} to */
+  mailbox(to) {
+    const outbox = join(this.folder, "outbox");
+    const names = (existsSync(outbox) ? readdirSync(outbox) : []).filter((it) => it.includes(to) && it.endsWith(".eml"));
+    return names.sort().reverse().map((name) => readFileSync(join(outbox, name)));
+  }
+
   /** The text and HTML of the newest letter to this address that matches. @param {string} to @param {RegExp} words */
   letter(to, words) {
-    const outbox = join(this.folder, "outbox");
-    const read = (/** @type {string} */ name) => readFileSync(join(outbox, name), "utf8").replace(/=\r\n/g, "").replace(/=3D/g, "=");
-    const names = () => (existsSync(outbox) ? readdirSync(outbox) : []).filter((it) => it.includes(to) && it.endsWith(".eml"));
-    return eventually(`letter to ${to} with ${words}`, () => names().sort().reverse().map(read).find((it) => words.test(it)));
+    const read = (/** @type {Buffer} */ file) => String(file).replace(/=\r\n/g, "").replace(/=3D/g, "=");
+    return eventually(`letter to ${to} with ${words}`, () => this.mailbox(to).map(read).find((it) => words.test(it)));
+  }
+
+  /** The link in that letter. @param {string} to @param {RegExp} words */
+  async link(to, words) {
+    return (await this.letter(to, words)).match(/<a href="(http[^"]+)"[^>]*>Open /)?.[1].replaceAll("&#x2f;", "/") ?? "";
   }
 
   /** Answers a letter with its code. @param {string} from @param {string} letter @param {string} orders */
@@ -151,6 +163,18 @@ export class Player {
       return [...document.querySelectorAll(`#washes .${kind}`)].sort((a, b) => far(a) - far(b))[0].getAttribute("data-hex");
     }, [kind, goal]);
     await this.tap(`#washes [data-hex="${hex}"]`);
+  }
+
+  /** Marches the first force that can, if there is one. */
+  async marchOnce() {
+    if (!(await this.has("#washes .piece"))) return;
+    await this.tap("#washes .piece");
+    await this.tapToward((await this.has("#washes .move")) ? "move" : "forced", "3511");
+  }
+
+  async endTurn() {
+    await this.tap((await this.has(END)) ? END : "#actions .chief");
+    if (await this.has("#paper[open]")) await this.tap("#paper .chief");
   }
 
   prompt() {

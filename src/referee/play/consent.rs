@@ -9,7 +9,7 @@ use crate::game::record::{Act, Entry, Moderation, Rollback, begins_turn};
 use crate::orders::Refusal;
 use crate::referee::denied::{CommandError, refuse};
 use crate::referee::effects::{Note, Topic};
-use crate::referee::state::{GameState, Proposal, decision};
+use crate::referee::state::{Controls, GameState, Proposal, Sharing, decision};
 use crate::referee::time::deadlines::return_to;
 use crate::rules::Seat;
 
@@ -103,12 +103,15 @@ pub fn propose(
             Refusal::new("Consent", "Your last request of that kind still waits for an answer.");
         return Err(open.hint("It lapses when your opponent next gives orders.").into());
     }
+    let by_link = proposal == Proposal::Share;
     let spectator = proposal.spectator().map(|it| it.address.clone());
+    // A club's older wording of the request then says so too.
+    let spectator = spectator.or(by_link.then(|| "anyone with a link".to_owned()));
     proposals.push((seat, proposal));
     if state.seats[seat.other()].player == Player::Computer {
         return agree(state, seat.other(), topic, alone);
     }
-    state.effects.notes.push(Note::Proposed { side: state.side(seat), topic, spectator });
+    state.effects.notes.push(Note::Proposed { side: state.side(seat), topic, spectator, by_link });
     Ok(())
 }
 
@@ -135,6 +138,17 @@ pub fn propose_watcher(
     refuse("Consent", why)
 }
 
+/// Either player may do this alone.
+pub fn stop_sharing(state: &mut GameState, seat: Seat) -> Result<(), CommandError> {
+    let Controls { sharing, proposals, .. } = &mut state.controls;
+    let was_asked = proposals.extract_if(.., |(_, it)| *it == Proposal::Share).count() > 0;
+    if !std::mem::take(&mut sharing.is_on) && !was_asked {
+        return refuse("Consent", "This game is not shared by a link.");
+    }
+    state.effects.notes.push(Note::NoLongerShared { side: state.side(seat) });
+    Ok(())
+}
+
 /// Closes the opponent's request, which this seat answers.
 fn answered(state: &mut GameState, seat: Seat, topic: Topic) -> Result<Proposal, Refusal> {
     let proposals = &mut state.controls.proposals;
@@ -159,6 +173,12 @@ pub fn agree(
         Proposal::Watch(spectator) => {
             state.effects.notes.push(Note::Watching { spectator: spectator.address.clone() });
             state.add_watcher(spectator);
+        }
+        Proposal::Share => {
+            let agreement = state.controls.sharing.agreement + 1;
+            state.controls.sharing = Sharing { is_on: true, agreement };
+            state.controls.proposals.retain(|(_, it)| *it != Proposal::Share);
+            state.effects.notes.push(Note::Shared);
         }
         _ if !alone => return not_alone("This agreement"),
         Proposal::Undo(_) if state.is_halted() => return refuse("Undo", HALTED),

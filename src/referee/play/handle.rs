@@ -1,25 +1,26 @@
 //! A player's message, carried out whole or not at all.
 
-use super::consent::{OPTED_OUT, agree, propose, propose_watcher, resume, turn_down, undo};
+use super::consent::{
+    OPTED_OUT, agree, propose, propose_watcher, resume, stop_sharing, turn_down, undo,
+};
 use super::message::{Command, Message};
 use super::moderation::{look_at_hand, stand_in};
 use super::orders::{pass, run_orders};
+use super::talk::say;
 use super::views::refused_views;
 use super::witnessing::interrupt;
 use crate::channel::Account;
 use crate::game::record::Door;
 use crate::game::record::{Act, Via, may_interrupt};
 use crate::game::{Preview, Table};
-use crate::orders::{Line, MOST_LINES, Refusal, RefusedLine, key};
+use crate::orders::{Line, Refusal, RefusedLine, key};
 use crate::referee::denied::{CommandError, refuse};
-use crate::referee::effects::{Note, Topic};
+use crate::referee::effects::Topic;
 use crate::referee::people::club::Club;
 use crate::referee::setup::joining::{decline, join, start_if_ready};
 use crate::referee::state::{GameState, Proposal};
 use crate::referee::time::deadlines::{go_away, heard_from};
 use crate::referee::witness_wait::WAITING;
-use crate::report::one_line;
-use crate::report::without_links;
 use crate::rules::Seat;
 
 /// Who a message is from, once that has been established.
@@ -217,7 +218,7 @@ fn run_command(
             member.no_links = !wanted;
             state.effects.preferences_changed = Some(seat);
         }
-        Command::MyGames if club.board.is_none() => {
+        Command::MyGames | Command::Share if club.board.is_none() => {
             refuse("The board", "This referee's host has not set up the board.")?
         }
         Command::MyGames
@@ -226,6 +227,7 @@ fn run_command(
             refuse("The board", "That link is sent by mail. On Discord, use /board.")?
         }
         Command::MyGames => {}
+        Command::StopSharing => stop_sharing(state, seat)?,
         _ if state.is_over() => refuse("Orders", "The game is over, and an ending is final.")?,
         Command::Join(phrase) => join(state, seat, phrase, &message.id)?,
         Command::Decline => decline(state, seat)?,
@@ -246,6 +248,10 @@ fn run_command(
             refuse("Consent", "That is the referee's own address.")?
         }
         Command::Watch(who) => propose_watcher(state, seat, who, message.opted_out.contains(who))?,
+        Command::Share if state.controls.sharing.is_on => {
+            refuse("Consent", "This game is shared already. The link is on the board, under More.")?
+        }
+        Command::Share => propose(state, seat, Proposal::Share, true)?,
         Command::Agree(topic) => agree(state, seat, *topic, alone)?,
         Command::Refuse(topic) => turn_down(state, seat, *topic)?,
     }
@@ -253,29 +259,5 @@ fn run_command(
     if state.effects.new_watchers.iter().any(|watcher| message.opted_out.contains(watcher)) {
         return refuse("Consent", OPTED_OUT);
     }
-    Ok(())
-}
-
-fn say(state: &mut GameState, seat: Seat, text: &str) -> Result<(), CommandError> {
-    if state.is_over() && !state.has_started() {
-        return refuse("Joining", "The invitation is withdrawn, so nothing is passed on.");
-    }
-    let (lines, hearer): (Vec<_>, _) =
-        (without_links(text).lines().map(one_line).collect(), seat.other());
-    // Someone who has not accepted an invitation is sent nothing more until they do.
-    let kept = !state.has_started()
-        && state.awaits(hearer)
-        && state.reader(hearer).is_some_and(Account::gets_letters);
-    if kept {
-        let talk = &mut state.seats[hearer].details.kept_talk;
-        talk.extend(lines.clone());
-        if talk.len() > MOST_LINES {
-            return refuse(
-                "Limits",
-                "No more can be kept for your opponent until they have joined.",
-            );
-        }
-    }
-    state.effects.notes.push(Note::Said { side: state.side(seat), lines, kept });
     Ok(())
 }

@@ -56,6 +56,9 @@ pub enum Command {
     Pause,
     Resume,
     Watch(Account),
+    /// Asks for a link by which anyone may watch.
+    Share,
+    StopSharing,
     Agree(Topic),
     /// Only a button gives it. In a letter, to play on is to refuse.
     Refuse(Topic),
@@ -274,6 +277,8 @@ fn whole_line(line: &Line) -> Option<Command> {
         "textonlyoff" | "pictureson" => Command::TextOnly(false),
         "linksoff" | "nolinks" => Command::Links(false),
         "linkson" => Command::Links(true),
+        "watchlink" | "watchlinkon" => Command::Share,
+        "watchlinkoff" | "watchoff" => Command::StopSharing,
         "mygames" => Command::MyGames,
         _ => return None,
     };

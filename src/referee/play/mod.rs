@@ -9,5 +9,6 @@ pub mod message;
 pub mod moderation;
 pub mod orders;
 pub mod rollback;
+mod talk;
 pub mod views;
 pub mod witnessing;

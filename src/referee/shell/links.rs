@@ -5,8 +5,9 @@ use super::referee::Referee;
 use crate::channel::{Account, Player};
 use crate::dice::Hash;
 use crate::referee::denied::denied;
+use crate::referee::people::club::Moderator;
 use crate::referee::people::code::random_signs;
-use crate::referee::state::GameState;
+use crate::referee::state::{GameState, Sharing};
 use crate::report::{Grant, Kind, Letter, SECRET_MARK};
 use crate::rules::{Audience, Seat};
 use crate::store::links::{self, LinkRow};
@@ -68,7 +69,11 @@ impl Link {
             Grant::Watch { .. } => (self.holder.as_ref())
                 .filter(|it| state.watchers.contains(it))
                 .map(|_| Audience::Public),
-            Grant::Games | Grant::Desk => None,
+            Grant::Shared { agreement, .. } => {
+                let sharing = state.controls.sharing;
+                (sharing.is_on && sharing.agreement == agreement).then_some(Audience::Public)
+            }
+            Grant::Games | Grant::Desk | Grant::ServerDesk { .. } => None,
         };
         Ok(audience.ok_or(Lapsed)?)
     }
@@ -82,6 +87,26 @@ impl Link {
         ensure!(self.grant == *page, denied("this link is for another page"));
         let is_live = self.good_until > referee.now().as_millisecond();
         Ok(self.holder.as_ref().filter(|_| is_live).ok_or(Lapsed)?)
+    }
+
+    /// Who sits at this desk, and the one scope that they may see, unless it is all.
+    pub fn moderator(&self, referee: &Referee) -> Result<(Moderator, Option<&str>)> {
+        if let Grant::ServerDesk { scope, name } = &self.grant {
+            let accounts = vec![self.holder_for(referee, &self.grant)?.clone()];
+            return Ok((Moderator { name: name.clone(), accounts }, Some(scope)));
+        }
+        let named = referee.club.moderator(self.holder_for(referee, &Grant::Desk)?);
+        Ok((named.ok_or(Lapsed)?.clone(), None))
+    }
+
+    /// The address by which anyone may watch, for a player of a game that is shared.
+    pub async fn for_spectators(&self, referee: &Referee) -> Result<String> {
+        let state = OpenGame::read(referee, self.game()?).await?.state;
+        self.seat(&state)?;
+        let Sharing { is_on, agreement } = state.controls.sharing;
+        let holder = self.holder.as_ref().filter(|_| is_on);
+        let holder = holder.ok_or_else(|| denied("both players must first agree to it"))?;
+        referee.link_for(holder, &Grant::Shared { game: state.id().to_owned(), agreement }).await
     }
 
     /// Sends its holder a link in its place, even if it has lapsed. The asker is told nothing of it.
@@ -99,7 +124,10 @@ impl Link {
             }
             Grant::Desk => referee.club.moderator(holder).map(|_| Grant::Desk),
             Grant::Games => Some(Grant::Games),
-            Grant::Hotseat { .. } => None,
+            Grant::ServerDesk { .. } => {
+                return Err(denied("ask for this link again where you were given it"));
+            }
+            Grant::Hotseat { .. } | Grant::Shared { .. } => None,
         };
         referee.send_link(holder, grant.ok_or_else(gone)?).await
     }
@@ -110,6 +138,9 @@ fn lifetime(grant: &Grant) -> SignedDuration {
         Grant::Seat { .. } | Grant::Hotseat { .. } | Grant::Watch { .. } => 90,
         Grant::Games => 30,
         Grant::Desk => 3,
+        Grant::Shared { .. } => 365,
+        // The server may take the role away, and the board would not hear of it.
+        Grant::ServerDesk { .. } => return SignedDuration::from_hours(1),
     };
     SignedDuration::from_hours(24 * days)
 }

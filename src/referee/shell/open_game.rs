@@ -11,7 +11,7 @@ use crate::referee::letters::{Recipient, Reporter};
 use crate::referee::people::code::{Code, Purpose, random_signs};
 use crate::referee::people::occupant::Occupant;
 use crate::referee::setup::new_game::NewGame;
-use crate::referee::state::GameState;
+use crate::referee::state::{GameState, Proposal};
 use crate::referee::time::deadlines::next_check;
 use crate::report::{Grant, Kind};
 use crate::report::{Letter, one_line};
@@ -183,6 +183,10 @@ impl<'r> OpenGame<'r> {
             (&self.state.effects, &mut self.state.seats[seat]);
         if effects.newly_seated[seat] {
             details.era.tenure = self.state.game.progress.lines;
+            // The newcomer has agreed to no spectators' link, and was not spoken to.
+            let controls = &mut self.state.controls;
+            (controls.sharing.is_on, controls.talk) = (false, Vec::new());
+            controls.proposals.retain(|(_, it)| *it != Proposal::Share);
         }
         let Some(account) = player.account() else { return Ok(()) };
         if begins_turn {

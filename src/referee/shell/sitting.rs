@@ -34,7 +34,7 @@ pub struct Look {
     pub state: GameState,
     pub audience: Audience,
     pub draft: Draft,
-    /// It changes with the game and the draft. It is empty if they may have changed already.
+    /// It changes with the game. It is empty if that may have changed already.
     pub stamp: String,
 }
 
@@ -83,7 +83,7 @@ impl Look {
             None => Draft::default(),
         };
         let lines = open.state.game.progress.lines;
-        let stamp = format!("{lines}.{}.{}", draft.revision, open.row.saved_at);
+        let stamp = format!("{lines}.{}", open.row.saved_at);
         Ok(Self { state: open.state.clone(), audience, draft, stamp })
     }
 

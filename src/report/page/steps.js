@@ -1,5 +1,5 @@
 // Steps through the game, one line of the record at a time.
-/* global byId, make, embedded, unhidden */
+/* global byId, make, embedded, unhidden, Shuttle, Lens */
 /* exported Stepper, readStories */
 
 /** @typedef {{sheet: number, overlay: string, alt: string}} StepMap */
@@ -16,8 +16,6 @@ function readStories({ views }) {
   }));
 }
 
-const ARROWS = new Map([["ArrowLeft", -1], ["ArrowRight", 1]]);
-
 class Stepper {
   /** @param {Story[]} stories @param {Evidence} evidence */
   constructor(stories, evidence) {
@@ -27,22 +25,16 @@ class Stepper {
     this.evidence = evidence;
     this.last = evidence.fitting;
     this.number = 1;
-    this.slider = byId("slider", HTMLInputElement);
-    this.slider.max = String(this.last);
+    const buttons = ["first", "back", "next", "last"].map((id) => byId(id, HTMLButtonElement));
+    this.shuttle = new Shuttle(buttons, byId("slider", HTMLInputElement), (line) => this.turnTo(line));
+    this.shuttle.span(1, this.last);
     this.turns = this.listTurns();
-    this.slider.addEventListener("input", () => this.turnTo(this.slider.valueAsNumber));
-    const moves = { first: -Infinity, back: -1, next: 1, last: Infinity };
-    for (const [id, by] of Object.entries(moves)) {
-      byId(id, HTMLButtonElement).addEventListener("click", () => this.turnTo(this.number + by));
-    }
-    // The armies are about the middle, above the legend.
-    byId("zoom", HTMLButtonElement).addEventListener("click", () => this.zoom(0.5, 0.4));
     const map = byId("map", HTMLImageElement);
-    map.addEventListener("click", (event) => this.zoom(event.offsetX / map.width, event.offsetY / map.height));
-    document.addEventListener("keydown", (event) => {
-      const by = ARROWS.get(event.key);
-      const taken = event.target instanceof Element && event.target.matches("input, select, textarea, .enlarged");
-      if (by && !taken && !event.altKey && !event.ctrlKey && !event.metaKey) this.turnTo(this.number + by);
+    this.lens = new Lens(byId("frame", HTMLElement), map, (width) => this.resize(width), (x, y) => this.zoom(x, y));
+    byId("zoom", HTMLButtonElement).addEventListener("click", () => {
+      // The armies are about the middle, above the legend.
+      const { left, top, width, height } = map.getBoundingClientRect();
+      this.zoom(left + width / 2, top + height * 0.4);
     });
     if (stories.length > 1) this.offerViews(stories);
     byId("player", HTMLElement).hidden = false;
@@ -87,15 +79,23 @@ class Stepper {
       if (begun && !this.evidence.lines[i].undone) menu.add(new Option(begun.text, String(i + 2)));
     }
     menu.addEventListener("change", () => this.turnTo(Number(menu.value)));
-    this.slider.before(menu);
+    this.shuttle.slider.before(menu);
     return menu;
   }
 
-  /** Enlarges the map about a point, given as shares of its width and height; or shrinks it again. @param {number} x @param {number} y */
+  /** @param {number} wanted */
+  resize(wanted) {
+    const [frame, map] = [byId("frame", HTMLElement), byId("map", HTMLImageElement)];
+    const isEnlarged = frame.classList.toggle("enlarged", wanted > frame.offsetWidth);
+    map.style.width = isEnlarged ? `${Math.min(wanted, 2 * Math.max(map.naturalWidth, frame.offsetWidth))}px` : "";
+    byId("zoom", HTMLButtonElement).setAttribute("aria-pressed", String(isEnlarged));
+  }
+
+  /** Enlarges the map about a point of the screen; or shrinks it again. @param {number} x @param {number} y */
   zoom(x, y) {
-    const frame = byId("frame", HTMLElement);
-    byId("zoom", HTMLButtonElement).setAttribute("aria-pressed", String(frame.classList.toggle("enlarged")));
-    frame.scrollTo(x * frame.scrollWidth - frame.clientWidth / 2, y * frame.scrollHeight - frame.clientHeight / 2);
+    const { frame } = this.lens;
+    const large = Math.max(byId("map", HTMLImageElement).naturalWidth, 1.5 * frame.offsetWidth);
+    this.lens.zoomTo(frame.classList.contains("enlarged") ? 0 : large, [x, y]);
     byId("player", HTMLElement).scrollIntoView();
   }
 
@@ -110,14 +110,8 @@ class Stepper {
 
   /** @param {number} number */
   goTo(number) {
-    this.number = Math.max(1, Math.min(number, this.last));
-    this.slider.valueAsNumber = this.number;
+    this.number = this.shuttle.set(number);
     this.turns.selectedIndex = [...this.turns.options].filter((it) => Number(it.value) <= this.number).length - 1;
-    const ends = { first: 1, back: 1, next: this.last, last: this.last };
-    for (const [id, end] of Object.entries(ends)) {
-      // A disabled button would drop the keyboard's focus.
-      byId(id, HTMLButtonElement).setAttribute("aria-disabled", String(this.number === end));
-    }
     this.drawMap();
     byId("step", HTMLElement).replaceChildren(...this.tell(this.evidence.lines[this.number - 1]));
   }

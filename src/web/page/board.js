@@ -1,6 +1,6 @@
 // One game's page: what it shows, and keeping that up with the referee.
 
-const REQUESTS = new Map([["undo", "to take back their last orders"], ["pause", "for a pause"], ["watch", "to let a spectator watch"]]);
+const REQUESTS = new Map([["undo", "to take back their last orders"], ["pause", "for a pause"], ["watch", "to let a spectator watch"], ["share", "to let anyone with a link watch"]]);
 
 class Board {
   /** @param {Page} page */
@@ -14,8 +14,7 @@ class Board {
     this.seen = { turn: -1, index: -1 };
     /** The overlay that is on. */
     this.overlay = "";
-    /** The line of the record that is being looked back at. @type {number | null} */
-    this.past = null;
+    this.past = new Past(this);
     this.lastChange = Date.now();
     byId("more", HTMLElement).addEventListener("click", () => this.busy || showMore(this));
     document.addEventListener("keydown", (event) => event.key === "Escape" && this.theatre.skip());
@@ -55,13 +54,17 @@ class Board {
   async keepUp() {
     while (!byId("table", HTMLElement).hidden) {
       await pause(Math.min(400 + (Date.now() - this.lastChange) / 8, 4000));
-      if (document.hidden || this.busy || this.past !== null) continue;
+      if (document.hidden || this.busy || this.past.line !== null) continue;
       await attempt(async () => {
         const before = this.page;
-        const { stamp } = await call("stamp");
-        if (this.page === before && stamp !== before.stamp && this.past === null) await this.alone(() => this.refresh());
+        if ((await this.isStale()) && this.page === before && this.past.line === null) await this.alone(() => this.refresh());
       });
     }
+  }
+
+  async isStale() {
+    const { stamp, revision } = await call("stamp");
+    return stamp !== this.page.stamp || revision !== this.page.revision;
   }
 
   async refresh() {
@@ -76,6 +79,7 @@ class Board {
     if (page.hotseat && page.seat !== before.seat && !page.over) await this.changeSeats(page);
     if (page.step === before.step && page.seat === before.seat && String(page.draft) === String(before.draft) && page.on_move === before.on_move && !before.stamp) {
       this.page = { ...page, menu: before.menu };
+      if (JSON.stringify([page.talk, page.asked]) !== JSON.stringify([before.talk, before.asked])) this.render();
       return;
     }
     await this.arrive(page, isSameField ? page.beats.filter(isNew) : [], before.still, false);
@@ -118,7 +122,7 @@ class Board {
 
   /** @param {string} hex */
   touch(hex) {
-    return this.past === null ? this.orders.touch(hex) : undefined;
+    return this.past.line === null ? this.orders.touch(hex) : undefined;
   }
 
   /** @param {string} hex */
@@ -132,14 +136,15 @@ class Board {
     try {
       return await call(name, { step: this.page.step, ...details });
     } catch (error) {
-      if (error instanceof Refused && (await call("stamp")).stamp !== this.page.stamp) await this.refresh();
+      if (error instanceof Refused && (await this.isStale())) await this.refresh();
       throw error;
     }
   }
 
   /** @param {string[]} lines */
   async redraft(lines) {
-    await this.arrive(await this.change("draft", { revision: this.page.revision, text: lines.join("\n") }), [], null, false);
+    const changed = await this.change("draft", { revision: this.page.revision, text: lines.join("\n") });
+    await this.arrive({ ...this.page, ...changed }, [], null, false);
   }
 
   /** @param {boolean} endsTurn */
@@ -194,12 +199,18 @@ class Board {
     (same instanceof HTMLElement ? same : heading).focus({ preventScroll: true });
   }
 
-  /** What the opponent waits to hear. */
+  /** What the opponent has asked or said, and waits to hear about. */
   requests() {
     const { page } = this;
     const enemy = `The ${page.names[1 - (page.seat ?? 0)]}`;
-    const asked = page.asked.map((topic) => make("div.request", make("p", `${enemy} ask ${REQUESTS.get(topic)}.`),
-      button("button", "Agree", () => this.send(`agree ${topic}`)), this.control("button", "Refuse", () => this.give({ refuse: topic }))));
+    const asked = page.asked.map((wish) => {
+      const topic = wish === "share" ? "watch" : wish;
+      const answers = [button("button", "Agree", () => this.send(`agree ${topic}`)), this.control("button", "Refuse", () => this.give({ refuse: topic }))];
+      return make("div.request", make("p", `${enemy} ask ${REQUESTS.get(wish)}.`), ...answers);
+    });
+    const said = page.talk.at(-1);
+    const isUnanswered = said && said.seat !== page.seat && said.turn >= page.turn - 1 && !this.orders.trail.length && !page.draft.length;
+    if (isUnanswered) asked.push(make("div.heard", saying(page, said), button("button.quiet", "Reply", () => showTalk(this))));
     const accept = () => showPaper("Accept the draw?", make("p", "This ends the game."), button("button.chief", "Accept the draw", () => this.send("draw")));
     return page.draw_offered ? [...asked, make("div.request", make("p", `${enemy} offer a draw.`), button("button", "Accept…", accept))] : asked;
   }
@@ -222,7 +233,7 @@ class Board {
     const mayJoin = !page.started && !page.over && page.seat !== null;
     const join = mayJoin ? [form([{ name: "phrase", label: "A few words of your own, to mix into the dice" }], "Join", (it) => this.send(`join ${it.phrase}`))] : [];
     const hand = page.cards.length && !page.over ? [orders.hand()] : [];
-    const back = page.started ? [this.control("button", "Step back through the game", () => this.stepTo(page.step))] : [];
+    const back = page.started ? [button("button", "Step back through the game", () => this.busy || this.past.open())] : [];
     return this.fill(this.standing(), [...this.requests(), ...orders.about, make("p", page.headline), ...due, ...join, ...hand, ...news], back);
   }
 
@@ -237,7 +248,7 @@ class Board {
   showTools() {
     const { page } = this;
     const all = { operational: [["zones", "Zones"], ["supply", "Supply"], ["threats", "Enemy reach"]], tactical: [["threats", "Enemy fire"]] }[page.rules] ?? [];
-    const [tools, offered] = [byId("tools", HTMLElement), page.started && !page.over && this.past === null ? all : []];
+    const [tools, offered] = [byId("tools", HTMLElement), page.started && !page.over && this.past.line === null ? all : []];
     if (tools.childElementCount !== offered.length) {
       tools.replaceChildren(...offered.map(([name, label]) => this.control("button", label, () => this.toggle(name))));
     }
@@ -262,27 +273,5 @@ class Board {
     }), key.length ? "" : "Nothing to show.");
     this.overlay = overlay;
     this.showTools();
-  }
-
-  /** @param {number} line */
-  lookBack(line) {
-    return this.alone(() => this.stepTo(line));
-  }
-
-  /** @param {number} wanted a line of the record */
-  async stepTo(wanted) {
-    const last = this.page.step;
-    const line = Math.max(2, Math.min(wanted, last));
-    const { map, log } = await call("past", { line });
-    [this.past, this.overlay] = [line, ""];
-    await this.chart.show(map, line);
-    this.chart.light([]);
-    this.head(map);
-    this.showTools();
-    const slider = Object.assign(document.createElement("input"), { type: "range", min: 2, max: last, value: line, ariaLabel: "Line of the record" });
-    slider.addEventListener("change", () => attempt(() => this.lookBack(slider.valueAsNumber)));
-    const now = () => ((this.past = null), this.arrive(this.page, [], null, false));
-    const steps = [this.control("button", "Earlier", () => this.stepTo(line - 1)), this.control("button", "Later", () => this.stepTo(line + 1))];
-    this.fill(`Looking back: line ${line} of ${last}`, [slider, ...prose(log)], [...steps, this.control("button.chief", "Back to now", now)]);
   }
 }

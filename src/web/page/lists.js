@@ -70,9 +70,12 @@ function showChecker() {
   const whole = form([{ name: "seal", label: "A seal from a report, if you have one" }], "Check", async ({ seal }) => {
     const chosen = [...(files.files ?? [])];
     verdict.replaceChildren();
-    if (chosen.reduce((sum, file) => sum + file.size, 0) > 7e6) return notify("Those come to over 7 MB. Check them with the program's verify command.");
-    const texts = await Promise.all(chosen.map(async (file) => [file.name, await file.text()]));
-    const { valid, headline, words } = await post("api/check", { files: texts, seal });
+    if (chosen.reduce((sum, file) => sum + file.size, 0) > 12e6) return notify("Those come to over 12 MB. Check them with the program's verify command.");
+    const contents = JSON.stringify({ files: chosen.map((file) => [file.name, file.size]), seal });
+    // Read first, so that a file which cannot be is not taken for a dropped network.
+    const bytes = await Promise.all(chosen.map((file) => file.arrayBuffer())).catch(() => null);
+    if (!bytes) return notify("One of those cannot be read. Choose it again.");
+    const { valid, headline, words } = await post("api/check", new Blob([`${contents}\n`, ...bytes]));
     notify("");
     return verdict.replaceChildren(make(valid ? "div.verdict.good" : "div.verdict.bad", make("h2", headline), ...prose(words)));
   });
@@ -82,7 +85,7 @@ function showChecker() {
     event.preventDefault();
     files.files = event.dataTransfer?.files ?? null;
   });
-  const about = "This checks every die and signature in a game's record, and replays its rules. The record is the file record-GAME.jsonl that comes with each report.";
+  const about = "This checks every die and signature in a game's record, and replays its rules. Give the file record-GAME.jsonl that comes with each report, a report saved as .eml, or a replay page.";
   const doubt = "If it is this host whom you doubt, this page proves nothing. Any other club's page will do, and so will the program's verify command on your own machine.";
   showLeaf("Check a record", make("p", about), make("p.request", doubt), whole, verdict, make("p.small", "To play, open the link in your newest report, or use /board on Discord."));
 }

@@ -20,48 +20,12 @@ class Chart {
     this.rings = shape("g", { id: "rings" });
     this.effects = shape("g", { id: "effects" });
     this.svg = shape("svg", { id: "map", "aria-hidden": "true" });
-    this.dragged = false;
-    this.svg.addEventListener("click", (event) => {
-      const hex = this.dragged ? undefined : this.hexAt(event.clientX, event.clientY);
+    this.lens = new Lens(this.window, this.svg, (width) => this.resize(width), (x, y) => {
+      const hex = this.hexAt(x, y);
       if (hex) attempt(() => onTouch(hex));
     });
-    byId("closer", HTMLElement).addEventListener("click", () => this.zoom(this.scale * 1.3));
-    byId("farther", HTMLElement).addEventListener("click", () => this.zoom(this.scale / 1.3));
-    this.followMouse();
-    this.followPinch();
-  }
-
-  followMouse() {
-    const { window } = this;
-    let travelled = 0;
-    window.addEventListener("pointerdown", () => ([travelled, this.dragged] = [0, false]));
-    window.addEventListener("pointermove", (event) => {
-      if (event.pointerType !== "mouse" || event.buttons !== 1) return;
-      travelled += Math.hypot(event.movementX, event.movementY);
-      this.dragged = travelled > 6;
-      window.scrollBy(-event.movementX, -event.movementY);
-    });
-    window.addEventListener("wheel", (event) => {
-      if (!event.ctrlKey) return;
-      event.preventDefault();
-      this.zoom(this.scale * Math.exp(-Math.max(-30, Math.min(event.deltaY, 30)) / 150), [event.clientX, event.clientY]);
-    }, { passive: false });
-  }
-
-  /** One finger scrolls the window as it would any page. */
-  followPinch() {
-    let gap = 0;
-    /** @param {TouchEvent} event */
-    const follow = (event) => {
-      if (event.touches.length !== 2) return;
-      const [a, b] = [event.touches[0], event.touches[1]];
-      const now = Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-      if (event.cancelable) event.preventDefault();
-      if (event.type === "touchmove" && gap) this.zoom((this.scale * now) / gap, [(a.clientX + b.clientX) / 2, (a.clientY + b.clientY) / 2]);
-      gap = now;
-    };
-    this.window.addEventListener("touchstart", follow, { passive: false });
-    this.window.addEventListener("touchmove", follow, { passive: false });
+    byId("closer", HTMLElement).addEventListener("click", () => this.lens.zoomBy(1.3));
+    byId("farther", HTMLElement).addEventListener("click", () => this.lens.zoomBy(1 / 1.3));
   }
 
   /** `line` is that of an earlier position. @param {Drawing} map @param {number} [line] */
@@ -105,16 +69,12 @@ class Chart {
     return away.filter((it) => it.far < 64).sort((a, b) => a.far - b.far)[0]?.hex;
   }
 
-  /** @param {number} scale @param {number[]} [about] a point of the screen that stays where it is */
-  zoom(scale, about) {
+  /** @param {number} wanted */
+  resize(wanted) {
     if (!this.ground) return;
-    const [[, , width, height], view, before] = [this.ground.frame, this.window.getBoundingClientRect(), this.svg.getBoundingClientRect()];
-    const [x, y] = about ?? [view.left + view.width / 2, view.top + view.height / 2];
-    const [across, down] = [(x - before.left) / this.scale, (y - before.top) / this.scale];
-    this.scale = Math.min(Math.max(scale, Math.min(view.width / width, (view.height - TOOLS) / height)), LARGEST);
+    const [[, , width, height], view] = [this.ground.frame, this.window.getBoundingClientRect()];
+    this.scale = Math.min(Math.max(wanted / width, Math.min(view.width / width, (view.height - TOOLS) / height)), LARGEST);
     Object.assign(this.svg.style, { width: `${Math.floor(width * this.scale)}px`, height: `${Math.floor(height * this.scale)}px` });
-    const after = this.svg.getBoundingClientRect();
-    this.window.scrollBy(after.left + across * this.scale - x, after.top + down * this.scale - y);
   }
 
   /** Closes in on these hexes, as far as leaves each large enough to touch. @param {string[]} hexes */
@@ -125,7 +85,7 @@ class Chart {
     const span = (all) => Math.max(...all) - Math.min(...all) + 420;
     const around = Math.min(clientWidth / span(sites.map((it) => it.x)), clientHeight / span(sites.map((it) => it.y)), 0.8);
     const whole = Math.min(clientWidth / width, clientHeight / height);
-    this.zoom(whole > 0.55 ? whole : Math.max(around, TOUCHABLE, Math.min(clientHeight / height, 0.6)));
+    this.resize(width * (whole > 0.55 ? whole : Math.max(around, TOUCHABLE, Math.min(Math.max(clientWidth / width, clientHeight / height), 0.7))));
     this.reveal(hexes, true);
   }
 

@@ -16,9 +16,14 @@ class Orders {
     this.last = null;
     /** What the sheet says of the hex that was last touched. @type {Node[]} */
     this.about = [];
+    /** Each piece's reach as it was last sent, by the piece's label. @type {Map<string, Menu>} */
+    this.reaches = new Map();
   }
 
   reset() {
+    const { menu, draft } = this.board.page;
+    if (!draft.length && menu?.items.some((it) => it.menu)) this.reaches.clear();
+    for (const it of menu?.items ?? []) if (it.menu && it.spot?.touch === "piece") this.reaches.set(it.label, it.menu);
     [this.trail, this.card, this.last, this.about] = [[], null, null, []];
   }
 
@@ -64,10 +69,14 @@ class Orders {
     const { board } = this;
     if (item.order) return this.write(board.page.draft, stop, item);
     const path = this.pathTo(stop, item);
-    const menu = item.menu ?? (await call("menu", { lines: board.page.draft, path }));
+    const known = item.menu ?? (stop.path.length ? null : this.reaches.get(item.label));
+    const asked = item.menu ?? call("menu", { lines: board.page.draft, path });
+    const menu = known ?? (await asked);
     const isSwitch = item.on !== undefined;
     const at = isSwitch ? stop.at : item.spot?.at;
-    this.trail = [...this.trail.slice(0, stop.path.length ? (isSwitch ? -1 : undefined) : 0), { menu, path, at }];
+    const next = { menu, path, at };
+    this.trail = [...this.trail.slice(0, stop.path.length ? (isSwitch ? -1 : undefined) : 0), next];
+    if (known && !item.menu) attempt(async () => this.correct(next, await asked));
     this.about = [];
     board.render();
     board.chart.reveal(this.lit().filter(([, kind]) => kind !== "rail" && kind !== "forced").map(([hex]) => hex));
@@ -76,6 +85,13 @@ class Orders {
       this.about = prose(await call("forecast", { lines: [...board.page.draft, first.order] }));
       board.render();
     }
+  }
+
+  /** A reach is lit at once as it last was, though the draft may since have changed it. @param {Stop} stop @param {Menu} menu */
+  correct(stop, menu) {
+    const differs = JSON.stringify(menu) !== JSON.stringify(stop.menu);
+    stop.menu = menu;
+    if (differs && !this.board.busy && (this.stop === stop || this.last?.stop === stop)) this.board.render();
   }
 
   /** A switch that is pressed twice leaves the path as it was. @param {Stop} stop @param {Item} item */
@@ -157,7 +173,8 @@ class Orders {
     if (!draft.length || this.trail.length) return [];
     const told = prose(forecast);
     if (!last?.item.spot?.at) return told;
-    const { stop, item } = last;
+    const { stop } = last;
+    const item = stop.menu.items.find((it) => it.label === last.item.label) ?? last.item;
     const others = stop.menu.items.filter((it) => it !== item && it.order && it.spot?.at === item.spot?.at);
     const ways = others.map((it) => board.control("button.chip", `Instead: ${it.label}`, () => this.write(draft.slice(0, -1), stop, it)));
     for (const lever of stop.menu.items.filter((it) => it.on !== undefined)) {
@@ -177,10 +194,10 @@ class Orders {
     const [mapped, rest] = [items.filter((it) => it.spot), items.filter((it) => !it.spot)];
     const kinds = [...PACES].filter(([touch]) => mapped.some((it) => it.spot?.touch === touch));
     const key = make("p.legend", ...kinds.map(([touch, meaning]) => make(`span.${touch}`, meaning)));
-    const listed = fold(`The ${counted(mapped.length, "lit hex", "lit hexes")}, with chances`, mapped.map((it) => this.choice(stop, it)), mapped.length < 4 || isWide());
+    const listed = fold(`The ${counted(mapped.length, "lit hex", "lit hexes")}, with chances`, mapped.map((it) => this.choice(stop, it)), mapped.length < (isWide() ? 10 : 4));
     const [levers, plain] = [rest.filter((it) => it.on !== undefined), rest.filter((it) => it.on === undefined)].map((all) => all.map((it) => this.choice(stop, it)));
     const { root } = this;
-    const mates = root?.menu.items.filter((it) => stop.at && it.menu && it.spot?.at === stop.at && it.index !== stop.path[0]) ?? [];
+    const mates = root?.menu.items.filter((it) => stop.at && !it.order && it.spot?.at === stop.at && it.index !== stop.path[0]) ?? [];
     const swaps = make("div.chips", ...mates.map((it) => board.control("button.chip.piece", `Instead: ${it.label}`, () => root && this.choose(root, it))));
     return [...(stop.at && mapped.length ? [board.describe(stop.at), key, swaps] : []), ...plain, ...levers, ...(mapped.length ? [listed] : [])];
   }

@@ -13,7 +13,7 @@ function showMore(board) {
     showPaper(title, make("p", about), form(fields, title, (values) => board.send(write(values))));
   });
   const read = [reading("Briefing", "briefing"), reading("Forces", "forces"), reading("The whole log", "log"), reading("How orders are written", "orders"), reading("The seal", "seal")];
-  if (page.started) read.unshift(button("button", "Step back through the game", () => (closePaper(), board.lookBack(page.step))));
+  if (page.started) read.unshift(button("button", "Step back through the game", () => (closePaper(), board.past.open())));
   const sections = [make("h3", "Read"), make("div.grid", ...read)];
   if (page.seat === null) return showPaper(page.title, ...sections);
 
@@ -28,15 +28,42 @@ function showMore(board) {
     errands.push(errand("Resign", "This ends the game, for good.", [], () => "resign"));
   }
   if (!page.local) {
-    errands.unshift(errand("Say something", "It goes to your opponent, and not into the record.", [{ name: "text", label: "Your words", needed: true }], (it) => `say ${it.text}`));
+    errands.unshift(button("button", "Talk to my opponent", () => showTalk(board)));
     if (!page.over) {
       errands.push(errand("Go away", "Your clock stops meanwhile.", [{ name: "day", label: "Your last day away", hint: "14 August", needed: true }], (it) => `away until ${it.day}`));
       errands.push(page.paused ? errand("Resume", "Either player may end an agreed pause.", [], () => "resume") : errand("Ask for a pause", "Your opponent must agree.", [], () => "pause"));
       const spectator = [{ name: "address", label: "The spectator's address", kind: "email", needed: true }];
       errands.push(errand("Invite a spectator", "Once your opponent agrees, they get the public reports, each with a link to watch by.", spectator, (it) => `watch ${it.address}`));
+      const about = "Once your opponent agrees, anyone with the link sees the map and the log, and no hand or talk. Either of you can withdraw it.";
+      if (!page.shared) errands.push(errand("Ask to share this game", about, [], () => "watch link"));
     }
+    if (page.shared) errands.push(button("button", "The spectators' link", () => showSharing(board)));
     errands.push(button("button", "Send me the link to my games", async () => showPaper("My games", make("p", sentBy((await call("send_games")).by)))));
     errands.push(errand("Turn links off", 'This link ends, and you get no more until you send "links on" by mail or on Discord.', [], () => "links off"));
   }
   return showPaper(page.title, ...sections, ...(errands.length ? [make("h3", "Ask the referee"), make("div.grid", ...errands)] : []));
+}
+
+/** @param {Page} page @param {Said} said */
+function saying(page, { seat, text }) {
+  return make(seat === page.seat ? "p.said.own" : "p.said", make("b", seat === page.seat ? "You" : `The ${page.names[seat]}`), make("q", text));
+}
+
+/** @param {Board} board */
+function showTalk(board) {
+  const { page } = board;
+  const field = { name: "text", label: "Your words. They go to your opponent, and not into the record", needed: true };
+  showPaper("Talk", ...page.talk.map((it) => saying(page, it)), form([field], "Say it", (it) => board.send(`say ${it.text}`)));
+}
+
+/** @param {Board} board */
+async function showSharing(board) {
+  const { url } = await call("share");
+  const link = Object.assign(document.createElement("input"), { value: url, readOnly: true, ariaLabel: "The link" });
+  const copy = button("button.chief", "Copy the link", async () => {
+    link.select();
+    copy.textContent = await navigator.clipboard.writeText(url).then(() => "Copied", () => "Copy it from the box");
+  });
+  const withdraw = button("button", "Withdraw it", () => board.send("watch link off"));
+  showPaper("The spectators' link", make("p", "Pass it to anyone. It shows the map and the log, and no hand or talk. Either player can withdraw it."), link, make("div.chips", copy, withdraw));
 }

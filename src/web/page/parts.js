@@ -11,10 +11,12 @@
 /** @typedef {{frame: number[], art: string, svg: string, corners: number[][], hexes: Record<string, {x: number, y: number, about: string}>, credit: string | null}} Ground */
 /** @typedef {{path: string[], counter: string | null, from: string[], at: string | null, lost: number, falls: boolean, dice: string[]}} Cue */
 /** @typedef {{turn: number, index: number, words: Block[], cue: Cue}} Beat */
+/** @typedef {{seat: number, turn: number, text: string}} Said */
 /**
  * @typedef {{stamp: string, game: string, rules: string, title: string, names: string[], seat: number | null, to_move: number | null,
  *   step: number, turn: number, started: boolean, over: boolean, winner: number | null, paused: boolean, computer: boolean, hotseat: boolean,
- *   local: boolean, headline: string, due: string | null, task: string[], asked: string[], draw_offered: boolean, cards: Block[], map: Drawing,
+ *   local: boolean, headline: string, due: string | null, task: string[], asked: string[], shared: boolean,
+ *   talk: Said[], draw_offered: boolean, cards: Block[], map: Drawing,
  *   still: Spread | null, beats: Beat[], on_move: boolean, revision: number, draft: string[], forecast: Block[], menu: Menu | null}} Page
  */
 

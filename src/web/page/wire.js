@@ -30,7 +30,7 @@ const successors = {
 async function post(path, body) {
   for (let failures = 0; ; failures++) {
     const used = secret();
-    const sent = { method: "POST", body: JSON.stringify(body), headers: { authorization: `Bearer ${used}` }, signal: AbortSignal.timeout(30000) };
+    const sent = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body), headers: { authorization: `Bearer ${used}` }, signal: AbortSignal.timeout(30000) };
     const answer = await fetch(path, sent).then(async (it) => ({ status: it.status, facts: await it.json() })).catch(() => null);
     if (answer && answer.status !== TOO_OFTEN) {
       if (failures) notify("");

@@ -1,12 +1,11 @@
 //! What a player hands a moderator: a record, a saved report or a replay page.
 
-use super::files;
-use crate::game::record::{self, Quoted};
+use super::decoded;
+use crate::game::record::Quoted;
 use anyhow::{Context, bail, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use mail_parser::{Message, MessageParser, MimeHeaders};
-use std::path::Path;
 
 /// A part or a header takes far more memory than its bytes, so a mail is limited in these too.
 const MOST_MAIL_LINES: usize = 1_000_000;
@@ -34,19 +33,14 @@ pub struct Exhibit {
 }
 
 impl Exhibit {
-    pub fn open(path: &Path) -> anyhow::Result<Vec<Self>> {
-        Self::read(path, &files::within(path, record::MOST_BYTES)?)
-    }
-
     /// A mail gives one for each report in it, since a player may forward several.
-    fn read(path: &Path, bytes: &[u8]) -> anyhow::Result<Vec<Self>> {
-        let file = path.display().to_string();
+    pub fn read(file: &str, bytes: &[u8]) -> anyhow::Result<Vec<Self>> {
         if let Some((_, what)) = MISTAKES.iter().find(|(start, _)| bytes.starts_with(start)) {
             bail!("{file} is {what}, so nothing was checked. {WANTED}");
         }
         if !is_mail(bytes) {
-            let record = Some(record_in(files::decoded(path, bytes)?).context(file.clone())?);
-            return Ok(vec![Self { file, record, seal: None }]);
+            let record = Some(record_in(decoded(file, bytes)?).context(file.to_owned())?);
+            return Ok(vec![Self { file: file.to_owned(), record, seal: None }]);
         }
         let lines = bytes.split(|byte| *byte == b'\n');
         let encloses =
@@ -59,10 +53,11 @@ impl Exhibit {
         let mail =
             MessageParser::default().parse(bytes).with_context(|| format!("{file} is not mail"))?;
         let mut found = Vec::new();
-        Self::take_from(&mail, path, &mut found)?;
+        Self::take_from(&mail, file, &mut found)?;
         let several = found.len() > 1;
         for (exhibit, number) in found.iter_mut().zip(1..) {
-            exhibit.file = if several { format!("{file}, report {number}") } else { file.clone() };
+            exhibit.file =
+                if several { format!("{file}, report {number}") } else { file.to_owned() };
         }
         ensure!(
             !found.is_empty(),
@@ -71,7 +66,22 @@ impl Exhibit {
         Ok(found)
     }
 
-    fn take_from(mail: &Message<'_>, path: &Path, found: &mut Vec<Self>) -> anyhow::Result<()> {
+    /// Those that hold a record. The others' seals are added to `seals`.
+    pub fn with_records<'a>(
+        all: &'a [Self],
+        seals: &mut Vec<Quoted>,
+    ) -> anyhow::Result<Vec<&'a Self>> {
+        let (with_records, bare): (Vec<_>, Vec<_>) = all.iter().partition(|it| it.record.is_some());
+        seals.extend(bare.iter().filter_map(|exhibit| exhibit.seal.clone()));
+        ensure!(
+            !with_records.is_empty(),
+            "no record is attached to that report, so nothing was checked. Give a record beside it: \
+             a player gets one by sending \"record\""
+        );
+        Ok(with_records)
+    }
+
+    fn take_from(mail: &Message<'_>, file: &str, found: &mut Vec<Self>) -> anyhow::Result<()> {
         let named = |ending: &str| {
             let ends = |name: &str| name.to_lowercase().contains(ending);
             let parts =
@@ -91,11 +101,11 @@ impl Exhibit {
             found.extend(seal.take().map(|seal| Self { seal: Some(seal), ..Self::default() }));
         }
         for part in attached {
-            let record = Some(record_in(files::decoded(path, part.contents())?)?);
+            let record = Some(record_in(decoded(file, part.contents())?)?);
             found.push(Self { record, seal: seal.take(), ..Self::default() });
         }
         let mut enclosed = mail.attachments().filter_map(|part| part.message());
-        enclosed.try_for_each(|mail| Self::take_from(mail, path, found))
+        enclosed.try_for_each(|mail| Self::take_from(mail, file, found))
     }
 }
 

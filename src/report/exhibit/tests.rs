@@ -85,7 +85,7 @@ fn no_damage_to_a_record_a_report_or_a_page_breaks_verify_or_passes_for_the_true
     for seed in 0..400 * std::env::var("FUZZ").map_or(1, |times| times.parse().unwrap()) {
         let mut luck = Seeded::new(seed, 0);
         let bytes = damaged(samples[luck.below(samples.len())], &mut luck);
-        for exhibit in Exhibit::read(Path::new("file"), &bytes).unwrap_or_default() {
+        for exhibit in Exhibit::read("file", &bytes).unwrap_or_default() {
             let Some(text) = exhibit.record else { continue };
             let text = if luck.below(3) > 0 { relinked(&text) } else { text };
             let record = Record::read(&text);
