@@ -6,6 +6,8 @@ mod doctor;
 mod files;
 mod games;
 mod mail;
+#[cfg(test)]
+mod manual;
 mod moderate;
 mod outbox;
 mod output;

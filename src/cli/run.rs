@@ -19,7 +19,7 @@ use tracing_subscriber::prelude::*;
 /// A referee for wargames played by mail and chat, with dice that anyone can check.
 #[derive(Parser)]
 #[command(name = "risorgimento", version)]
-struct Cli {
+pub(super) struct Cli {
     #[command(flatten)]
     places: settings::Places,
     /// Print one JSON value

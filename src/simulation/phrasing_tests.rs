@@ -75,6 +75,25 @@ fn nine_in_ten_of_a_newcomers_phrases_are_understood_and_none_is_misread() {
     assert!(missed.len() * 10 <= meant.count(), "{missed:#?}");
 }
 
+#[test]
+fn the_manuals_examples_of_own_words_are_read_as_it_says() {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/reference/orders.md");
+    let (page, tables) = (std::fs::read_to_string(page).unwrap(), tables());
+    let rows = page.split_once("| You write |").unwrap().1.lines().skip(2);
+    let rows: Vec<_> = rows.take_while(|row| row.starts_with('|')).collect();
+    assert!(!rows.is_empty());
+    for row in rows {
+        let mut cells = row.split('|').skip(1).map(|cell| cell.split('`').skip(1).step_by(2));
+        let (typed, strict) = (cells.next().unwrap(), cells.next().unwrap());
+        let strict = strict.collect::<Vec<_>>().join("\n");
+        for typed in typed {
+            let agrees =
+                |table| ruling(table, typed).is_ok_and(|it| Ok(it) == ruling(table, &strict));
+            assert!(tables.values().any(agrees), "{typed}");
+        }
+    }
+}
+
 fn wrapped(message: &str, width: usize) -> String {
     let options = textwrap::Options::new(width)
         .break_words(false)

@@ -14,7 +14,7 @@ fn a_date_may_go_without_quotes() {
 #[test]
 fn the_manuals_scenario_loads() {
     let page = include_str!("../../../../docs/reference/scenarios-operational.md");
-    let text = page.split("```").nth(1).unwrap().trim_start_matches("toml");
+    let text = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     assert!(read(text).unwrap().edition.second().is_some());
 }
 
