@@ -7,6 +7,7 @@ mod app;
 mod backup;
 mod channel;
 mod cli;
+mod club;
 mod computer;
 mod dice;
 mod discord;

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod backup;
+mod club;
 mod demo;
 mod doctor;
 mod files;

@@ -3,8 +3,8 @@
 use super::output::{Log, Output, tell};
 use super::settings::{self, Settings};
 use super::{
-    backup, demo, doctor, files, games, mail, moderate, play, scenarios, serve, simulate, table,
-    verify, views, witness,
+    backup, club, demo, doctor, files, games, mail, moderate, play, scenarios, serve, simulate,
+    table, verify, views, witness,
 };
 use crate::report::Templates;
 use clap::{CommandFactory, Parser};
@@ -91,6 +91,8 @@ enum Stored {
     Export(views::Export),
     /// Pause, resume, extend, replace, roll back, forfeit or adjourn
     Moderate(moderate::Args),
+    /// Ask the club for its members or its offers, or ask on a member's behalf
+    Club(club::Args),
     /// Copy the database, even while the bot runs
     Backup { file: PathBuf },
     /// Return to a backup without using any die twice
@@ -160,6 +162,7 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
             | Stored::Order(_)
             | Stored::Show(_)
             | Stored::Moderate(_)
+            | Stored::Club(_)
             | Stored::Restore(_)
     );
     let output = match command {
@@ -173,6 +176,7 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
         Stored::Log(args) => views::log(referee, &args).await,
         Stored::Backup { file } => backup::backup(referee, &settings.database, &file).await,
         Stored::Restore(args) => backup::restore(referee, &args).await,
+        Stored::Club(args) => club::club(referee, args).await,
         Stored::Games => views::games(referee).await,
         Stored::Export(args) => views::export(referee, &args, as_json).await,
         Stored::Moderate(args) => moderate::moderate(referee, args).await,

@@ -5,7 +5,7 @@ use super::output::Output;
 use crate::app::App;
 use crate::channel::Account;
 use crate::mail::{MailFile, MailSettings};
-use crate::referee::{Club, Expiry, Moderator, Referee, Terms};
+use crate::referee::{Addresses, Club, Expiry, Moderator, Policy, Referee, Terms};
 use crate::referee::{minutes_or_months, span, stored_zone, zone};
 use crate::report::Templates;
 use crate::rules::{KeyError, Source};
@@ -28,6 +28,7 @@ struct File {
     zone: Option<String>,
     witness: Option<String>,
     deadlines: Deadlines,
+    club: ClubTable,
     discord: crate::discord::Settings,
     moderators: Vec<NamedModerator>,
     mail: MailFile,
@@ -41,6 +42,31 @@ struct Deadlines {
     grace: Option<String>,
     away: Option<String>,
     on_expiry: Expiry,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ClubTable {
+    may_join: Option<Vec<String>>,
+    open_to_mail: Vec<String>,
+    expire_after: Option<String>,
+}
+
+impl ClubTable {
+    fn policy(&self) -> Result<Policy, KeyError> {
+        let may_join = self.may_join.as_deref().map(Addresses::read).transpose();
+        let server = |id: &String| {
+            let why = format!("\"{id}\" is not a Discord server's id, which is a long number");
+            let id = id.trim().parse::<std::num::NonZeroU64>();
+            id.map(|id| id.to_string()).map_err(|_| KeyError::new("club.open_to_mail", why))
+        };
+        Ok(Policy {
+            may_join: may_join.map_err(|why| KeyError::new("club.may_join", why))?,
+            open_to_mail: self.open_to_mail.iter().map(server).collect::<Result<_, _>>()?,
+            expire_after: read("club.expire_after", &self.expire_after, span)?
+                .unwrap_or(Policy::default().expire_after),
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -236,6 +262,7 @@ impl File {
             own: None,
             board: None,
             terms,
+            policy: self.club.policy()?,
             zone: read("zone", &self.zone, club_zone)?,
             witness: read("witness", &self.witness, str::parse)?,
         })

@@ -4,6 +4,7 @@ use super::bot::Bot;
 use super::builder::{build, confirm, typed};
 use super::call::{Ask, Call, SlashCommand};
 use super::challenge::{accept, challenge, thread};
+use super::club;
 use super::controls::{Action, Control};
 use super::direct::notify;
 use super::links::{board, other_page};
@@ -95,6 +96,11 @@ pub async fn answer(bot: &Bot, call: &Call) -> Post {
 }
 
 async fn route(bot: &Bot, call: &Call) -> Result<Post> {
+    if let Ask::Command(command) = &call.ask
+        && let Some(command) = club::read(command)?
+    {
+        return club::ask(bot, call, &command).await;
+    }
     let named = match &call.ask {
         Ask::Command(command) => match command.name.as_str() {
             "challenge" => return challenge(bot, call, command).await,
@@ -123,6 +129,9 @@ async fn route(bot: &Bot, call: &Call) -> Result<Post> {
         }
     };
     let game = PostedGame::meant_by(&bot.referee, &call.visitor, named).await?;
+    if game.is_played_by(&call.visitor) {
+        club::greet(bot, call).await?;
+    }
     let mut post = about_game(bot, call, &game).await.unwrap_or_else(|error| {
         // Whoever pressed an old button gets a live one.
         let pressed = matches!(call.ask, Ask::Press { .. });

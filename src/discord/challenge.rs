@@ -3,6 +3,7 @@
 use super::api::Request;
 use super::bot::Bot;
 use super::call::{Call, SlashCommand};
+use super::club::greet;
 use super::login::lacking;
 use super::markdown::escape;
 use super::orders::news;
@@ -103,6 +104,7 @@ pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result
     let on_expiry = command.get("on_expiry").map(str::parse).transpose().map_err(denied)?;
     let terms = bot.referee.club.terms.with(command.get("deadline"), on_expiry).map_err(denied)?;
 
+    greet(bot, call).await?;
     let (secrets, witness) = (Secrets::random()?, bot.referee.witness_for(&*scenario, None).await?);
     let Some(mut tx) = bot.referee.begin_message(&call.message_id()).await? else {
         return bot.repeated();
@@ -130,6 +132,7 @@ pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result
 }
 
 pub async fn accept(bot: &Bot, call: &Call, game: &PostedGame, phrase: &str) -> Result<Post> {
+    greet(bot, call).await?;
     let (id, player) = (call.message_id(), &call.visitor.account);
     let Some((seat, letter)) = bot.referee.accept(&id, &game.id, player, phrase).await? else {
         return bot.repeated();

@@ -116,6 +116,7 @@ pub fn all() -> Vec<CreateCommand> {
             vec![one_of("by", "For all your games", &["ping", DIRECT]).required(true)],
         ),
         command("help", "How to play here", vec![]),
+        club(),
         table(),
         moderate(),
     ]
@@ -138,6 +139,20 @@ fn challenge() -> CreateCommand {
         member("player", "For managers of the server: who takes the side, if not you"),
     ];
     command("challenge", "Start a game", options)
+}
+
+fn club() -> CreateCommand {
+    let requests = vec![
+        subcommand("help", "What the club offers", vec![]),
+        subcommand("profile", "See what the club knows of you", vec![]),
+        subcommand("members", "List this server's members", vec![]),
+        subcommand(
+            "name",
+            "Choose the name that other players see",
+            vec![text("name", "Up to 32 characters").required(true)],
+        ),
+    ];
+    command("club", "You and the club", requests)
 }
 
 fn table() -> CreateCommand {

@@ -2,6 +2,7 @@
 
 use super::api::Failure;
 use super::bot::Bot;
+use super::club;
 use super::direct::{prefers_direct, send_direct};
 use super::links;
 use super::login::{BAD_TOKEN, lacking};
@@ -45,7 +46,14 @@ async fn deliver(bot: &Bot, parcel: &Parcel) -> Result<(), Undelivered> {
             .await
             .map_err(|error| Undelivered::Never(error.to_string()));
     }
-    let id = parcel.letter.game.as_deref().unwrap_or_default();
+    let Some(id) = parcel.letter.game.as_deref() else {
+        // No clock waits for it, so a refusal that will stand is the end of it.
+        return club::deliver(bot, parcel).await.map_err(|error| match error.downcast_ref() {
+            Some(&Failure::Wait(wait)) => Undelivered::Later(error.to_string(), Some(wait)),
+            Some(failure) if failure.is_passing() => later(error),
+            _ => Undelivered::Never(error.to_string()),
+        });
+    };
     let game = PostedGame::read(&bot.referee, id).await.map_err(later)?;
     let Err(error) = send(bot, &game, parcel).await else {
         // The letter has gone, so a failure here must not send it again; the next one will mend the note.

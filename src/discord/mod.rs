@@ -7,6 +7,7 @@ mod builder;
 mod buttons;
 mod call;
 mod challenge;
+mod club;
 mod commands;
 mod controls;
 mod courier;

@@ -1,6 +1,7 @@
 //! The `[mail]` table of the host's settings.
 
 use crate::channel::{Account, Channel, with_ascii_domain};
+use crate::referee::Addresses;
 use crate::rules::KeyError;
 use lettre::message::Mailbox;
 use serde::Deserialize;
@@ -86,8 +87,7 @@ pub struct MailSettings {
     pub set_aside: PathBuf,
     /// Where `mail deliver` notes the messages that it has left with the mail server.
     pub(super) deferred: PathBuf,
-    /// Addresses, `@domain`s, or `anyone`.
-    pub(super) may_start: Vec<String>,
+    pub(super) may_start: Addresses,
 }
 
 /// The environment overrules the file.
@@ -122,12 +122,6 @@ impl MailFile {
             KeyError::new("mail.address", format!("\"{typed}\" is not a mail address"))
         })?;
         address.name.get_or_insert_with(|| "Risorgimento".to_owned());
-        let starter = |typed: &String| match typed.trim().to_lowercase() {
-            many if many == "anyone" || many.starts_with('@') => Ok(with_ascii_domain(&many)),
-            one => Account::mail(&one).map(|player| player.address).map_err(|why| {
-                KeyError::new("mail.may_start", format!("{why}, an \"@domain\" or \"anyone\""))
-            }),
-        };
         let server = |name: &str, file: &Option<ServerFile>| {
             file.as_ref().map(|file| self.server(name, file, &address)).transpose()
         };
@@ -140,7 +134,8 @@ impl MailFile {
             folder: folder.unwrap_or_else(|| data_folder.join("outbox")),
             set_aside: data_folder.join("set-aside"),
             deferred: data_folder.join("deferred"),
-            may_start: self.may_start.iter().map(starter).collect::<Result<_, _>>()?,
+            may_start: Addresses::read(&self.may_start)
+                .map_err(|why| KeyError::new("mail.may_start", why))?,
             address: Mailbox {
                 email: with_ascii_domain(address.email.as_ref()).parse().unwrap_or(address.email),
                 name: address.name,
@@ -220,13 +215,6 @@ impl MailSettings {
     /// The bot's own.
     pub fn account(&self) -> Account {
         Account { channel: Channel::Mail, address: self.address.email.to_string().to_lowercase() }
-    }
-
-    pub(super) fn lets_start(&self, player: &Account) -> bool {
-        self.may_start.iter().any(|allowed| {
-            let of_domain = allowed.starts_with('@') && player.address.ends_with(allowed);
-            allowed == "anyone" || *allowed == player.address || of_domain
-        })
     }
 }
 

@@ -62,6 +62,8 @@ pub struct Letter {
     pub calls: Vec<String>,
     /// It tells of something that a moderator should see to.
     pub summons: bool,
+    /// It is about no game, and is addressed to a venue for all there to read.
+    pub public: bool,
     pub due: Option<Timestamp>,
     /// What the link under its headline opens, if the club has a board.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,7 +96,18 @@ impl Templates {
 
     /// The template `letters/NAME.txt`, whose first line is the headline.
     pub fn letter(&self, kind: Kind, name: &str, facts: Value) -> anyhow::Result<Letter> {
-        let text = self.render(&format!("letters/{name}.txt"), facts)?;
+        self.letter_from(kind, &format!("letters/{name}.txt"), facts)
+    }
+
+    /// Likewise from `club/NAME.txt`, which is told whether its reader has buttons and commands.
+    pub fn club_letter(&self, name: &str, at_venue: bool, facts: Value) -> anyhow::Result<Letter> {
+        let mut facts = if facts.is_object() { facts } else { json!({ "list": facts }) };
+        facts["at_venue"] = at_venue.into();
+        self.letter_from(Kind::Notice, &format!("club/{name}.txt"), facts)
+    }
+
+    fn letter_from(&self, kind: Kind, template: &str, facts: Value) -> anyhow::Result<Letter> {
+        let text = self.render(template, facts)?;
         let (headline, body) = text.trim_start().split_once('\n').unwrap_or((&text, ""));
         Ok(Letter {
             kind,

@@ -26,6 +26,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("preferences", include_str!("../../migrations/0008_preferences.sql")),
     ("threads", include_str!("../../migrations/0009_threads.sql")),
     ("links", include_str!("../../migrations/0010_links.sql")),
+    ("club", include_str!("../../migrations/0011_club.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.

@@ -63,6 +63,8 @@ pub async fn take_game(from: &mut Tx, to: &mut Tx, game: &str) -> Result<()> {
         "drafts",
         "deliveries",
         "invitations",
+        "reminders",
+        "rematches",
         "outbox",
     ] {
         query(&format!("DELETE FROM {table} WHERE game = $1"), params![game])

@@ -1,13 +1,18 @@
 //! People: their accounts, preferences, aliases, opt-outs and invitations.
 
 use super::sql::{Row, Tx, params};
-use crate::channel::Account;
+use crate::channel::{Account, Channel};
 use anyhow::{Context, Result};
 
 /// A person, with their preferences. They hold seats through their accounts.
 #[derive(Clone)]
 pub struct Member {
     pub id: i64,
+    pub name: Option<String>,
+    /// At most one on each channel.
+    pub accounts: Vec<Account>,
+    /// Where they would be told of their games, if they have several accounts.
+    pub told_by: Option<Channel>,
     /// The time zone that they named.
     pub zone: Option<String>,
     /// Their mail has no picture, and no attachment that they did not ask for.
@@ -18,16 +23,31 @@ pub struct Member {
     pub no_links: bool,
 }
 
+/// What other players call a member. It is never an address.
+pub(super) fn shown_name(id: i64, name: &str) -> String {
+    if name.is_empty() { format!("Player #{:04}", id % 10_000) } else { name.to_owned() }
+}
+
 impl Member {
-    /// Nobody, for the row of a seat that no person holds.
-    pub(super) fn of(row: &Row) -> Result<Option<Self>> {
-        let id = row.number("member")?;
-        if id == 0 {
-            return Ok(None);
-        }
+    pub fn shown_name(&self) -> String {
+        shown_name(self.id, self.name.as_deref().unwrap_or_default())
+    }
+
+    pub fn account(&self, channel: Channel) -> Option<&Account> {
+        self.accounts.iter().find(|account| account.channel == channel)
+    }
+
+    /// From a row for each of their accounts. One who has been forgotten has a row with none.
+    pub(super) fn of(rows: &[Row]) -> Result<Option<Self>> {
+        let Some(row) = rows.first() else { return Ok(None) };
+        let given = |column| row.text(column).map(|text| Some(text).filter(|it| !it.is_empty()));
+        let accounts = rows.iter().filter(|row| row.text("channel").is_ok_and(|it| !it.is_empty()));
         Ok(Some(Self {
-            id,
-            zone: Some(row.text("zone")?).filter(|zone| !zone.is_empty()),
+            id: row.number("id")?,
+            name: given("name")?,
+            accounts: accounts.map(Row::account).collect::<Result<_>>()?,
+            told_by: given("told_by")?.as_deref().map(Channel::named).transpose()?,
+            zone: given("zone")?,
             text_only: row.number("text_only")? == 1,
             direct_messages: row.number("direct_messages")? == 1,
             no_links: row.number("no_links")? == 1,
@@ -35,11 +55,24 @@ impl Member {
     }
 }
 
+pub async fn with_id(tx: &mut Tx, id: i64) -> Result<Option<Member>> {
+    let sql = "SELECT members.*, COALESCE(channel, '') AS channel, COALESCE(address, '') AS address
+               FROM members LEFT JOIN accounts ON member = id WHERE id = $1";
+    Member::of(&tx.rows(sql, params![id]).await?)
+}
+
 /// The member whose account this is, if it is anyone's.
 pub async fn find(tx: &mut Tx, Account { channel, address }: &Account) -> Result<Option<Member>> {
     let sql = "SELECT * FROM accounts JOIN members ON id = member
-               WHERE channel = $1 AND address = $2";
-    tx.rows(sql, params![channel.name(), address]).await?.first().map_or(Ok(None), Member::of)
+               WHERE member IN (SELECT member FROM accounts WHERE channel = $1 AND address = $2)";
+    Member::of(&tx.rows(sql, params![channel.name(), address]).await?)
+}
+
+/// Whether this account's member has had a seat in a game that began.
+pub async fn has_played(tx: &mut Tx, Account { channel, address }: &Account) -> Result<bool> {
+    let sql = "SELECT game FROM seats JOIN games ON id = game WHERE turn > 0 AND member IN (
+                   SELECT member FROM accounts WHERE channel = $1 AND address = $2) LIMIT 1";
+    tx.exists(sql, params![channel.name(), address]).await
 }
 
 /// The member whose account this is, who is made if need be.
@@ -70,8 +103,8 @@ pub async fn save(tx: &mut Tx, member: &Member) -> Result<()> {
 /// Brings in another database's members, whose ids may be different, and gives each seat its own again.
 /// Only a later copy of the same database can turn a preference off.
 pub(super) async fn merge(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()> {
-    for row in from.rows("SELECT * FROM accounts JOIN members ON id = member", params![]).await? {
-        let theirs = Member::of(&row)?.context("an account has no member")?;
+    for row in from.rows("SELECT * FROM accounts", params![]).await? {
+        let theirs = find(from, &row.account()?).await?.context("an account has no member")?;
         let ours = enrol(to, &row.account()?).await?;
         let merged = Member {
             id: ours.id,
@@ -79,6 +112,7 @@ pub(super) async fn merge(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<
             text_only: theirs.text_only || (ours.text_only && !is_later),
             direct_messages: theirs.direct_messages || (ours.direct_messages && !is_later),
             no_links: theirs.no_links || (ours.no_links && !is_later),
+            ..theirs
         };
         save(to, &merged).await?;
     }

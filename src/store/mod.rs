@@ -11,6 +11,7 @@ pub mod games;
 pub mod inbox;
 pub mod links;
 pub mod members;
+pub mod names;
 pub mod outbox;
 pub mod posts;
 mod prune;

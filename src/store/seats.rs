@@ -1,6 +1,6 @@
 //! Who plays each game, and who else is sent its reports.
 
-use super::members::Member;
+use super::members::{self, Member};
 use super::sql::{Row, Tx, params};
 use crate::channel::{Account, Channel, Player};
 use anyhow::Result;
@@ -16,21 +16,20 @@ pub struct SeatRow {
 
 /// In the order of their sides' ids.
 pub async fn of(tx: &mut Tx, game: &str) -> Result<Vec<SeatRow>> {
-    let sql = "SELECT seats.*, COALESCE(zone, '') AS zone, COALESCE(text_only, 0) AS text_only,
-        COALESCE(no_links, 0) AS no_links,
-                      COALESCE(direct_messages, 0) AS direct_messages
-               FROM seats LEFT JOIN members ON id = member
-               WHERE game = $1 ORDER BY side";
-    let read = |row: &Row| {
-        Ok(SeatRow {
+    let mut seats = Vec::new();
+    for row in tx.rows("SELECT * FROM seats WHERE game = $1 ORDER BY side", params![game]).await? {
+        seats.push(SeatRow {
             side: row.text("side")?,
             player: Player::stored(&row.text("channel")?, row.text("address")?)?,
-            member: Member::of(row)?,
+            member: match row.number("member")? {
+                0 => None,
+                id => members::with_id(tx, id).await?,
+            },
             awaited: row.number("awaited")? == 1,
             details: row.text("details")?,
-        })
-    };
-    tx.rows(sql, params![game]).await?.iter().map(read).collect()
+        });
+    }
+    Ok(seats)
 }
 
 pub async fn save(tx: &mut Tx, game: &str, seat: &SeatRow) -> Result<()> {

@@ -18,6 +18,8 @@ pub enum Limit {
     /// A player's `help`, `status`, `new` and `stop`, which need no code.
     Requests,
     Approvals,
+    /// The club's answers to mail that showed a live code.
+    Club,
     /// Answers to an address that plays no game.
     Stranger,
     /// Likewise, to all such addresses together: forged senders must not use up the provider's quota.
@@ -46,7 +48,7 @@ impl Limit {
 
     fn a_day(self) -> i64 {
         match self {
-            Self::AllStrangers | Self::AllNewcomers => 100,
+            Self::AllStrangers | Self::AllNewcomers | Self::Club => 100,
             Self::Refusals => 20,
             Self::Requests | Self::NewGames | Self::SetAside => 10,
             Self::SpentCodes | Self::Codeless => 5,

@@ -1,9 +1,11 @@
 //! Deciding what each message is, and passing it to whatever answers it.
 
+use super::club::{self, Plea};
 use super::envelope::{Envelope, Fingerprint, holder};
 use super::limits::{Limit, send_to_seat_within};
 use super::{bounces, enrolment, moderators, replies};
 use crate::channel::Account;
+use crate::club::{Asker, greet};
 use crate::dice::Hash;
 use crate::mail::parse::block::{BlockError, one_a_line};
 use crate::mail::parse::incoming::Incoming;
@@ -41,6 +43,8 @@ pub enum Outcome {
     Asked(&'static str),
     #[error("a moderator's message was answered")]
     Moderated,
+    #[error("a request to the club was answered")]
+    Club,
     #[error("a confirmation was answered")]
     Confirmed,
     #[error("nothing was done. {0}")]
@@ -135,6 +139,16 @@ impl Desk {
             Parsed::Codeless(request) => return self.grant(mail, request).await,
             Parsed::Faulty { error, code, lines } => (error, code, lines),
         };
+        // Loose text is taken only if it is one sound request and no more.
+        let plea = Plea::read(&lines.join("\n")).filter(|plea| match error {
+            BlockError::NoCode | BlockError::WrongCode => code.is_none(),
+            BlockError::NoBlock => plea.is_sound(),
+            _ => false,
+        });
+        if let Some(plea) = plea {
+            club::without_code(mail, self.asker(incoming, from), &plea).await?;
+            return Ok(Outcome::Club);
+        }
         let why = error.to_string();
         match (code.map(issued).transpose()?, spent.first()) {
             (Some(issued), _) if replies::speaks_for(mail, issued).await? => {
@@ -149,6 +163,15 @@ impl Desk {
         Ok(Outcome::Unreadable(error))
     }
 
+    fn asker(&self, incoming: &Incoming, account: &Account) -> Asker {
+        Asker {
+            display_name: incoming.display_name.clone(),
+            welcome: self.settings.may_start.admits(account).then_some(true),
+            game: incoming.game.clone(),
+            ..Asker::new(&self.referee.club, account)
+        }
+    }
+
     /// A machine gets no answer, but a bounce is noted.
     async fn ignore(&self, incoming: &Incoming, why: &'static str, old: bool) -> Result<Outcome> {
         if let Some((postmark, reason)) = incoming.bounce.as_ref().filter(|_| !old) {
@@ -158,7 +181,7 @@ impl Desk {
     }
 
     async fn grant(&self, mail: Envelope<'_>, request: Codeless) -> Result<Outcome> {
-        let may_start = self.settings.lets_start(mail.from);
+        let may_start = self.settings.may_start.admits(mail.from);
         match &request {
             Codeless::Help => replies::send_help(mail, may_start).await?,
             Codeless::Status => replies::send_status(mail).await?,
@@ -189,13 +212,27 @@ impl Desk {
         let lines = replies::without_confirmation(&lines).to_vec();
         let (holder, text) = (holder(issued), one_a_line(&lines).join("\n"));
         let as_holder = Envelope { from: &holder, ..mail };
+        let mut asker = self.asker(incoming, &holder);
+        if let Purpose::Seat { game, .. } = &issued.purpose {
+            asker.game = Some(game.clone());
+        }
+        if let Purpose::Seat { .. } | Purpose::NewGame(_) = issued.purpose {
+            greet(mail.referee, &asker).await?;
+        }
+        if let Some(plea) = Plea::read(&lines.join("\n")) {
+            club::with_live_code(as_holder, &asker, issued, &plea).await?;
+            return Ok(Outcome::Club);
+        }
         let done = match &issued.purpose {
+            Purpose::Club { .. } => {
+                club::confirm(as_holder, asker, issued, &text).await.map(|()| Outcome::Club)
+            }
             Purpose::Seat { .. } => play(incoming, as_holder, issued, lines).await,
             Purpose::Moderator => {
                 moderators::obey(as_holder, &issued.code, &text).await.map(|()| Outcome::Moderated)
             }
             Purpose::NewGame(_) | Purpose::Resume => {
-                let may_start = self.settings.lets_start(&holder);
+                let may_start = self.settings.may_start.admits(&holder);
                 enrolment::confirm(as_holder, issued, &text, may_start)
                     .await
                     .map(|()| Outcome::Confirmed)

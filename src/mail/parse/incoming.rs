@@ -22,6 +22,8 @@ pub struct Incoming {
     pub id: String,
     pub message_id: Option<String>,
     pub from: Option<Account>,
+    /// The name before the sender's address.
+    pub display_name: String,
     /// The sender's offset from UTC, in seconds.
     pub offset: Option<i32>,
     pub subject: String,
@@ -99,12 +101,14 @@ impl Incoming {
             let seconds = i32::from(date.tz_hour) * 3600 + i32::from(date.tz_minute) * 60;
             if date.tz_before_gmt { -seconds } else { seconds }
         });
+        let name = head.from().and_then(|from| from.first()?.name());
         let subject = head.subject().unwrap_or_default();
         let thread = ["In-Reply-To", "References"].map(|name| head.header_raw(name));
         let threaded = thread.into_iter().flatten().find_map(|ids| Postmark::find(ids.as_bytes()));
         Self {
             message_id: head.message_id().map(str::to_owned),
             from: sender(head),
+            display_name: name.unwrap_or_default().chars().take(200).collect(),
             offset,
             subject: subject.to_owned(),
             game: threaded.map(|postmark| postmark.game).or_else(|| game_in(subject)),

@@ -1,6 +1,7 @@
 //! The channel and the referee together, from raw mail in to raw mail out.
 
 mod campaign;
+mod club;
 mod enrolment;
 mod faults;
 mod fuzz;
@@ -54,7 +55,7 @@ impl Office {
         let moderators =
             vec![Moderator { name: "The secretary".to_owned(), accounts: vec![person(MODERATOR)] }];
         let folder = tempfile::tempdir().unwrap();
-        let may_start = vec!["@game.test".to_owned()];
+        let may_start = crate::referee::Addresses::read(&["@game.test"]).unwrap();
         let settings = MailSettings { may_start, ..MailSettings::offline(folder.path()) };
         let (host, own) = (Some(person(HOST)), Some(settings.account()));
         let room = TestClub::new(Club { host, own, moderators, ..club }).await;

@@ -1,6 +1,7 @@
 //! What the host has settled for every game, and who may moderate.
 
 use super::occupant::Occupant;
+use super::policy::Policy;
 use crate::channel::Account;
 use crate::referee::time::terms::Terms;
 use crate::witness::Address;
@@ -14,6 +15,7 @@ pub struct Club {
     /// The bot's own account, which can neither play nor watch.
     pub own: Option<Account>,
     pub terms: Terms,
+    pub policy: Policy,
     /// For readers whose own zone is not known; else UTC.
     pub zone: Option<TimeZone>,
     /// For every new game that can have one.

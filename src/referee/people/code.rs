@@ -74,6 +74,10 @@ pub enum Purpose {
     NewGame(Challenge),
     /// To undo an opt-out.
     Resume,
+    /// To ask things of the club; and to confirm these words, which came with no code in this game's thread.
+    Club {
+        request: Option<(String, Option<String>)>,
+    },
 }
 
 /// A game that someone has asked for, and has yet to confirm.

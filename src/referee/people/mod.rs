@@ -3,3 +3,4 @@
 pub mod club;
 pub mod code;
 pub mod occupant;
+pub mod policy;

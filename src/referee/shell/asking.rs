@@ -14,8 +14,9 @@ use crate::witness::Address;
 use anyhow::{Context, Result, ensure};
 use futures_util::future::join_all;
 
-fn has_hands(scenario: &dyn Scenario) -> bool {
-    scenario.open(&mut Neutral).0.hand(Seat::A).is_some()
+/// A witness cannot hide hands or positions from the host.
+pub fn can_be_witnessed(scenario: &dyn Scenario) -> bool {
+    scenario.open(&mut Neutral).0.hand(Seat::A).is_none() && !scenario.is_foggy()
 }
 
 impl Referee {
@@ -44,7 +45,7 @@ impl Referee {
         named: Option<&Address>,
     ) -> Result<Option<Witness>> {
         let Some(address) = named.or(self.club.witness.as_ref()) else { return Ok(None) };
-        if has_hands(scenario) || scenario.is_foggy() {
+        if !can_be_witnessed(scenario) {
             let secret =
                 if scenario.is_foggy() { "a double-blind position" } else { "the hands of cards" };
             let why = format!(

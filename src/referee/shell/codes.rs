@@ -36,11 +36,11 @@ pub async fn look_up(tx: &mut Tx, code: &Code) -> anyhow::Result<Option<Issued>>
     codes::find(tx, &code.0).await?.map(issued).transpose()
 }
 
-/// A moderator's live code, which is issued if they have none.
-pub(super) async fn of_moderator(tx: &mut Tx, moderator: &Account) -> anyhow::Result<Code> {
-    let mut live = codes::live(tx, &moderator.address).await?.into_iter().flat_map(issued);
-    match live.find(|issued| issued.purpose == Purpose::Moderator) {
+/// The account's live code for this purpose, which is issued if it has none.
+pub async fn standing(tx: &mut Tx, to: &Account, purpose: &Purpose) -> anyhow::Result<Code> {
+    let mut live = codes::live(tx, &to.address).await?.into_iter().flat_map(issued);
+    match live.find(|issued| issued.purpose == *purpose) {
         Some(issued) => Ok(issued.code),
-        None => issue(tx, moderator, &Purpose::Moderator).await,
+        None => issue(tx, to, purpose).await,
     }
 }

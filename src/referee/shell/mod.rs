@@ -1,6 +1,6 @@
 //! The database's side of each request: load a game, let the rest of the referee change it, store it.
 
-mod asking;
+pub mod asking;
 pub mod codes;
 pub mod drafts;
 mod evidence;

@@ -20,7 +20,7 @@ use crate::store::games::{self, AT_ONCE, GameRow, Stage};
 use crate::store::links;
 use crate::store::seats::{self, SeatRow};
 use crate::store::service::Mark;
-use crate::store::{Tx, drafts, members, signing_key};
+use crate::store::{Tx, drafts, members, names, signing_key};
 use anyhow::{Context, Result, anyhow, ensure};
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
@@ -224,7 +224,9 @@ impl<'r> OpenGame<'r> {
                     let why =
                         format!("{} has asked for no mail from this referee", account.address);
                     ensure!(!members::has_opted_out(tx, account).await?, denied(why));
-                    *member = Some(members::enrol(tx, account).await?);
+                    let enrolled = members::enrol(tx, account).await?;
+                    names::add_to_scope(tx, &self.row.scope, enrolled.id).await?;
+                    *member = Some(enrolled);
                 }
             }
             if effects.aliases_revoked == Some(seat) {

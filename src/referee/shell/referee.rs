@@ -7,7 +7,7 @@ use crate::game::{Record, Scenario};
 use crate::referee::denied::denied;
 use crate::referee::letters::Reporter;
 use crate::referee::people::club::Club;
-use crate::referee::people::code::{as_issued, random_signs};
+use crate::referee::people::code::{Purpose, as_issued, random_signs};
 use crate::referee::state::GameState;
 use crate::registry;
 use crate::report::Grant;
@@ -78,7 +78,7 @@ impl Referee {
 
     /// The letter carries their code.
     pub async fn send_to_moderator(&self, tx: &mut Tx, to: &Account, letter: Letter) -> Result<()> {
-        let code = Some(codes::of_moderator(tx, to).await?.to_string());
+        let code = Some(codes::standing(tx, to, &Purpose::Moderator).await?.to_string());
         self.send(
             tx,
             to,

@@ -1,0 +1,79 @@
+//! The one way in. A command is one transaction, and one whose message has been seen does nothing.
+
+use super::asker::Asker;
+use super::command::Command;
+use super::members;
+use super::visit::{Reply, Visit};
+use crate::referee::{Denied, Referee};
+use crate::store::{self, Tx};
+use anyhow::Result;
+use futures_util::future::BoxFuture;
+use serde_json::json;
+
+/// A command that is ready to run, for a channel that has more to do in the same transaction.
+pub struct Door<'a> {
+    visit: Visit<'a>,
+    command: &'a Command,
+}
+
+/// Fails with `Denied` if it is not the asker's to ask. Gives nothing if message `id` was handled before.
+pub async fn run(
+    referee: &Referee,
+    id: &str,
+    asker: &Asker,
+    command: &Command,
+) -> Result<Option<Reply>> {
+    let door = Door::open(referee, asker, command).await?;
+    let Some(tx) = referee.begin_message(id).await? else { return Ok(None) };
+    let (tx, reply) = door.enter(tx).await?;
+    tx.commit().await.map(|()| Some(reply))
+}
+
+impl<'a> Door<'a> {
+    /// No transaction may be open, since a witness may have to be waited for.
+    pub async fn open(
+        referee: &'a Referee,
+        asker: &'a Asker,
+        command: &'a Command,
+    ) -> Result<Self> {
+        let witness = match referee.club.witness.as_ref().filter(|_| command.starts_games()) {
+            None => Ok(None),
+            Some(address) => match referee.meet_witness(address).await {
+                Ok(witness) => Ok(Some(witness)),
+                Err(error) => Err(error.downcast::<Denied>()?.0),
+            },
+        };
+        Ok(Self { visit: Visit { referee, asker, witness }, command })
+    }
+
+    /// After an error the transaction is undone.
+    pub fn enter(&self, mut tx: Tx) -> BoxFuture<'_, Result<(Tx, Reply)>> {
+        Box::pin(async move {
+            let visit = &self.visit;
+            self.turn_away_strangers(&mut tx).await?;
+            // A command that opens a game takes the transaction, and returns it with its reply.
+            let reply = match self.command {
+                Command::Help => visit.reply("help", json!({}))?,
+                Command::Profile => members::show_profile(visit, &mut tx).await?,
+                Command::Members => members::list(visit, &mut tx).await?,
+                Command::Name(name) => members::rename(visit, &mut tx, name).await?,
+            };
+            Ok((tx, reply))
+        })
+    }
+
+    /// Whoever is no member, and may not become one, is shown nothing of the club.
+    async fn turn_away_strangers(&self, tx: &mut Tx) -> Result<()> {
+        let Some(account) = &self.visit.asker.account else { return Ok(()) };
+        match self.command {
+            Command::Help => Ok(()),
+            Command::Profile | Command::Name(_)
+                if store::members::find(tx, account).await?.is_some() =>
+            {
+                Ok(())
+            }
+            _ if store::members::has_played(tx, account).await? => Ok(()),
+            _ => self.visit.admit(tx).await,
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Members' names, and the scopes from which each member may be seen.
+
+use super::members::shown_name;
+use super::sql::{Row, Tx, params};
+use anyhow::Result;
+use std::collections::HashMap;
+
+pub async fn set(tx: &mut Tx, member: i64, name: &str, key: &str) -> Result<()> {
+    let sql = "UPDATE members SET name = $2, name_key = $3 WHERE id = $1";
+    tx.run(sql, params![member, name, key]).await
+}
+
+/// By another member who shares a scope with this one.
+pub async fn is_taken(tx: &mut Tx, key: &str, member: i64) -> Result<bool> {
+    let sql = "SELECT id FROM members WHERE name_key = $1 AND id <> $2 AND EXISTS (
+                   SELECT 1 FROM memberships AS theirs JOIN memberships AS ours ON ours.scope = theirs.scope
+                   WHERE theirs.member = members.id AND ours.member = $2)";
+    tx.exists(sql, params![key, member]).await
+}
+
+pub async fn add_to_scope(tx: &mut Tx, scope: &str, member: i64) -> Result<()> {
+    let sql = "INSERT INTO memberships VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    tx.run(sql, params![scope, member]).await
+}
+
+/// The name that is shown for each member of a scope, by their id.
+pub async fn shown(tx: &mut Tx, scope: &str) -> Result<HashMap<i64, String>> {
+    let sql = "SELECT id, name FROM memberships JOIN members ON id = member WHERE scope = $1";
+    let read = |row: &Row| {
+        let id = row.number("id")?;
+        Ok((id, shown_name(id, &row.text("name")?)))
+    };
+    tx.rows(sql, params![scope]).await?.iter().map(read).collect()
+}
+
+/// The names of those who have one.
+pub async fn in_scope(tx: &mut Tx, scope: &str) -> Result<Vec<String>> {
+    let sql = "SELECT name FROM memberships JOIN members ON id = member
+               WHERE scope = $1 AND name_key <> ''";
+    tx.texts(sql, params![scope]).await
+}
