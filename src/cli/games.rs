@@ -27,6 +27,9 @@ pub struct New {
     /// The time for a turn, such as "36 hours", or "none" [default: 3 days]
     #[arg(long, value_name = "TIME")]
     deadline: Option<String>,
+    /// The most unused time that a side may save for later turns, such as "7 days" [default: none]
+    #[arg(long, value_name = "TIME")]
+    bank: Option<String>,
     /// When time runs out: tell (the moderators), pass or forfeit [default: tell]
     #[arg(long, value_name = "ACT")]
     on_expiry: Option<Expiry>,
@@ -88,6 +91,7 @@ pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
     let scenario = files::scenario_in_fog(&args.scenario, args.fog)?;
     let terms = referee.club.terms.with(args.deadline.as_deref(), args.on_expiry);
     let terms = terms.map_err(|why| anyhow!("--deadline: {why}"))?;
+    let terms = terms.with_bank(args.bank.as_deref()).map_err(|why| anyhow!("--bank: {why}"))?;
     let mut new = NewGame::new(scenario, [Player::Local, Player::Local], terms);
     args.fill_seats(&mut new)?;
     new.scope = args.server.map(|id| id.to_string()).unwrap_or_default();

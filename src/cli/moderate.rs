@@ -3,7 +3,7 @@
 use super::output::Output;
 use crate::channel::Player;
 use crate::dice::Hash;
-use crate::referee::{ActionDetails, Moderator, ModeratorAction, Referee, Ruling};
+use crate::referee::{ActionDetails, Amendment, Moderator, ModeratorAction, Referee, Ruling};
 use crate::report::{Block, Part};
 use crate::rules::Audience;
 use serde_json::json;
@@ -31,6 +31,24 @@ enum Action {
         /// Such as "3 days"
         #[arg(required = true)]
         time: Vec<String>,
+    },
+    /// Change the game's terms of time; any length may be "none"
+    Terms {
+        /// The time for a turn
+        #[arg(long, value_name = "TIME")]
+        deadline: Option<String>,
+        /// The most unused time that a side may save
+        #[arg(long, value_name = "TIME")]
+        bank: Option<String>,
+        /// The time from the deadline to the penalty
+        #[arg(long, value_name = "TIME")]
+        grace: Option<String>,
+        /// How long each player may be away in all
+        #[arg(long, value_name = "TIME")]
+        away: Option<String>,
+        /// When time runs out: tell (the moderators), pass or forfeit
+        #[arg(long, value_name = "ACT")]
+        on_expiry: Option<String>,
     },
     /// Give a side to another player
     Replace {
@@ -63,6 +81,11 @@ pub async fn moderate(
         Action::Extend { time } => {
             let details = ActionDetails { time: Some(&time.join(" ")), ..ActionDetails::default() };
             ModeratorAction::read("extend", details).map_err(anyhow::Error::msg)?
+        }
+        Action::Terms { deadline, bank, grace, away, on_expiry } => {
+            let given = [&deadline, &bank, &grace, &away, &on_expiry].map(Option::as_deref);
+            let amendment = Amendment::of(Amendment::NAMES.into_iter().zip(given));
+            ModeratorAction::Terms(amendment.map_err(anyhow::Error::msg)?)
         }
         Action::Replace { side, player } => ModeratorAction::Replace {
             side,

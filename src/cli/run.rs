@@ -89,7 +89,7 @@ enum Stored {
     Games,
     /// Print a game's record
     Export(views::Export),
-    /// Pause, resume, extend, replace, roll back, forfeit or adjourn
+    /// Pause, resume, extend, change terms, replace, roll back, forfeit or adjourn
     Moderate(moderate::Args),
     /// Ask the club for its members or its offers, or ask on a member's behalf
     Club(club::Args),

@@ -41,6 +41,7 @@ struct Deadlines {
     per_turn: Option<String>,
     grace: Option<String>,
     away: Option<String>,
+    bank: Option<String>,
     on_expiry: Expiry,
 }
 
@@ -232,6 +233,7 @@ impl File {
             grace: term("deadlines.grace", &set.grace)?
                 .map_or(usual.grace, Option::unwrap_or_default),
             away: term("deadlines.away", &set.away)?.map_or(usual.away, Option::unwrap_or_default),
+            bank: read("deadlines.bank", &set.bank, span)?.flatten().unwrap_or_default(),
             on_expiry: set.on_expiry,
         };
         let moderator = |(index, named): (usize, &NamedModerator)| {

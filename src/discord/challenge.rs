@@ -103,6 +103,7 @@ pub async fn challenge(bot: &Bot, call: &Call, command: &SlashCommand) -> Result
     players[seat] = player;
     let on_expiry = command.get("on_expiry").map(str::parse).transpose().map_err(denied)?;
     let terms = bot.referee.club.terms.with(command.get("deadline"), on_expiry).map_err(denied)?;
+    let terms = terms.with_bank(command.get("bank")).map_err(denied)?;
 
     greet(bot, call).await?;
     let (secrets, witness) = (Secrets::random()?, bot.referee.witness_for(&*scenario, None).await?);

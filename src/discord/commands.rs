@@ -122,6 +122,19 @@ pub fn all() -> Vec<CreateCommand> {
     ]
 }
 
+fn deadline() -> Opt {
+    suggested("deadline", "The time for a turn, such as 36 hours, or none")
+}
+
+fn bank() -> Opt {
+    suggested("bank", "The most unused time that a side may save, such as 1 week, or none")
+}
+
+fn on_expiry() -> Opt {
+    let about = "When time runs out: tell the moderators, pass or forfeit";
+    one_of("on_expiry", about, &["tell", "pass", "forfeit"])
+}
+
 fn challenge() -> CreateCommand {
     let options = vec![
         suggested("scenario", "What to play").required(true),
@@ -129,12 +142,9 @@ fn challenge() -> CreateCommand {
         member("opponent", "Whom you challenge; leave it out for anyone"),
         flag("computer", "Play against the computer"),
         flag("fog", "Double-blind: each side sees only what its troops have seen"),
-        suggested("deadline", "The time for a turn, such as 36 hours, or none"),
-        one_of(
-            "on_expiry",
-            "When time runs out: tell the moderators, pass or forfeit",
-            &["tell", "pass", "forfeit"],
-        ),
+        deadline(),
+        bank(),
+        on_expiry(),
         text("email", "For managers of the server: an opponent who plays by email"),
         member("player", "For managers of the server: who takes the side, if not you"),
     ];
@@ -194,11 +204,19 @@ fn moderate() -> CreateCommand {
     let time = suggested("time", "Such as 3 days").required(true);
     let line =
         number("line", "The record's line to return to; else before the last orders", 9_999_999);
+    let terms = vec![
+        deadline(),
+        bank(),
+        text("grace", "The time from the deadline to the penalty"),
+        text("away", "How long each player may be away in all"),
+        on_expiry(),
+    ];
     let acts = vec![
         subcommand("review", "See the game, and its latest orders by line", vec![game()]),
         act("pause", "Stop the game and its clock", vec![]),
         act("resume", "End a pause", vec![]),
         act("extend", "Give the side on move more time", vec![time]),
+        act("terms", "Change the game's terms of time", terms),
         act("replace", "Give a side to another player", replacement),
         act("rollback", "Return to an earlier position; no die is given back", vec![line]),
         act("forfeit", "End the game as a loss for one side", vec![side()]),

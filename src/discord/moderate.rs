@@ -7,7 +7,7 @@ use super::markdown::escape;
 use super::orders::news;
 use super::post::Post;
 use super::venue::PostedGame;
-use crate::referee::{ActionDetails, Moderator, ModeratorAction, Ruling, denied};
+use crate::referee::{ActionDetails, Amendment, Moderator, ModeratorAction, Ruling, denied};
 use crate::report::Part;
 use anyhow::Result;
 
@@ -41,8 +41,11 @@ pub async fn moderate(
     if command.subcommand == "replace" && player.is_none() {
         return Err(denied("give one of member, email and computer"));
     }
-    let action =
-        ModeratorAction::read(&command.subcommand, ActionDetails { side, time, player, line });
+    let action = match command.subcommand.as_str() {
+        "terms" => Amendment::of(Amendment::NAMES.map(|name| (name, command.get(name))))
+            .map(ModeratorAction::Terms),
+        verb => ModeratorAction::read(verb, ActionDetails { side, time, player, line }),
+    };
     let ruling = Ruling { game: game.id.clone(), action: action.map_err(denied)?, reason };
     match bot.referee.moderate(&call.message_id(), &moderator, &ruling).await? {
         Some(letter) => news(bot, call, game, letter).await,

@@ -71,6 +71,7 @@ pub async fn suggest(
             "flags hold",
             "flags yield",
         ]),
+        "bank" => as_typed(["3 days", "1 week", "2 weeks", "none"]),
         "deadline" | "time" => as_typed(["12 hours", "1 day", "3 days", "1 week"]),
         _ => Vec::new(),
     };

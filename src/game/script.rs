@@ -15,12 +15,12 @@ struct ParsedLine<R: Notation> {
     tried: bool,
 }
 
-fn read<R: Notation>(line: &Line) -> Result<ParsedLine<R>, Refusal> {
+fn read<R: Notation>(rules: &R, line: &Line) -> Result<ParsedLine<R>, Refusal> {
     let mut words = line.words();
     let tried = words.eat("try");
     let verb = words.peek().unwrap_or_default();
     if !R::VERBS.contains(&verb) {
-        return Err(unknown_verb(words.next().map(|word| &*word.typed), R::VERBS));
+        return Err(unknown_verb(words.next().map(|word| &*word.typed), rules.offered_verbs()));
     }
     let notation = R::parse(&mut words).map_err(Refusal::hopeless)?;
     words.finish()?;
@@ -79,7 +79,7 @@ impl<P> Rehearsal<P> {
         rules: &R,
         line: &Line,
     ) -> Result<Option<R::Order>, Refusal> {
-        Ok(match self.play(rules, &read(line)?, &mut Vec::new())? {
+        Ok(match self.play(rules, &read(rules, line)?, &mut Vec::new())? {
             LineResult::Bound(order) => Some(order),
             LineResult::Excused(order, _) => order,
             LineResult::Idle => None,
@@ -88,7 +88,7 @@ impl<P> Rehearsal<P> {
 
     /// The order that a line gives in the strict grammar, legal or not.
     pub fn bind<R: Notation<Position = P>>(&self, rules: &R, line: &Line) -> Option<R::Order> {
-        rules.bind(&self.position, self.seat, &read::<R>(line).ok()?.notation).ok()
+        rules.bind(&self.position, self.seat, &read(rules, line).ok()?.notation).ok()
     }
 
     fn play<R: Notation<Position = P>>(
@@ -166,7 +166,7 @@ pub fn rehearse<R: Notation + Description>(
     let side = || privy(rules, seat);
     for line in lines {
         let before = (detail == Detail::Forecasts).then(|| rehearsal.position.clone());
-        match read(line).and_then(|order| rehearsal.play(rules, &order, &mut events)) {
+        match read(rules, line).and_then(|order| rehearsal.play(rules, &order, &mut events)) {
             Ok(LineResult::Excused(_, refusal)) if line.verb() == "try" => {
                 told.push(json!(Remark::Excused {
                     order: line.text.clone(),
@@ -211,7 +211,7 @@ pub fn resolve<R: Notation + Description>(
     for (index, line) in lines.iter().enumerate() {
         let before = rules.status(position);
         let mut events = Vec::new();
-        let outcome = read::<R>(line).and_then(|parsed| {
+        let outcome = read(rules, line).and_then(|parsed| {
             let result = rehearsal.play(rules, &parsed, &mut Vec::new())?;
             let on_move = parsed.timing != Timing::Anytime;
             if before.outcome.is_some() || (on_move && before.turns_begun != turns_begun) {

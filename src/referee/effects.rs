@@ -103,6 +103,10 @@ pub enum Note {
     Expired {
         side: &'static str,
     },
+    /// The club's holidays have changed. It has a letter of its own too.
+    Holiday {
+        cut_short: bool,
+    },
     /// `why` may name an address, so only the moderators are told it.
     Bouncing {
         side: &'static str,

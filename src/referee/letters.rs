@@ -6,6 +6,7 @@ use super::people::club::Club;
 use super::play::message::{Command, Message, Question};
 use super::play::rollback::{replayed, standing_messages};
 use super::state::GameState;
+use super::time::dates::written;
 use super::time::terms::spoken;
 use crate::channel::Account;
 use crate::game::record::{Entry, Orders, RecordLine, begins_turn};
@@ -156,6 +157,9 @@ impl Reporter<'_> {
         if let [refusal @ Note::Refused { .. }] = &notes[..] {
             return self.letter(Kind::Notice, "request_refused", audience, json!(refusal));
         }
+        if let [Note::Holiday { cut_short }] = notes[..] {
+            return self.holiday_notice(audience, cut_short);
+        }
         match whole {
             true => self.report_with(audience, receipt, notes),
             false => self.letter(
@@ -184,7 +188,7 @@ impl Reporter<'_> {
             if !state.is_over() {
                 letter.body.append(Part::Dice, self.keys()?);
             }
-            return Ok(Letter { record, sketch, ..letter });
+            return self.with_clock(Letter { record, sketch, ..letter }, audience);
         };
         let entries = || self.new_lines().map(|line| &line.entry);
         let ordered = entries().any(|entry| matches!(entry, Entry::Orders(_)));
@@ -219,7 +223,7 @@ impl Reporter<'_> {
             false => Vec::new(),
         };
         let letter = self.letter(Kind::Report, "report", audience, facts)?;
-        Ok(Letter { sketch, record, can_act, ..letter })
+        self.with_clock(Letter { sketch, record, can_act, ..letter }, audience)
     }
 
     /// The answer to a message that was accepted.
@@ -423,17 +427,11 @@ impl Reporter<'_> {
     }
 
     /// A time, in the reader's own zone.
-    fn time_for(self, reader: Option<Seat>, time: Timestamp) -> String {
-        let zone = self.club.zone_of(reader.map(|seat| &self.state.seats[seat]));
-        let form = if zone.iana_name().is_some() {
-            "%A %-d %B, %H:%M %Z"
-        } else {
-            "%A %-d %B, %H:%M UTC%:z"
-        };
-        time.to_zoned_datetime(zone).strftime(form).to_string()
+    pub(super) fn time_for(self, reader: Option<Seat>, time: Timestamp) -> String {
+        written(time, self.club.zone_of(reader.map(|seat| &self.state.seats[seat])))
     }
 
-    fn new_lines(&self) -> impl Iterator<Item = &RecordLine> {
+    pub(super) fn new_lines(&self) -> impl Iterator<Item = &RecordLine> {
         let effects = &self.state.effects;
         effects.untold.iter().chain(effects.written.lines.iter().map(|(line, _)| line))
     }

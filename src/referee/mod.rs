@@ -4,6 +4,7 @@
 //! follow as `Effects`. Only `shell` touches the database.
 
 mod calls;
+mod clock_letters;
 mod denied;
 mod effects;
 mod letters;
@@ -36,6 +37,7 @@ pub use shell::referee::Referee;
 pub use shell::requests::{Answer, Request, Sender, Verdict};
 pub use shell::sitting::{self, Given, Look, Sending};
 pub use state::{GameState, Proposal};
+pub use time::amendment::Amendment;
 pub use time::dates::{stored_zone, zone};
 pub use time::deadlines::{mark_unreachable, send_report_again, tell_venue_lost};
 pub use time::terms::{Expiry, Terms, minutes_or_months, span};

@@ -4,6 +4,7 @@ use super::denied::denied;
 use super::effects::{Effects, Topic};
 use super::people::occupant::Occupant;
 use super::play::limits::Usage;
+use super::time::bank::Turn;
 use super::time::clock::{Deadline, Decision, GameClock, Timer};
 use super::time::evidence::Evidence;
 use super::time::released;
@@ -15,7 +16,7 @@ use crate::game::{Game, Hosting, Preview, Table};
 use crate::report::Grant;
 use crate::rules::{Audience, Seat};
 use anyhow::Context;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -255,7 +256,8 @@ impl GameState {
         seat: Option<Seat>,
     ) -> anyhow::Result<()> {
         let side = seat.map(|seat| self.side(seat).to_owned());
-        let moderation = Moderation { act, by: by.to_owned(), why: why.to_owned(), side };
+        let moderation =
+            Moderation { act, by: by.to_owned(), why: why.to_owned(), side, terms: None };
         self.host(|host| host.moderate(moderation)).map_err(denied)
     }
 
@@ -286,10 +288,29 @@ impl GameState {
     pub fn update_clock(&mut self) {
         let timed =
             self.decision().filter(|(seat, _)| self.seats[*seat].player != Player::Computer);
-        let is_sent_reports =
-            timed.is_some_and(|(seat, _)| self.seats[seat].player != Player::Local);
+        if self.controls.clock.timer.as_ref().map(|timer| timer.decision) == timed {
+            return;
+        }
+        let (used, turn) = (self.deadline().map(|it| it.used).unwrap_or_default(), self.turn());
+        self.controls.clock.close(used, turn);
+        let Some(decision) = timed else { return };
+        let is_sent_reports = self.seats[decision.0].player != Player::Local;
         let step = if is_sent_reports { self.game.progress.lines } else { 0 };
-        self.controls.clock.follow(timed, step, self.clock_time());
+        self.controls.clock.start(decision, step, self.clock_time());
+    }
+
+    fn turn(&self) -> Option<Turn> {
+        let ((seat, number), table) = (self.decision()?, self.game.table.as_ref()?);
+        Some((if table.board.status().answering { seat.other() } else { seat }, number))
+    }
+
+    /// What a seat has saved, less what the decision in hand has drawn so far.
+    pub fn in_bank(&self, seat: Seat) -> SignedDuration {
+        let mut bank = self.controls.clock.bank;
+        if let Some(timer) = &self.controls.clock.timer {
+            bank.charge(timer.decision, self.deadline_of(timer).used, timer.usual);
+        }
+        bank.saved(seat)
     }
 
     /// A command whose system clock is behind the bot's must not start a turn in the past.

@@ -95,6 +95,13 @@ impl Body {
         self.0.extend(blocks.into_iter().map(|block| (part, block)));
     }
 
+    /// Puts these after the last words of the news, wherever those stand.
+    pub fn add_news(&mut self, blocks: Vec<Block>) {
+        let is_news = |(part, block): &(Part, Block)| *part == Part::News && *block != Block::Reply;
+        let end = self.0.iter().rposition(is_news).map_or(0, |last| last + 1);
+        self.0.splice(end..end, blocks.into_iter().map(|block| (Part::News, block)));
+    }
+
     pub fn prepend(&mut self, part: Part, blocks: Vec<Block>) {
         self.0.splice(0..0, blocks.into_iter().map(|block| (part, block)));
     }

@@ -6,10 +6,12 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 /// What is the same in every game. The referee's refusals cite its headings.
 const PLAYING: &str = include_str!("../../docs/reference/orders.md");
+const DEADLINES: &str = include_str!("../../docs/reference/deadlines.md");
 
 /// The section that `asked` names, by its number or a word of its heading.
 pub fn topic(manual: &str, asked: &str) -> Result<Vec<Block>, Refusal> {
-    let sections = [manual, PLAYING].into_iter().flat_map(|page| page.split("\n## ").skip(1));
+    let sections =
+        [manual, PLAYING, DEADLINES].into_iter().flat_map(|page| page.split("\n## ").skip(1));
     let sections: Vec<(&str, &str)> =
         sections.filter_map(|section| section.split_once('\n')).collect();
     let wanted = match key(asked).as_str() {
@@ -112,7 +114,9 @@ mod tests {
 
     #[test]
     fn each_rule_that_the_referee_cites_is_a_topic() {
-        for rule in ["Joining", "Orders", "Deadlines", "Undo", "Consent", "Limits"] {
+        for rule in
+            ["Joining", "Orders", "Deadlines", "Undo", "Consent", "Limits", "The bank", "Holidays"]
+        {
             assert_eq!(topic(MANUAL, rule).unwrap()[0], Block::Heading(rule.into()));
         }
     }

@@ -82,6 +82,11 @@ pub trait Notation: Rules {
     /// Reads one order, whose first word is one of `VERBS`. The caller refuses words left over.
     fn parse(words: &mut Words<'_>) -> Result<Self::Written, Refusal>;
 
+    /// Those of `VERBS` that this game has a use for.
+    fn offered_verbs(&self) -> &'static [&'static str] {
+        Self::VERBS
+    }
+
     fn timing(notation: &Self::Written) -> Timing;
 
     /// Why `seat`, which is not on move, must wait.

@@ -81,7 +81,9 @@ pub async fn take_club(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()>
     if is_later {
         to.run("DELETE FROM opt_outs", params![]).await?;
         to.run("DELETE FROM aliases", params![]).await?;
+        to.run("DELETE FROM holidays", params![]).await?;
     }
+    copy_rows("holidays", None, from, to, "OR REPLACE").await?;
     for table in ["opt_outs", "aliases", "codes", "links", "inbox", "downtime", "marks", "tokens"] {
         copy_rows(table, None, from, to, "OR REPLACE").await?;
     }

@@ -131,9 +131,11 @@ pub async fn awaiting_a_witness(tx: &mut Tx) -> Result<Vec<String>> {
     tx.texts("SELECT id FROM games WHERE ask_at > 0 ORDER BY id", params![]).await
 }
 
-/// Each game that has not ended, with its `controls`.
-pub async fn running(tx: &mut Tx) -> Result<Vec<(String, String)>> {
-    let rows = tx.rows("SELECT id, conduct FROM games WHERE state <> 'ended'", params![]).await?;
+/// Each game that has not ended, with its `controls`. An empty scope takes in all.
+pub async fn running(tx: &mut Tx, scope: &str) -> Result<Vec<(String, String)>> {
+    let sql = "SELECT id, conduct FROM games
+               WHERE state IN ('inviting', 'playing', 'paused') AND $1 IN ('', scope)";
+    let rows = tx.rows(sql, params![scope]).await?;
     rows.iter().map(|row| Ok((row.text("id")?, row.text("conduct")?))).collect()
 }
 
@@ -180,6 +182,8 @@ pub enum Filter<'a> {
     /// By the member whose account this is.
     PlayedBy(&'a Account),
     InScope(&'a str),
+    /// Those that have not ended, in this scope, or if it is empty in any.
+    Running(&'a str),
 }
 
 /// The most lately played first.
@@ -197,6 +201,10 @@ pub async fn list(tx: &mut Tx, filter: Filter<'_>) -> Result<Vec<Summary>> {
     let seats = match filter {
         Filter::All => tx.rows(listing!(""), params![]),
         Filter::InScope(scope) => tx.rows(listing!("WHERE scope = $1"), params![scope]),
+        Filter::Running(scope) => tx.rows(
+            listing!("WHERE state IN ('inviting', 'playing', 'paused') AND $1 IN ('', scope)"),
+            params![scope],
+        ),
         Filter::PlayedBy(Account { channel, address }) => tx.rows(
             listing!(
                 "WHERE id IN (SELECT game FROM seats WHERE member IN (

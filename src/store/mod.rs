@@ -8,6 +8,7 @@ mod domains;
 pub mod drafts;
 pub mod evidence;
 pub mod games;
+pub mod holidays;
 pub mod inbox;
 pub mod links;
 pub mod members;

@@ -170,6 +170,9 @@ pub struct Moderation {
     /// The side that the act concerns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub side: Option<String>,
+    /// On an `Extend`, the terms of time that it changes. Older verifiers would refuse a new act.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub terms: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -296,7 +296,7 @@ impl Hosting<'_> {
         } else if LENGTH - self.game.progress.dice.spent < RESERVE {
             let why = "The chain of dice has fewer than 1,000 links left.".to_owned();
             let by = "the referee".to_owned();
-            self.moderate(Moderation { act: Act::Adjourn, by, why, side: None })
+            self.moderate(Moderation { act: Act::Adjourn, by, why, side: None, terms: None })
                 .expect("an adjournment names no side");
         }
     }

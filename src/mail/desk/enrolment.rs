@@ -20,7 +20,7 @@ use serde_json::json;
 use std::sync::LazyLock;
 
 static TERM: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i),?\s(deadline|on[ _-]expiry)(:|\s)").expect("a fixed pattern")
+    Regex::new(r"(?i),?\s(deadline|bank|on[ _-]expiry)(:|\s)").expect("a fixed pattern")
 });
 
 static FOG: LazyLock<Regex> = LazyLock::new(|| {
@@ -28,15 +28,16 @@ static FOG: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(fog).expect("a fixed pattern")
 });
 
-/// Splits `deadline TIME` and `on expiry ACT` from the opponent whom they follow.
+/// Splits `deadline TIME`, `bank TIME` and `on expiry ACT` from the opponent whom they follow.
 fn read_terms(text: &str, mut terms: Terms) -> Result<(&str, Terms), String> {
     let mut parts = TERM.split(text);
     let opponent = parts.next().unwrap_or_default();
     for (name, value) in TERM.captures_iter(text).zip(parts) {
         let value = value.trim_matches([' ', ',']);
-        terms = match name[1].eq_ignore_ascii_case("deadline") {
-            true => terms.with(Some(value), None)?,
-            false => terms.with(None, Some(value.parse()?))?,
+        terms = match name[1].to_lowercase().as_str() {
+            "deadline" => terms.with(Some(value), None)?,
+            "bank" => terms.with_bank(Some(value))?,
+            _ => terms.with(None, Some(value.parse()?))?,
         };
     }
     Ok((opponent, terms))

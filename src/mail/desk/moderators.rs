@@ -37,8 +37,8 @@ fn read(text: &str) -> Result<Wish, String> {
     if let "forfeit" | "replace" = verb {
         details.side = words.next().map(|word| word.key.as_str());
     }
-    if verb == "extend" {
-        words.eat("by");
+    if let "extend" | "terms" = verb {
+        words.eat(if verb == "terms" { "to" } else { "by" });
         details.time = Some(words.free_text());
     } else if verb == "replace" && details.side.is_some() {
         words.eat("with");

@@ -47,7 +47,13 @@ pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), Comman
         Entry::Rollback(rollback) => rollback.is_free_undo_by(&*state.game.scenario, seat),
         _ => false,
     });
-    let only_theirs = only_theirs && !has_looked(state, &record, number)?;
+    let has_looked = has_looked(state, &record, number)?;
+    if has_looked && state.seats[seat.other()].player == Player::Computer {
+        let why = "In a double-blind game the computer agrees to no undo that takes back a die, \
+                   a sighting or the end of a turn.";
+        return refuse("Undo", why);
+    }
+    let only_theirs = only_theirs && !has_looked;
     let (before, earlier) =
         (state.decision(), only_theirs.then(|| game_after(state, &record, to)).transpose()?);
     let unseen =
@@ -61,15 +67,21 @@ pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), Comman
     Ok(())
 }
 
-/// Whether a message in the fog may have shown its side something, though it threw no die.
-fn has_looked(state: &GameState, record: &Record<'_>, line: u32) -> anyhow::Result<bool> {
+/// Whether, in the fog, the lines from this one on may have shown their side something.
+fn has_looked(state: &GameState, record: &Record<'_>, first: u32) -> anyhow::Result<bool> {
     let scenario = &*state.game.scenario;
     if !scenario.is_foggy() {
         return Ok(false);
     }
-    // The end of a turn shows whose supply lines are open.
-    let events = replayed(state, record)?.opened.line(record, line).entry.events();
-    Ok(scenario.needs_consent_to_undo(&events) || events.iter().any(begins_turn))
+    let replay = replayed(state, record)?;
+    Ok((first..=record.lines.len() as u32).any(|number| {
+        let line = replay.opened.line(record, number);
+        let events = line.entry.events();
+        // The end of a turn shows whose supply lines are open.
+        !line.throws.is_empty()
+            || scenario.needs_consent_to_undo(&events)
+            || events.iter().any(begins_turn)
+    }))
 }
 
 fn take_back(
@@ -83,7 +95,7 @@ fn take_back(
     roll_back(state, Rollback { by, side, why: why.to_owned(), to, agreed })
 }
 
-/// Asking for the same pause or spectator as the opponent is agreeing. The computer always agrees.
+/// Asking for the same pause or spectator as the opponent is agreeing. The computer agrees to whatever gets this far.
 pub fn propose(
     state: &mut GameState,
     seat: Seat,

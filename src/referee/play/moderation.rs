@@ -3,15 +3,16 @@
 use super::orders::run_orders;
 use super::rollback::{game_after, roll_back, standing_messages};
 use crate::channel::Player;
-use crate::game::record::{Act, Entry, Rollback};
+use crate::game::record::{Act, Entry, Moderation, Rollback};
 use crate::game::{Game, Record};
 use crate::orders;
 use crate::referee::denied::denied;
 use crate::referee::people::club::Moderator;
 use crate::referee::setup::joining::{public_text, seat_player, start_if_ready};
 use crate::referee::state::GameState;
-use crate::referee::time::deadlines::extend;
-use crate::referee::time::terms::{span, spoken};
+use crate::referee::time::amendment::Amendment;
+use crate::referee::time::deadlines::{change_terms, extend};
+use crate::referee::time::terms::{NO_TIME_TO_SAVE, span, spoken};
 use crate::referee::witness_wait::WAITING;
 use crate::rules::Seat;
 use anyhow::ensure;
@@ -21,6 +22,7 @@ pub enum ModeratorAction {
     Pause,
     Resume,
     Extend(SignedDuration),
+    Terms(Amendment),
     Replace {
         side: String,
         player: Player,
@@ -37,6 +39,7 @@ pub enum ModeratorAction {
 #[derive(Default)]
 pub struct ActionDetails<'a> {
     pub side: Option<&'a str>,
+    /// The length of an extension, or the new terms.
     pub time: Option<&'a str>,
     pub player: Option<Player>,
     pub line: Option<&'a str>,
@@ -56,6 +59,7 @@ impl ModeratorAction {
             "extend" => {
                 Self::Extend(span(time.unwrap_or_default())?.ok_or("an extension needs a length")?)
             }
+            "terms" => Self::Terms(Amendment::read(time.unwrap_or_default())?),
             "replace" => Self::Replace {
                 side: side("the side")?,
                 player: player.ok_or("the new player is missing")?,
@@ -117,6 +121,7 @@ pub fn moderate(
             let why = format!("{why} ({} more)", spoken(*span));
             state.record_act(Act::Extend, &by, &why, state.to_move())
         }
+        ModeratorAction::Terms(amendment) => amend(state, amendment, by, &why),
         ModeratorAction::Replace { side, player } => {
             let seat = state.seat_named(side)?;
             let own = moderator.accounts.iter().any(|account| player.is(account));
@@ -138,6 +143,18 @@ pub fn moderate(
         }
         ModeratorAction::Adjourn => state.record_act(Act::Adjourn, &by, &why, None),
     }
+}
+
+fn amend(state: &mut GameState, asked: &Amendment, by: String, why: &str) -> anyhow::Result<()> {
+    let old = state.controls.clock.terms;
+    let new = asked.applied_to(old);
+    let change = Amendment::between(old, new).ok_or_else(|| denied("the game has those terms"))?;
+    ensure!(new.per_turn.is_some() || new.bank <= old.bank, denied(NO_TIME_TO_SAVE));
+    change_terms(state, new);
+    // The reason repeats them for readers who do not know the field.
+    let (why, terms) = (format!("{why} (new terms: {change})"), Some(change.to_string()));
+    let moderation = Moderation { act: Act::Extend, by, why, side: None, terms };
+    state.host(|host| host.moderate(moderation)).map_err(denied)
 }
 
 fn replace(state: &mut GameState, seat: Seat, player: &Player) -> anyhow::Result<()> {

@@ -7,6 +7,8 @@ use crate::game::record::{Act, Entry};
 use crate::referee::play::consent::is_agreed_pause;
 use crate::referee::play::rollback::game_after;
 use crate::referee::state::GameState;
+use crate::referee::time::amendment::Amendment;
+use crate::referee::time::deadlines::change_terms;
 use crate::referee::witness_wait::Wait;
 use crate::rules::Seat;
 
@@ -24,6 +26,9 @@ pub fn catch_up(state: &mut GameState, text: &str, through: u32) -> anyhow::Resu
         for (line, text) in &record.lines[own as usize..last as usize] {
             state.effects.written.lines.push((line.clone(), (*text).to_owned()));
             let Entry::Moderation(act) = &line.entry else { continue };
+            if let Some(amendment) = act.terms.as_deref().and_then(|it| Amendment::read(it).ok()) {
+                change_terms(state, amendment.applied_to(state.controls.clock.terms));
+            }
             match (act.act, &act.side) {
                 (Act::Pause, _) => state.pause(is_agreed_pause(act)),
                 (Act::Resume, _) => state.controls.pause = None,

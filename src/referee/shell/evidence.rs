@@ -3,7 +3,8 @@
 use crate::referee::state::GameState;
 use crate::referee::time::clock::Timer;
 use crate::referee::time::evidence::{Delivery, Evidence};
-use crate::store::{Tx, evidence};
+use crate::referee::time::holidays::Holidays;
+use crate::store::{Tx, evidence, holidays};
 use anyhow::Result;
 use jiff::Timestamp;
 
@@ -25,4 +26,19 @@ pub async fn load(tx: &mut Tx, state: &GameState, timer: &Timer) -> Result<Evide
         });
     }
     Ok(loaded)
+}
+
+/// Those that hold in this scope, and end after `since`.
+pub async fn holidays(
+    tx: &mut Tx,
+    known: &mut Holidays,
+    scope: &str,
+    since: Timestamp,
+) -> Result<()> {
+    let mut stretches = Vec::new();
+    for (from, until) in holidays::of(tx, scope, since.as_millisecond()).await? {
+        stretches.push((Timestamp::from_millisecond(from)?, Timestamp::from_millisecond(until)?));
+    }
+    known.set(stretches);
+    Ok(())
 }

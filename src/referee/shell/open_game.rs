@@ -56,7 +56,10 @@ impl<'r> OpenGame<'r> {
         while row.id.is_empty() || !games::add(&mut tx, &row).await? {
             row.id = random_signs::<6>()?.to_lowercase();
         }
-        let state = new.create(&row.id, secrets, referee.now())?;
+        let mut state = new.create(&row.id, secrets, referee.now())?;
+        let holidays = &mut state.controls.clock.holidays;
+        evidence::holidays(&mut tx, holidays, &row.scope, state.now).await?;
+        holidays.mark_told(state.now);
         Ok(Self { referee, tx, row, state, letters: Vec::new() })
     }
 
@@ -119,6 +122,9 @@ impl<'r> OpenGame<'r> {
                     state.controls.clock.bounced(seat, Timestamp::from_millisecond(row.saved_at)?);
                 }
             }
+            let clock = &mut state.controls.clock;
+            let since = clock.oldest().unwrap_or(state.now).min(state.now);
+            evidence::holidays(&mut tx, &mut clock.holidays, &row.scope, since).await?;
             if let Some(timer) = &state.controls.clock.timer {
                 state.evidence[timer.decision.0] = evidence::load(&mut tx, &state, timer).await?;
             }

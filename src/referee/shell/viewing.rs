@@ -24,7 +24,7 @@ impl Referee {
 
     /// By the id of each game that has not ended. One that cannot be read counts as stuck.
     pub async fn troubles(&self) -> Result<HashMap<String, Vec<Trouble>>> {
-        let running = games::running(&mut self.store.read().await?).await?.into_iter();
+        let running = games::running(&mut self.store.read().await?, "").await?.into_iter();
         let of = |text: &str| {
             serde_json::from_str(text).map_or(vec![Trouble::Stuck], |it: Controls| it.troubles())
         };

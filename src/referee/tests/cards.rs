@@ -196,6 +196,20 @@ async fn stopped(terms: Terms) -> (TestClub, String) {
 }
 
 #[tokio::test]
+async fn a_turn_with_a_question_in_it_pays_into_the_bank_once_and_an_answer_never() {
+    let (room, id) = stopped(super::bank::with_bank(300)).await;
+    let before = super::bank::hours_saved(&room, &id).await;
+    let turn = room.state(&id).await.decision().unwrap().1;
+    while let state = room.state(&id).await
+        && let Some((seat, _)) = state.decision().filter(|it| it.1 == turn)
+    {
+        assert_eq!(super::bank::hours_saved(&room, &id).await, before);
+        room.accepted(&id, seat, &state.game.table.unwrap().board.pass().join("\n")).await;
+    }
+    assert_eq!(super::bank::hours_saved(&room, &id).await, [before[A], before[B] + 72]);
+}
+
+#[tokio::test]
 async fn held_orders_stay_hidden_until_the_defender_has_chosen_and_cannot_be_changed() {
     let (room, id) = stopped(Terms::default()).await;
     let told = room.told(&players()[A]).await;

@@ -154,3 +154,30 @@ async fn a_restore_catches_up_from_a_players_copy_of_a_hidden_record() {
     room.accepted(&game, A, "resign").await;
     room.verified(&game).await;
 }
+
+#[tokio::test]
+async fn the_computer_lets_nobody_scout_for_free() {
+    let (room, [person, _]) = (TestClub::new(Club::default()).await, players());
+    let seats = [Player::Person(person), Player::Computer];
+    let game = room.create(NewGame::new(misty_valley(), seats, Terms::default())).await;
+    room.accepted(&game, A, "join some words").await;
+    room.accepted(&game, A, "draw").await;
+    has(&room.accepted(&game, A, "undo").await, "rolled back");
+    room.accepted(&game, A, "march V to 0305 staff").await;
+    has(&room.refused(&game, A, "undo").await, "agrees to no undo");
+    room.accepted(&game, A, "done").await;
+    room.referee.play_computers().await;
+    has(&room.refused(&game, A, "undo").await, "agrees to no undo");
+}
+
+#[tokio::test]
+async fn only_a_double_blind_game_offers_scout_to_one_who_mistypes() {
+    let room = TestClub::new(Club::default()).await;
+    for (scenario, is_offered) in [(misty_valley(), true), (goito(), false)] {
+        let game = room.begin(scenario).await;
+        for typed in ["xyzzy", "scoot 0305"] {
+            let refusal = room.refused(&game, A, typed).await;
+            assert_eq!(refusal.contains("scout"), is_offered, "{refusal}");
+        }
+    }
+}

@@ -1,8 +1,10 @@
 //! The clock's two rules, against a model that only adds up hours.
 //!
 //! Players, honest and hostile, act at random while channels fail, the bot stops, backups are
-//! restored and the system clock jumps. The model counts the time in which the mover could have played.
+//! restored, the system clock jumps, and moderators roll back and call holidays. The model counts the
+//! time in which the mover could have played, and from that what their bank may hold.
 
+use super::holidays::{call, call_off};
 use super::*;
 use crate::dice::Seeded;
 use crate::game::Record;
@@ -10,8 +12,8 @@ use crate::game::record::{Entry, Via};
 use crate::store::outbox;
 
 const HOUR: SignedDuration = SignedDuration::from_hours(1);
-/// A turn and its grace.
-const HOURS_ALLOWED: i64 = 30;
+const HOURS_A_TURN: i64 = 24;
+const HOURS_OF_GRACE: i64 = 6;
 
 /// What the model knows of one decision.
 #[derive(Clone, Copy, Default)]
@@ -19,6 +21,10 @@ struct Turn {
     told: bool,
     /// The hours that no rule excuses.
     fair_hours: i64,
+    /// The hours in each seat's bank as it began.
+    banks: [i64; 2],
+    /// The bot may give more time than the model does, so only the first rule is checked.
+    generous: bool,
 }
 
 #[derive(Default)]
@@ -35,9 +41,44 @@ struct Model {
     bounced: [bool; 2],
     /// The mover's `done` lies unread in the mailbox.
     unread: bool,
-    /// The bot may give more time than the model does, so only the first rule is checked this turn.
-    generous: bool,
+    holidays: Vec<(Timestamp, Timestamp)>,
+    bank_limit: i64,
+    /// The most turns that have ever been begun, and whether the last has been rolled back.
+    furthest: u32,
+    interrupted: bool,
+    /// Those two, as a free undo would leave them.
+    before_last_turn: (u32, bool),
     penalties: u32,
+    hours_on_holiday: u32,
+    hours_drawn: i64,
+}
+
+impl Model {
+    fn be_generous(&mut self, if_so: bool) {
+        self.turn.generous |= if_so;
+        self.last_turn.generous |= if_so;
+    }
+
+    /// Checks what the bot has in the banks once `was` is no longer on move, and begins the next turn.
+    fn close_turn(&mut self, was: Seat, turns_begun: u32, banks: [i64; 2]) {
+        let Turn { fair_hours, banks: before, generous, .. } = self.turn;
+        let is_new = turns_begun > self.furthest;
+        let left_after = |hours: i64| {
+            let unused = if is_new { HOURS_A_TURN - hours } else { (HOURS_A_TURN - hours).min(0) };
+            (before[was] + unused).clamp(0, self.bank_limit)
+        };
+        let most = left_after(if generous { 0 } else { fair_hours });
+        let least = left_after(fair_hours.max(if self.interrupted { HOURS_A_TURN } else { 0 }));
+        assert!(
+            (least..=most).contains(&banks[was]),
+            "{banks:?} after {fair_hours} from {before:?}"
+        );
+        assert_eq!(banks[was.other()], before[was.other()], "the other side's bank has changed");
+        self.hours_drawn += (before[was] - banks[was]).max(0);
+        (self.furthest, self.interrupted) =
+            (self.furthest.max(turns_begun), self.interrupted && !is_new);
+        self.last_turn = std::mem::replace(&mut self.turn, Turn { banks, ..Turn::default() });
+    }
 }
 
 struct World {
@@ -54,14 +95,19 @@ impl World {
 
     /// Delivers what can be, and follows the game if it has moved.
     async fn settle(&mut self, was: Seat, undone: bool) {
-        let model = &mut self.model;
-        if self.club.state(&self.game).await.to_move() != Some(was) {
-            model.last_turn = std::mem::replace(
-                &mut model.turn,
-                if undone { model.last_turn } else { Turn::default() },
-            );
-            (model.unread, model.generous) = (false, undone && model.generous);
+        let (model, state) = (&mut self.model, self.club.state(&self.game).await);
+        let (mover, turns_begun) = state.decision().unwrap();
+        let banks = Seat::BOTH.map(|seat| state.controls.clock.bank.saved(seat).as_hours());
+        if mover != was && undone {
+            std::mem::swap(&mut model.turn, &mut model.last_turn);
+            (model.furthest, model.interrupted) = model.before_last_turn;
+        } else if mover != was {
+            model.before_last_turn = (model.furthest, model.interrupted);
+            model.interrupted |= turns_begun <= model.furthest;
+            model.close_turn(was, turns_begun, banks);
         }
+        model.unread &= mover == was;
+        assert_eq!(banks, model.turn.banks, "a bank has changed in the middle of a turn");
         if model.can_send {
             self.club.letters().await;
             model.turn.told = true;
@@ -90,13 +136,15 @@ impl World {
             (self.mover().await, self.club.state(&self.game).await.game.progress.lines);
         let waiting =
             outbox::waiting(&mut self.club.referee.store.read().await.unwrap()).await.unwrap();
-        let model = &mut self.model;
+        let (model, now) = (&mut self.model, self.club.referee.now());
+        let on_holiday = model.holidays.iter().any(|(from, until)| (*from..*until).contains(&now));
+        model.hours_on_holiday += u32::from(on_holiday);
         for (seat, turn) in [(mover, &mut model.turn), (mover.other(), &mut model.last_turn)] {
             let kept_waiting = waiting.iter().any(|letter| letter.to == players()[seat]);
             let excused = model.knows || kept_waiting || model.away[seat] > 0 || !turn.told;
-            turn.fair_hours += i64::from(!excused);
+            turn.fair_hours += i64::from(!excused && !on_holiday);
             // A bounce holds the clock until a retry has had time to arrive.
-            model.generous |= model.bounced[seat];
+            turn.generous |= model.bounced[seat];
         }
         model.away = model.away.map(|hours| hours - 1);
         self.club.skip(HOUR);
@@ -106,14 +154,15 @@ impl World {
         let passed = Record::read(&record).lines.iter().skip(lines as usize).any(
             |(line, _)| matches!(&line.entry, Entry::Orders(orders) if orders.via == Via::Deadline),
         );
-        let out_of_time = model.turn.fair_hours >= HOURS_ALLOWED;
+        let allowed = HOURS_A_TURN + model.turn.banks[mover] + HOURS_OF_GRACE;
+        let out_of_time = model.turn.fair_hours >= allowed;
         if passed {
             assert!(
                 out_of_time && model.turn.told && model.can_read && !model.unread,
                 "a penalty with no evidence"
             );
             model.penalties += 1;
-        } else if model.can_read && !model.generous {
+        } else if model.can_read && !model.turn.generous {
             assert!(!out_of_time, "the mover has had {} hours", model.turn.fair_hours);
         }
         self.settle(mover, false).await;
@@ -159,7 +208,7 @@ impl World {
                 self.club.skip(HOUR * 50);
                 self.model.away = [0; 2];
                 self.club.app.health.beat().await.unwrap();
-                self.model.generous |= !self.model.can_read;
+                self.model.be_generous(!self.model.can_read);
                 self.settle(mover, false).await;
             }
             46 if self.model.can_read => {
@@ -168,7 +217,8 @@ impl World {
                     self.club.skip(jump);
                     self.club.app.health.beat().await.unwrap();
                 }
-                self.model.generous |= wrong.is_negative();
+                self.club.referee.tell_of_holidays().await.unwrap();
+                self.model.be_generous(wrong.is_negative());
                 self.settle(mover, false).await;
             }
             47 => {
@@ -176,18 +226,46 @@ impl World {
                 let file = folder.path().join("backup");
                 crate::backup::write(&self.club.referee.store, &file).await.unwrap();
                 crate::backup::restore(&self.club.referee, &file, &[]).await.unwrap();
-                self.model.turn = Turn::default();
+                self.model.turn = Turn { told: false, fair_hours: 0, ..self.model.turn };
+                self.settle(mover, false).await;
+            }
+            48 => {
+                self.change_holidays().await;
+                self.settle(mover, false).await;
+            }
+            49 if self.model.can_read => {
+                // It is refused if no orders stand.
+                self.club.moderate(&self.game, ModeratorAction::Rollback(None)).await.ok();
                 self.settle(mover, false).await;
             }
             _ => self.pass_an_hour().await,
         }
     }
 
+    async fn change_holidays(&mut self) {
+        let (now, holidays) = (self.club.referee.now(), &mut self.model.holidays);
+        if self.rng.below(3) == 0 {
+            call_off(&self.club, "").await;
+            holidays.iter_mut().for_each(|(_, until)| *until = (now + HOUR * 24).min(*until));
+        } else {
+            let (from, hours) =
+                (now + HOUR * [0, 5, 30][self.rng.below(3)], [3, 27][self.rng.below(2)]);
+            let first = if from == now {
+                "now".into()
+            } else {
+                from.strftime("%-d %B %Y, %H:%M").to_string()
+            };
+            call(&self.club, "", &format!("from {first} for {hours} hours")).await.unwrap();
+            holidays.push((from, from + HOUR * hours));
+        }
+        self.club.referee.tell_of_holidays().await.unwrap();
+    }
+
     async fn change_reading(&mut self, mover: Seat) {
         let (can_read, knows) =
             [(false, true), (false, false), (true, false)][self.rng.below(8).min(2)];
         // Evidence that has been long in coming gives back all the time since the last.
-        self.model.generous |= !can_read && !knows;
+        self.model.be_generous(!can_read && !knows);
         (self.model.can_read, self.model.knows) = (can_read, knows);
         self.club.app.health.set_incoming(
             Channel::Mail,
@@ -202,20 +280,21 @@ impl World {
 
 #[tokio::test]
 async fn no_penalty_lacks_evidence_and_no_message_buys_time_whatever_fails() {
-    let terms = Terms {
-        per_turn: Some(HOUR * 24),
-        grace: HOUR * 6,
-        away: HOUR * 12,
-        on_expiry: Expiry::Pass,
-    };
-    let mut penalties = 0;
-    for seed in 0..std::env::var("FUZZ").map_or(4, |times| 4 * times.parse::<u64>().unwrap()) {
+    let (mut penalties, mut hours_on_holiday, mut hours_drawn) = (0, 0, 0);
+    for seed in 0..std::env::var("FUZZ").map_or(6, |times| 6 * times.parse::<u64>().unwrap()) {
+        let bank_limit = [0, 8, 30][seed as usize % 3];
+        let [per_turn, grace, bank] =
+            [HOURS_A_TURN, HOURS_OF_GRACE, bank_limit].map(SignedDuration::from_hours);
+        let (per_turn, on_expiry) = (Some(per_turn), Expiry::Pass);
+        let terms = Terms { per_turn, grace, away: HOUR * 12, bank, on_expiry };
         let club = TestClub::new(Club { terms, ..Club::default() }).await;
         let game = club.begin(registry::bundled("tabletop-1848").unwrap()).await;
         let model = Model {
             can_send: true,
             can_read: true,
-            turn: Turn { told: true, fair_hours: 0 },
+            turn: Turn { told: true, ..Turn::default() },
+            bank_limit,
+            furthest: club.state(&game).await.decision().unwrap().1,
             ..Model::default()
         };
         let mut world = World { club, game, model, rng: Seeded::new(seed, 0) };
@@ -224,6 +303,9 @@ async fn no_penalty_lacks_evidence_and_no_message_buys_time_whatever_fails() {
         }
         world.club.verified(&world.game).await;
         penalties += world.model.penalties;
+        hours_on_holiday += world.model.hours_on_holiday;
+        hours_drawn += world.model.hours_drawn;
     }
     assert!(penalties >= 4, "too few deadlines ran out to show anything");
+    assert!(hours_on_holiday > 0 && hours_drawn > 0, "no holiday was kept, or no bank drawn on");
 }

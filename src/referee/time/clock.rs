@@ -1,7 +1,9 @@
 //! A game's clock. It stores no deadline: each is worked out afresh from when the decision began,
 //! what has stopped the clock since, and the evidence that its player could have played.
 
+use super::bank::{Bank, Turn};
 use super::evidence::{Evidence, Stretch, after};
+use super::holidays::Holidays;
 use super::terms::{DAY, Terms};
 use crate::rules::Seat;
 use jiff::{SignedDuration, Timestamp};
@@ -32,6 +34,9 @@ pub struct Timer {
     pub step: u32,
     /// The time until it is late.
     pub allowed: SignedDuration,
+    /// The part of that which is not drawn from the bank.
+    #[serde(default)]
+    pub usual: SignedDuration,
     pub next: Option<Alarm>,
     /// The moderators know that its letters are not leaving.
     pub reported: bool,
@@ -75,6 +80,13 @@ pub struct GameClock {
     /// The timer of the decision before, which a free take-back returns to.
     pub last_timer: Option<Timer>,
     pub seats: [SeatClock; 2],
+    #[serde(default)]
+    pub bank: Bank,
+    /// As it was before `last_timer` closed.
+    #[serde(default)]
+    pub last_bank: Bank,
+    #[serde(default)]
+    pub holidays: Holidays,
 }
 
 /// A timer as it stands at one moment.
@@ -114,6 +126,7 @@ impl GameClock {
             timer.step,
             now,
         )));
+        stops.extend(self.holidays.all());
         stops.sort();
         // The stretches in which the clock runs. The last has no end.
         let (mut runs, mut from) = (Vec::new(), timer.began);
@@ -130,25 +143,42 @@ impl GameClock {
             }
             Timestamp::MAX
         };
-        let notice = DAY.min(self.terms.per_turn.unwrap_or_default() / 3);
         let past = runs.iter().filter(|(from, _)| *from < now);
         Deadline {
-            reminder: when(timer.allowed - notice),
+            reminder: when(timer.allowed - self.reminder_lead()),
             due: when(timer.allowed),
             expires: when(timer.allowed + self.terms.grace).max(seat.spared_until),
             used: past.map(|&(from, to)| to.min(now).duration_since(from)).sum(),
         }
     }
 
-    /// Starts a timer if another decision is now awaited.
-    pub fn follow(&mut self, awaited: Option<Decision>, step: u32, now: Timestamp) {
-        if self.timer.as_ref().map(|timer| timer.decision) == awaited {
-            return;
+    /// How long before a deadline the reminder goes.
+    pub fn reminder_lead(&self) -> SignedDuration {
+        DAY.min(self.terms.per_turn.unwrap_or_default() / 3)
+    }
+
+    /// Closes the timer, which has `used` this much, and settles with the bank. `turn` is the game's now.
+    pub fn close(&mut self, used: SignedDuration, turn: Option<Turn>) {
+        (self.last_timer, self.last_bank) = (self.timer.take(), self.bank);
+        if let Some(timer) = &self.last_timer {
+            self.bank.charge(timer.decision, used, timer.usual);
         }
-        self.last_timer = self.timer.take();
-        let Some((decision, allowed)) = awaited.zip(self.terms.per_turn) else { return };
-        let next = Some(Alarm::Reminder);
-        self.timer = Some(Timer { decision, began: now, step, allowed, next, reported: false });
+        if let Some(turn) = turn {
+            self.bank.reach(turn, self.terms.per_turn.unwrap_or_default(), self.terms.bank);
+        }
+    }
+
+    /// Undoes `close`.
+    pub fn reopen(&mut self) {
+        (self.timer, self.bank) = (self.last_timer.take(), self.last_bank);
+    }
+
+    /// Starts a timer, if the game has deadlines.
+    pub fn start(&mut self, decision: Decision, step: u32, now: Timestamp) {
+        let Some(usual) = self.terms.per_turn else { return };
+        let (allowed, next) = (usual + self.bank.saved(decision.0), Some(Alarm::Reminder));
+        self.timer =
+            Some(Timer { decision, began: now, step, allowed, usual, next, reported: false });
         self.report_sent_again(decision.0, now);
         let oldest = self.oldest().unwrap_or(now);
         self.seats.iter_mut().for_each(|seat| seat.stops.retain(|(_, ended)| *ended > oldest));
@@ -159,7 +189,7 @@ impl GameClock {
         self.timer.iter().chain(&self.last_timer).map(|timer| timer.began).min()
     }
 
-    /// The next `follow` gives a whole turn's time.
+    /// The next timer has a whole turn's time.
     pub fn reset(&mut self) {
         (self.timer, self.last_timer) = (None, None);
     }
@@ -194,7 +224,8 @@ impl GameClock {
     }
 
     pub fn away_left(&self, seat: Seat) -> SignedDuration {
-        self.terms.away - self.seats[seat].away_used
+        // A moderator may have lowered the allowance.
+        (self.terms.away - self.seats[seat].away_used).max(SignedDuration::ZERO)
     }
 
     /// The latest that the seat's allowance lets it be away until.

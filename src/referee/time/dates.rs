@@ -12,6 +12,7 @@ use std::sync::LazyLock;
 const END_OF_DAY: Time = time(23, 59, 0, 0);
 /// In days.
 const FARTHEST_START: i32 = 180;
+const LONGEST_HOLIDAY: i32 = 90;
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
@@ -37,11 +38,40 @@ enum Doubt {
 
 /// What follows `away`: `until DATE`, `for LENGTH`, either alone, or `from DATE` and then either.
 pub fn absence(typed: &str, now: Timestamp, zone: &TimeZone) -> Result<Absence, Refusal> {
+    time_off(["away", "absence"], typed, now, zone)
+}
+
+/// Likewise after `holiday`: when it begins and ends.
+pub fn holiday(
+    typed: &str,
+    now: Timestamp,
+    zone: &TimeZone,
+) -> Result<(Timestamp, Timestamp), Refusal> {
+    let Absence { from, until, .. } = time_off(["holiday"; 2], typed, now, zone)?;
+    // A last day that has just passed would be read as next year's.
+    if until.duration_since(from) > DAY * (LONGEST_HOLIDAY + 1) {
+        let last = zone.to_datetime(until).strftime("%-d %B %Y");
+        let why = format!(
+            "That holiday would end on {last}, and one may last {LONGEST_HOLIDAY} days at most."
+        );
+        return Err(Refusal::new("Deadlines", why));
+    }
+    Ok((from, until))
+}
+
+fn time_off(
+    [verb, noun]: [&str; 2],
+    typed: &str,
+    now: Timestamp,
+    zone: &TimeZone,
+) -> Result<Absence, Refusal> {
     let today = zone.to_datetime(now).date();
     let absence = read(&tidied(typed), now, zone).map_err(|doubt| {
         let (typed, soon) = (typed.trim(), today.saturating_add(7.days()).strftime("%-d %B"));
         let why = match doubt {
-            Doubt::Unreadable if typed.is_empty() => "\"away\" needs a date or a length.".into(),
+            Doubt::Unreadable if typed.is_empty() => {
+                format!("\"{verb}\" needs a date or a length.")
+            }
             Doubt::Unreadable => format!("\"{typed}\" is not a date or a length of time."),
             Doubt::Readings(readings) => format!(
                 "\"{typed}\" could be {}, and a date must read only one way.",
@@ -50,23 +80,30 @@ pub fn absence(typed: &str, now: Timestamp, zone: &TimeZone) -> Result<Absence, 
             Doubt::Because(why) => format!("{why}."),
         };
         Refusal::unreadable(why)
-            .hint(format!("Write it as \"away until {soon}\" or \"away for 7 days\"."))
+            .hint(format!("Write it as \"{verb} until {soon}\" or \"{verb} for 7 days\"."))
     })?;
     if absence.until <= now {
         let passed = zone.to_datetime(absence.until).strftime("%-d %B %Y, %H:%M");
         return Err(Refusal::new("Deadlines", format!("{passed} has passed.")));
     }
     if absence.until <= absence.from {
-        return Err(Refusal::new("Deadlines", "That absence would end before it began."));
+        return Err(Refusal::new("Deadlines", format!("That {noun} would end before it began.")));
     }
     // A first day that has just passed would be read as next year's.
     if absence.from.duration_since(now) > DAY * FARTHEST_START {
         let first = zone.to_datetime(absence.from).strftime("%-d %B %Y");
         let why =
-            format!("That absence would begin on {first}, over {FARTHEST_START} days from now.");
+            format!("That {noun} would begin on {first}, over {FARTHEST_START} days from now.");
         return Err(Refusal::new("Deadlines", why).hint("If it has begun, leave out \"from\"."));
     }
     Ok(absence)
+}
+
+/// A time as letters give it.
+pub fn written(time: Timestamp, zone: TimeZone) -> String {
+    let has_name = zone.iana_name().is_some();
+    let form = if has_name { "%A %-d %B, %H:%M %Z" } else { "%A %-d %B, %H:%M UTC%:z" };
+    time.to_zoned_datetime(zone).strftime(form).to_string()
 }
 
 /// Lower case, with plain spaces and dashes, and without what a phone puts around it.

@@ -5,7 +5,7 @@
 
 use super::clock::{Alarm, Decision, Retry};
 use super::dates::absence;
-use super::terms::{Expiry, spoken};
+use super::terms::{DAY, Expiry, Terms, spoken};
 use crate::channel::{Account, Channel};
 use crate::game::record::{Act, Via};
 use crate::orders::Refusal;
@@ -20,8 +20,17 @@ use jiff::{SignedDuration, Timestamp};
 /// Letters that have not left after this long are a matter for the moderators.
 const LONG_WAIT: SignedDuration = SignedDuration::from_hours(1);
 
+/// No moderator's act brings a deadline nearer than this.
+pub const NOTICE: SignedDuration = DAY;
+
 /// When the clock next needs looking at.
 pub fn next_check(state: &GameState) -> Option<Timestamp> {
+    let holidays = &state.controls.clock.holidays;
+    let news = if holidays.are_news(state.now) { Some(state.now) } else { holidays.next_end() };
+    news.filter(|_| !state.is_over()).into_iter().chain(next_alarm(state)).min()
+}
+
+fn next_alarm(state: &GameState) -> Option<Timestamp> {
     let timer = state.controls.clock.timer.as_ref().filter(|_| !state.clock_stands())?;
     Some(match state.controls.clock.seats[timer.decision.0].bounce.map(|bounce| bounce.retry) {
         Some(Retry::Due(at) | Retry::Arrives(at)) => at,
@@ -32,6 +41,48 @@ pub fn next_check(state: &GameState) -> Option<Timestamp> {
 /// Acts on the clock. Every message that reached the mover's channel before `read_through` has been
 /// handled. Returns true if a penalty now waits only for a later reading.
 pub fn check_clock(state: &mut GameState, read_through: Option<Timestamp>) -> anyhow::Result<bool> {
+    if tell_of_holidays(state) {
+        return Ok(false);
+    }
+    let wants_evidence = ring_alarm(state, read_through)?;
+    remind_after_holiday(state);
+    Ok(wants_evidence)
+}
+
+/// Says whether a holiday has been called or called off since the game was last looked at.
+pub fn tell_of_holidays(state: &mut GameState) -> bool {
+    let (now, under_way) = (state.now, state.has_started() && !state.is_over());
+    let clock = &mut state.controls.clock;
+    if !clock.holidays.are_news(now) {
+        return false;
+    }
+    let note = Note::Holiday { cut_short: clock.holidays.are_cut_short(now) };
+    state.effects.notes.extend((under_way && clock.terms.per_turn.is_some()).then_some(note));
+    clock.holidays.mark_told(now);
+    true
+}
+
+/// A warning from before a holiday has been forgotten by its end, so it is given again.
+fn remind_after_holiday(state: &mut GameState) {
+    let (now, clock) = (state.now, &mut state.controls.clock);
+    if clock.holidays.next_end().is_none_or(|end| end > now) {
+        return;
+    }
+    clock.holidays.mark_told(now);
+    let Some((seat, next)) = clock.timer.as_ref().map(|it| (it.decision.0, it.next)) else {
+        return;
+    };
+    let note = match next {
+        _ if state.clock_stands() || !state.effects.notes.is_empty() => return,
+        Some(Alarm::Late) => Note::Reminder { side: state.side(seat) },
+        Some(Alarm::Expired) => Note::Late { side: state.side(seat) },
+        _ => return,
+    };
+    state.effects.notes.push(note);
+    state.effects.reminded = Some(seat);
+}
+
+fn ring_alarm(state: &mut GameState, read_through: Option<Timestamp>) -> anyhow::Result<bool> {
     let (Some(deadline), false) = (state.deadline(), state.clock_stands()) else {
         return Ok(false);
     };
@@ -109,7 +160,7 @@ pub fn return_to(state: &mut GameState, decision: Option<Decision>) -> bool {
     let in_time = earlier
         .is_some_and(|timer| timer.next.is_some() && state.deadline_of(timer).expires > ran_until);
     if in_time {
-        state.controls.clock.timer = state.controls.clock.last_timer.take();
+        state.controls.clock.reopen();
     }
     in_time
 }
@@ -121,6 +172,28 @@ pub fn extend(state: &mut GameState, span: SignedDuration) -> bool {
     };
     (timer.allowed, timer.next) = (timer.allowed.max(deadline.used) + span, Some(Alarm::Reminder));
     true
+}
+
+/// The decision in hand gains by easier terms, and keeps its deadline under harder ones. If what
+/// follows that deadline changes, its player has a day at least, or a turn if that is shorter.
+pub fn change_terms(state: &mut GameState, terms: Terms) {
+    let used = state.deadline().map(|it| it.used).unwrap_or_default();
+    let clock = &mut state.controls.clock;
+    let old = std::mem::replace(&mut clock.terms, terms);
+    clock.bank.limit_to(terms.bank);
+    clock.last_timer = None;
+    let lead = clock.reminder_lead();
+    let (Some(per_turn), Some(timer)) = (terms.per_turn, &mut clock.timer) else {
+        return clock.reset();
+    };
+    let mut allowed = timer.allowed.max(per_turn + clock.bank.saved(timer.decision.0));
+    if (old.grace, old.on_expiry) != (terms.grace, terms.on_expiry) {
+        allowed = allowed.max(used + NOTICE.min(per_turn));
+    }
+    if allowed > timer.allowed.max(used) {
+        timer.next = Some(if used < allowed - lead { Alarm::Reminder } else { Alarm::Late });
+    }
+    (timer.allowed, timer.usual) = (allowed, timer.usual.max(per_turn));
 }
 
 pub fn heard_from(state: &mut GameState, seat: Seat, offset: Option<i32>) {

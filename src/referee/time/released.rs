@@ -35,7 +35,15 @@ pub fn clock<'de, D: Deserializer<'de>>(stored: D) -> Result<GameClock, D::Error
         Stored::Released { terms, running, before, away_until, away_used } => {
             let timer = |Running { timed, due, next, settled }| {
                 let allowed = due.duration_since(settled.max(away_until[timed.0]));
-                Timer { decision: timed, began: settled, step: 0, allowed, next, reported: false }
+                Timer {
+                    decision: timed,
+                    began: settled,
+                    step: 0,
+                    allowed,
+                    usual: allowed,
+                    next,
+                    reported: false,
+                }
             };
             let seats = [0, 1].map(|seat| SeatClock {
                 stops: vec![(Timestamp::UNIX_EPOCH, away_until[seat])],
@@ -48,6 +56,7 @@ pub fn clock<'de, D: Deserializer<'de>>(stored: D) -> Result<GameClock, D::Error
                 timer: running.map(timer),
                 last_timer: before.map(timer),
                 seats,
+                ..GameClock::default()
             }
         }
     })

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
 pub const DAY: SignedDuration = SignedDuration::from_hours(24);
+pub const NO_TIME_TO_SAVE: &str = "a game with no deadline has no time to save in a bank";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,19 +27,28 @@ impl std::str::FromStr for Expiry {
     }
 }
 
-/// A game's terms of time, fixed when it is made.
+/// A game's terms of time. Once it is made, only a moderator can change them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
     pub per_turn: Option<SignedDuration>,
     pub grace: SignedDuration,
     /// How long each player may be away in all.
     pub away: SignedDuration,
+    /// The most that each side may save of the time that it does not use. With 0 there is no bank.
+    #[serde(default)]
+    pub bank: SignedDuration,
     pub on_expiry: Expiry,
 }
 
 impl Default for Terms {
     fn default() -> Self {
-        Self { per_turn: Some(DAY * 3), grace: DAY / 2, away: DAY * 28, on_expiry: Expiry::Tell }
+        Self {
+            per_turn: Some(DAY * 3),
+            grace: DAY / 2,
+            away: DAY * 28,
+            bank: SignedDuration::ZERO,
+            on_expiry: Expiry::Tell,
+        }
     }
 }
 
@@ -47,6 +57,19 @@ impl Terms {
     pub fn with(self, per_turn: Option<&str>, on_expiry: Option<Expiry>) -> Result<Self, String> {
         let per_turn = per_turn.map_or(Ok(self.per_turn), span)?;
         Ok(Self { per_turn, on_expiry: on_expiry.unwrap_or(self.on_expiry), ..self })
+    }
+
+    /// Likewise for the bank.
+    pub fn with_bank(self, most: Option<&str>) -> Result<Self, String> {
+        let bank = most.map_or(Ok(Some(self.bank)), span)?.unwrap_or_default();
+        if most.is_some() && bank.is_positive() && self.per_turn.is_none() {
+            return Err(NO_TIME_TO_SAVE.to_owned());
+        }
+        Ok(Self { bank, ..self })
+    }
+
+    pub fn has_bank(self) -> bool {
+        self.per_turn.is_some() && self.bank.is_positive()
     }
 }
 
@@ -151,6 +174,14 @@ pub fn spoken(span: SignedDuration) -> String {
     let parts = parts.into_iter().zip(["day", "hour", "minute", "second"]);
     let told: Vec<_> = parts.filter(|(n, _)| *n > 0).map(|(n, unit)| counted(n, unit)).collect();
     if told.is_empty() { counted(0, "minute") } else { told.join(" ") }
+}
+
+/// Likewise, rounded down: to the hour from three hours on, and otherwise to the minute.
+pub fn roughly(span: SignedDuration) -> String {
+    match span.as_hours() {
+        hours @ 3.. => spoken(SignedDuration::from_hours(hours)),
+        _ => spoken(SignedDuration::from_mins(span.as_mins())),
+    }
 }
 
 #[cfg(test)]

@@ -131,7 +131,7 @@ class Evidence {
     const deeds = new Map([
       ["pause", "Paused"],
       ["resume", "Resumed"],
-      ["extend", "The deadline was extended"],
+      ["extend", entry.terms ? "The terms of time were changed" : "The deadline was extended"],
       ["replace", `The player of ${side} was replaced`],
       ["forfeit", `Declared lost for ${side}`],
       ["adjourn", "Adjourned"],

@@ -89,6 +89,11 @@ impl Notation for Operational {
         notation::parse(words)
     }
 
+    fn offered_verbs(&self) -> &'static [&'static str] {
+        let in_plain_sight = Self::VERBS.strip_suffix(&[spelling::SCOUT]);
+        in_plain_sight.filter(|_| !self.is_foggy).unwrap_or(Self::VERBS)
+    }
+
     fn timing(notation: &Written) -> Timing {
         match notation {
             Written::Done => Timing::EndsTurn,

@@ -47,6 +47,7 @@ async function showActs({ game, title, sides }) {
   /** @type {[string, string, Field[]][]} */
   const acts = [
     ["extend", "Give more time", [{ name: "time", label: "How much", hint: "3 days", needed: true }]],
+    ["terms", "Change the terms", [{ name: "time", label: "Any of deadline, bank, grace, away and on expiry", hint: "deadline 5 days, bank 7 days", needed: true }]],
     ["pause", "Pause", []],
     ["resume", "Resume", []],
     ["replace", "Replace a player", [side, { name: "player", label: "The new player", hint: "An address, discord:ID or computer", needed: true }]],

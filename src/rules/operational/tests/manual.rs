@@ -32,5 +32,8 @@ fn a_topic_is_told_with_the_edition_and_the_numbers_of_the_game() {
     let [first, second] = [CROWDED, &second_edition()].map(|file| told(file, "battle"));
     assert!(first.contains(" 77 ") && first.contains("fire") && !first.contains("3:2"), "{first}");
     assert!(second.contains(" 77 ") && second.contains("3:2"), "{second}");
+    let [first, second] = [CROWDED, &second_edition()].map(|file| told(file, "march"));
+    assert!(!first.contains("tired") && first.contains("drop"), "{first}");
+    assert!(second.contains("fewer than 5 CFs"), "{second}");
     assert!(told(CROWDED, "pieces").contains("cavalry 19"));
 }

@@ -19,8 +19,7 @@ pub fn for_game(game: &Operational, page: &str) -> String {
     match game.edition {
         Edition::First(_) => {
             house["zone_cf"] = game.house.zone_cf.into();
-            house["tired_below"] = game.house.tired_below.into();
-            numbered(&with_sections_of(first, second), &house)
+            numbered(&without_tiring(&with_sections_of(first, second)), &house)
         }
         Edition::Second(_) => {
             let fog = DOUBLE_BLIND.find("\n## ").map_or("", |start| &DOUBLE_BLIND[start..]);
@@ -36,6 +35,12 @@ fn with_sections_of(first: &str, page: &str) -> String {
         first.split("\n### ").find(|it| it.lines().next() == heading).unwrap_or(section)
     };
     page.split("\n## ").map(replaced).collect::<Vec<_>>().join("\n## ")
+}
+
+/// No force is ever tired in the first edition.
+fn without_tiring(page: &str) -> String {
+    let paragraphs = page.split("\n\n").filter(|it| !it.contains(r#"title="tired_below""#));
+    paragraphs.collect::<Vec<_>>().join("\n\n")
 }
 
 fn numbered(text: &str, house: &Value) -> String {
