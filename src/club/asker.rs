@@ -1,7 +1,9 @@
 //! Who is asking, and from where.
 
 use crate::channel::Account;
-use crate::referee::{Club, Moderator};
+use crate::referee::{Club, Moderator, Referee, stored_zone};
+use crate::store::{Tx, members};
+use jiff::tz::TimeZone;
 
 #[derive(Clone, Default)]
 pub struct Asker {
@@ -28,6 +30,16 @@ impl Asker {
 
     pub fn host() -> Self {
         Self { moderator: Some(Moderator::host()), ..Self::default() }
+    }
+
+    /// Their own time zone if they have named one, or else the club's.
+    pub async fn zone(&self, referee: &Referee, tx: &mut Tx) -> anyhow::Result<TimeZone> {
+        let member = match &self.account {
+            Some(account) => members::find(tx, account).await?,
+            None => None,
+        };
+        let own = member.and_then(|member| stored_zone(&member.zone?));
+        Ok(own.unwrap_or_else(|| referee.club.zone_of(None)))
     }
 
     /// They read where there are buttons and commands.

@@ -1,5 +1,7 @@
 //! What may be asked of the club, and how it is written.
 
+use super::holiday::HolidayRequest;
+use super::messages::Addressee;
 use crate::orders::{Line, Words};
 
 #[derive(Clone)]
@@ -8,6 +10,10 @@ pub enum Command {
     Profile,
     Members,
     Name(String),
+    Holiday(HolidayRequest),
+    /// The moderators' list.
+    Docket,
+    Tell(Addressee, String),
 }
 
 impl Command {
@@ -28,6 +34,16 @@ impl Command {
             "profile" | "whoami" => Ok(Self::Profile),
             "members" => Ok(Self::Members),
             "name" => name(text, &mut words),
+            "holiday" | "holidays" if text.trim().contains('\n') => Err(ALONE.to_owned()),
+            "holiday" | "holidays" => Ok(Self::Holiday(HolidayRequest::read(words.free_text()))),
+            "late" => Ok(Self::Docket),
+            "tell" | "write" => {
+                Ok(Self::Tell(Addressee::read(&mut words)?, words.free_text().into()))
+            }
+            "announce" => Ok(Self::Tell(Addressee::Club, words.free_text().into())),
+            "moderator" | "moderators" => {
+                Ok(Self::Tell(Addressee::Moderators, words.free_text().into()))
+            }
             _ => return None,
         };
         Some(command.and_then(|command| finish(&mut words).map(|()| command)))
@@ -36,6 +52,7 @@ impl Command {
     /// It changes nothing and writes to nobody else, so mail may ask for it with no code.
     pub fn only_looks(&self) -> bool {
         matches!(self, Self::Help | Self::Profile | Self::Members)
+            || matches!(self, Self::Docket | Self::Holiday(HolidayRequest::Show))
     }
 
     /// It may start a game, so the club's witness must be met first.

@@ -2,8 +2,10 @@
 
 use super::asker::Asker;
 use super::command::Command;
-use super::members;
+use super::docket::Docket;
+use super::holiday::{self, HolidayRequest};
 use super::visit::{Reply, Visit};
+use super::{members, messages};
 use crate::referee::{Denied, Referee};
 use crate::store::{self, Tx};
 use anyhow::Result;
@@ -14,6 +16,8 @@ use serde_json::json;
 pub struct Door<'a> {
     visit: Visit<'a>,
     command: &'a Command,
+    /// For the one command that shows it.
+    docket: Option<Docket>,
 }
 
 /// Fails with `Denied` if it is not the asker's to ask. Gives nothing if message `id` was handled before.
@@ -26,7 +30,11 @@ pub async fn run(
     let door = Door::open(referee, asker, command).await?;
     let Some(tx) = referee.begin_message(id).await? else { return Ok(None) };
     let (tx, reply) = door.enter(tx).await?;
-    tx.commit().await.map(|()| Some(reply))
+    tx.commit().await?;
+    if let Command::Holiday(HolidayRequest::Call(_) | HolidayRequest::CallOff) = command {
+        referee.tell_of_holidays().await?;
+    }
+    Ok(Some(reply))
 }
 
 impl<'a> Door<'a> {
@@ -43,7 +51,11 @@ impl<'a> Door<'a> {
                 Err(error) => Err(error.downcast::<Denied>()?.0),
             },
         };
-        Ok(Self { visit: Visit { referee, asker, witness }, command })
+        let docket = match command {
+            Command::Docket => Some(Docket::read(referee, asker).await?),
+            _ => None,
+        };
+        Ok(Self { visit: Visit { referee, asker, witness }, command, docket })
     }
 
     /// After an error the transaction is undone.
@@ -57,6 +69,9 @@ impl<'a> Door<'a> {
                 Command::Profile => members::show_profile(visit, &mut tx).await?,
                 Command::Members => members::list(visit, &mut tx).await?,
                 Command::Name(name) => members::rename(visit, &mut tx, name).await?,
+                Command::Holiday(request) => holiday::answer(visit, &mut tx, request).await?,
+                Command::Docket => visit.reply("docket", json!(self.docket))?,
+                Command::Tell(to, text) => return messages::tell(visit, tx, to, text).await,
             };
             Ok((tx, reply))
         })

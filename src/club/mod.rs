@@ -4,13 +4,19 @@
 
 mod asker;
 mod command;
+mod docket;
 mod door;
+mod holiday;
 mod members;
+mod messages;
 mod names;
 mod visit;
 
 pub use asker::Asker;
 pub use command::Command;
+pub use docket::Docket;
 pub use door::{Door, run};
+pub use holiday::HolidayRequest;
 pub use members::greet;
+pub use messages::Addressee;
 pub use visit::{Reply, with_code};

@@ -6,7 +6,7 @@ use crate::game::Scenario;
 use crate::game::record::Witness;
 use crate::referee::{Moderator, Purpose, Referee, can_be_witnessed, codes, denied};
 use crate::report::Letter;
-use crate::store::{Tx, members};
+use crate::store::{Tx, inbox, members};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
@@ -50,6 +50,15 @@ impl Visit<'_> {
     pub async fn admit(&self, tx: &mut Tx) -> Result<()> {
         let why = "the host has not opened this club to you; ask them to let you join";
         ensure!(self.may_join(tx).await?, denied(why));
+        Ok(())
+    }
+
+    /// Counts one more of the asker's `things` today, and fails with `Denied` past `most`. The host has no limit.
+    pub async fn count(&self, tx: &mut Tx, things: &str, most: i64) -> Result<()> {
+        let Some(account) = &self.asker.account else { return Ok(()) };
+        let day = self.referee.now().as_second() / 86_400;
+        let why = format!("the limit is {most} {things} a day, and you have reached it");
+        ensure!(inbox::tally(tx, day, &account.address, things).await? <= most, denied(why));
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::moderate::moderator;
 use super::post::Post;
 use super::venue::game_in_thread;
 use crate::channel::Account;
-use crate::club::{self, Asker, Command};
+use crate::club::{self, Addressee, Asker, Command, HolidayRequest};
 use crate::outbox::Parcel;
 use anyhow::Result;
 
@@ -19,6 +19,14 @@ pub fn read(command: &SlashCommand) -> Result<Option<Command>> {
         ("club", "profile") => Command::Profile,
         ("club", "members") => Command::Members,
         ("club", "name") => Command::Name(text("name")?),
+        ("club", "holiday") => Command::Holiday(HolidayRequest::Show),
+        ("club", "moderator") => Command::Tell(Addressee::Moderators, text("text")?),
+        ("moderate", "list") => Command::Docket,
+        ("moderate", "holiday") => Command::Holiday(HolidayRequest::read(&text("when")?)),
+        ("moderate", "announce") => Command::Tell(Addressee::Club, text("text")?),
+        ("moderate", "tell") => {
+            Command::Tell(Addressee::Game(command.get("game").map(str::to_owned)), text("text")?)
+        }
         _ => return Ok(None),
     }))
 }
@@ -51,10 +59,17 @@ pub async fn ask(bot: &Bot, call: &Call, command: &Command) -> Result<Post> {
 
 /// A letter about no game goes to a channel if it is for all to read, and else by direct message.
 pub async fn deliver(bot: &Bot, Parcel { id, to, letter, files, .. }: &Parcel) -> Result<()> {
-    let post = Post::letter(letter).files(files);
+    let mut post = Post::letter(letter).files(files);
     if !letter.public {
         return send_direct(bot, to.address.parse()?, post, id).await;
     }
-    bot.api.send(&post.into_message(to.address.parse()?, &[], None, id)).await?;
+    let role = bot.moderator_role.filter(|_| letter.summons);
+    match role {
+        Some(role) => post.lead = format!("<@&{role}> {}", post.lead),
+        // There is nobody to call.
+        None if letter.summons => return Ok(()),
+        None => {}
+    }
+    bot.api.send(&post.into_message(to.address.parse()?, &[], role, id)).await?;
     Ok(())
 }

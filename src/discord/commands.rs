@@ -32,6 +32,10 @@ fn member(name: &str, about: &str) -> Opt {
     Opt::new(Kind::User, name, about)
 }
 
+fn words() -> Opt {
+    text("text", "Your words").required(true)
+}
+
 fn game() -> Opt {
     suggested("game", "Which game, outside its thread")
 }
@@ -86,11 +90,7 @@ pub fn all() -> Vec<CreateCommand> {
             vec![text("seal", "The seal of a report")],
         ),
         about_game("standing", "Say how your pieces answer flags", vec![standing.required(true)]),
-        about_game(
-            "say",
-            "Speak to your opponent",
-            vec![text("text", "Your words").required(true)],
-        ),
+        about_game("say", "Speak to your opponent", vec![words()]),
         about_game("undo", "Take back your last orders", vec![]),
         about_game("away", "Stop your clock for a holiday", vec![until.required(true)]),
         about_game("pause", "Ask your opponent to pause the game", vec![]),
@@ -161,6 +161,8 @@ fn club() -> CreateCommand {
             "Choose the name that other players see",
             vec![text("name", "Up to 32 characters").required(true)],
         ),
+        subcommand("holiday", "See when no clock will run", vec![]),
+        subcommand("moderator", "Write to the moderators in private", vec![words()]),
     ];
     command("club", "You and the club", requests)
 }
@@ -211,7 +213,12 @@ fn moderate() -> CreateCommand {
         text("away", "How long each player may be away in all"),
         on_expiry(),
     ];
+    let when = text("when", "Such as: from 24 December to 2 January; or off").required(true);
     let acts = vec![
+        subcommand("list", "See who is late, and what players have written", vec![]),
+        subcommand("tell", "Write to both players of a game", vec![words(), game()]),
+        subcommand("announce", "Write to this server's members, in this channel", vec![words()]),
+        subcommand("holiday", "Stop the clocks of all this server's games", vec![when]),
         subcommand("review", "See the game, and its latest orders by line", vec![game()]),
         act("pause", "Stop the game and its clock", vec![]),
         act("resume", "End a pause", vec![]),

@@ -107,6 +107,11 @@ pub enum Note {
     Holiday {
         cut_short: bool,
     },
+    /// Likewise.
+    FromModerator {
+        by: String,
+        text: String,
+    },
     /// `why` may name an address, so only the moderators are told it.
     Bouncing {
         side: &'static str,

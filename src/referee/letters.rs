@@ -154,20 +154,13 @@ impl Reporter<'_> {
     /// The whole report, or else the notes alone. A `receipt` answers the reader's own message.
     pub fn news(self, audience: Audience, whole: bool, receipt: bool) -> Result<Letter> {
         let notes = &self.state.effects.notes;
-        if let [refusal @ Note::Refused { .. }] = &notes[..] {
-            return self.letter(Kind::Notice, "request_refused", audience, json!(refusal));
-        }
-        if let [Note::Holiday { cut_short }] = notes[..] {
-            return self.holiday_notice(audience, cut_short);
-        }
-        match whole {
-            true => self.report_with(audience, receipt, notes),
-            false => self.letter(
-                Kind::Notice,
-                "notice",
-                audience,
-                json!({ "notes": notes, "receipt": receipt }),
-            ),
+        let notice = |name, facts| self.letter(Kind::Notice, name, audience, facts);
+        match &notes[..] {
+            [refusal @ Note::Refused { .. }] => notice("request_refused", json!(refusal)),
+            [message @ Note::FromModerator { .. }] => notice("moderator", json!(message)),
+            [Note::Holiday { cut_short }] => self.holiday_notice(audience, *cut_short),
+            _ if whole => self.report_with(audience, receipt, notes),
+            _ => notice("notice", json!({ "notes": notes, "receipt": receipt })),
         }
     }
 

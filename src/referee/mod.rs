@@ -26,11 +26,12 @@ pub use play::draft::{Edit, Shown};
 pub use play::message::{Command, Content, agreement, spectator};
 pub use play::moderation::{ActionDetails, ModeratorAction, Ruling};
 pub use setup::catch_up::{catch_up, restart};
-pub use setup::joining::seat_on_offer;
+pub use setup::joining::{public_text, seat_on_offer};
 pub use setup::new_game::NewGame;
 pub use shell::asking::can_be_witnessed;
 pub use shell::codes::{self, Issued};
 pub use shell::drafts::{self, DraftView};
+pub use shell::lateness::Late;
 pub use shell::links::{Lapsed, Link};
 pub use shell::open_game::OpenGame;
 pub use shell::referee::Referee;
@@ -38,9 +39,9 @@ pub use shell::requests::{Answer, Request, Sender, Verdict};
 pub use shell::sitting::{self, Given, Look, Sending};
 pub use state::{GameState, Proposal};
 pub use time::amendment::Amendment;
-pub use time::dates::{stored_zone, zone};
+pub use time::dates::{stored_zone, written, zone};
 pub use time::deadlines::{mark_unreachable, send_report_again, tell_venue_lost};
-pub use time::terms::{Expiry, Terms, minutes_or_months, span};
+pub use time::terms::{Expiry, Terms, minutes_or_months, roughly, span};
 
 #[cfg(test)]
 mod tests;

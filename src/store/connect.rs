@@ -27,6 +27,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("threads", include_str!("../../migrations/0009_threads.sql")),
     ("links", include_str!("../../migrations/0010_links.sql")),
     ("club", include_str!("../../migrations/0011_club.sql")),
+    ("holidays", include_str!("../../migrations/0012_holidays.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped.

@@ -1,6 +1,8 @@
 //! The database: one set of queries for SQLite and PostgreSQL, a file for each table or two.
 //! It knows no rules. Times are milliseconds since 1970.
 
+pub mod appeals;
+pub mod audience;
 pub mod codes;
 mod connect;
 pub mod copy;

@@ -15,6 +15,7 @@ pub async fn prune(tx: &mut Tx, now: i64) -> Result<()> {
                  OR purpose LIKE '%\"new_game\"%' OR purpose LIKE '%\"club\"%')";
     tx.run(found, params![now]).await?;
     tx.run("DELETE FROM codes WHERE spent_at BETWEEN 1 AND $1", params![long_ago]).await?;
+    super::appeals::prune(tx, now).await?;
     for ended in [
         "DELETE FROM drafts WHERE (SELECT state FROM games WHERE id = game) = 'ended'",
         "DELETE FROM deliveries WHERE (SELECT state FROM games WHERE id = game) = 'ended'",

@@ -114,6 +114,20 @@ fn the_host_moderates_with_a_reason_and_verify_lists_each_act() {
 }
 
 #[test]
+fn the_host_gives_a_bank_changes_the_terms_and_calls_a_holiday() {
+    let home = Home::new();
+    home.run(&["new", "tabletop-1848", "--deadline", "none", "--bank", "2d"]).expect(2, "--bank");
+    let game = home.new_game("tabletop-1848", &["--bank", "2 days"]);
+    home.run(&["show", &game]).expect(0, "In the bank");
+    home.run(&["moderate", &game, "terms", "--deadline", "5 days", "--reason", "Slow."])
+        .expect(0, "now has 5 days");
+    home.pipe(&["verify", "-"], home.verified(&game)).expect(0, "The terms of time are changed");
+    home.run(&["club", "holiday", "for", "a", "week"]).expect(0, "all the club's games");
+    home.run(&["show", &game]).expect(0, "on holiday");
+    home.run(&["club", "late"]).expect(0, "Nobody is late");
+}
+
+#[test]
 fn a_long_purpose_is_never_taken_for_a_wrapped_line_where_nothing_wraps() {
     let home = Home::new();
     let game = home.new_game("tabletop-1848", &[]);

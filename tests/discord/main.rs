@@ -27,6 +27,7 @@ mod faults;
 mod fog;
 mod games;
 mod gateway;
+mod moderating;
 mod payloads;
 mod pings;
 mod rate_limits;

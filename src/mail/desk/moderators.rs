@@ -2,14 +2,15 @@
 
 use super::envelope::Envelope;
 use crate::channel::{Account, Player};
+use crate::club::{Asker, Docket};
 use crate::orders::Line;
 use crate::referee::{
     ActionDetails, Code, Denied, Moderator, ModeratorAction, OpenGame, Referee, Ruling, codes,
     denied,
 };
-use crate::report::{Kind, Letter, Part, one_line};
+use crate::report::{Block, Kind, Letter, Part, one_line};
 use crate::store::Tx;
-use crate::store::games::{self, Filter, Stage};
+use crate::store::games::Filter;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
@@ -28,6 +29,11 @@ fn read(text: &str) -> Result<Wish, String> {
     let line = Line::new(1, order);
     let mut words = line.words();
     let verb = words.next().ok_or("the order is missing")?.key.as_str();
+    if let "tell" | "write" = verb {
+        return Err(
+            "begin a message with \"tell game\" and its id, or with \"tell the club\"".into()
+        );
+    }
     words.eat("game");
     let game = match words.next() {
         None if ["status", "games", "help", "newcode"].contains(&verb) => return Ok(Wish::List),
@@ -63,9 +69,14 @@ fn read(text: &str) -> Result<Wish, String> {
 pub async fn obey(mail: Envelope<'_>, code: &Code, text: &str) -> Result<()> {
     let (referee, stale) = (mail.referee, || denied("that code is not live for this address"));
     let moderator = referee.club.moderator(mail.from).ok_or_else(stale)?;
+    let wish = read(text);
+    let overview = match wish {
+        Ok(Wish::List) => overview(referee, mail.from).await?,
+        _ => Letter::default(),
+    };
     let Some(mut tx) = mail.begin().await? else { return Ok(()) };
     ensure!(codes::retire(&mut tx, code).await?, stale());
-    let Err(error) = grant(mail, tx, moderator, text).await else { return Ok(()) };
+    let Err(error) = grant(mail, tx, moderator, wish, overview).await else { return Ok(()) };
     // That transaction is undone, so the code is live again.
     let Denied(why) = error.downcast()?;
     let Some(mut tx) = mail.begin().await? else { return Ok(()) };
@@ -76,11 +87,17 @@ pub async fn obey(mail: Envelope<'_>, code: &Code, text: &str) -> Result<()> {
     tx.commit().await
 }
 
-async fn grant(mail: Envelope<'_>, mut tx: Tx, moderator: &Moderator, text: &str) -> Result<()> {
+async fn grant(
+    mail: Envelope<'_>,
+    mut tx: Tx,
+    moderator: &Moderator,
+    wish: Result<Wish, String>,
+    overview: Letter,
+) -> Result<()> {
     let referee = mail.referee;
-    let (mut tx, mut letter) = match read(text).map_err(denied)? {
+    let (mut tx, mut letter) = match wish.map_err(denied)? {
         Wish::List => {
-            send_running_games(referee, &mut tx, mail.from).await?;
+            referee.send_to_moderator(&mut tx, mail.from, overview).await?;
             return tx.commit().await;
         }
         Wish::Review(game) => {
@@ -97,10 +114,14 @@ async fn grant(mail: Envelope<'_>, mut tx: Tx, moderator: &Moderator, text: &str
     tx.commit().await
 }
 
-/// The letter also brings the moderator's code.
-pub async fn send_running_games(referee: &Referee, tx: &mut Tx, moderator: &Account) -> Result<()> {
-    let games = games::list(tx, Filter::All).await?.into_iter();
-    let games: Vec<_> = games.filter(|game| game.stage != Stage::Ended).take(200).collect();
-    let letter = referee.templates.letter(Kind::Notice, "docket", json!({ "games": games }))?;
-    referee.send_to_moderator(tx, moderator, letter).await
+/// The moderators' list, and then the running games. No transaction may be open.
+pub async fn overview(referee: &Referee, moderator: &Account) -> Result<Letter> {
+    let docket = Docket::read(referee, &Asker::new(&referee.club, moderator)).await?;
+    let docket = referee.templates.club_letter("docket", false, json!(docket))?;
+    let mut games = referee.games(Filter::Running("")).await?;
+    games.truncate(200);
+    let mut letter = referee.templates.letter(Kind::Notice, "docket", json!({ "games": games }))?;
+    let count = Block::Text(std::mem::replace(&mut letter.headline, docket.headline));
+    letter.body.prepend(Part::News, [docket.body.blocks(), vec![count]].concat());
+    Ok(letter)
 }

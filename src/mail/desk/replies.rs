@@ -2,7 +2,7 @@
 
 use super::envelope::{Envelope, games_of, holder};
 use super::limits::{Limit, count, send_to_seat_within, send_within};
-use super::moderators::send_running_games;
+use super::moderators::overview;
 use crate::channel::Account;
 use crate::game::Game;
 use crate::mail::parse::parsed::Codeless;
@@ -188,19 +188,22 @@ pub async fn send_help(mail: Envelope<'_>, may_start: bool) -> Result<()> {
 
 /// Sends the report of each game that an address is playing, and a moderator the running games.
 pub async fn send_status(mail: Envelope<'_>) -> Result<()> {
+    let overview = match mail.referee.club.moderator(mail.from) {
+        Some(_) => Some(overview(mail.referee, mail.from).await?),
+        None => None,
+    };
     let (referee, Some(mut tx)) = (mail.referee, mail.begin().await?) else { return Ok(()) };
     let mut games = games_of(&mut tx, mail.from).await?;
     match games.iter().all(|game| game.stage == Stage::Ended) {
         true => games.truncate(1),
         false => games.retain(|game| game.stage != Stage::Ended),
     }
-    let moderates = referee.club.moderator(mail.from).is_some();
-    if games.is_empty() && !moderates {
+    if games.is_empty() && overview.is_none() {
         let letter = referee.templates.letter(Kind::Notice, "mail/no-games", json!({}))?;
         send_within(referee, &mut tx, mail.from, Limit::Stranger, letter).await?;
     } else if count(referee, &mut tx, &mail.from.address, Limit::Requests).await?.is_some() {
-        if moderates {
-            send_running_games(referee, &mut tx, mail.from).await?;
+        if let Some(overview) = overview {
+            referee.send_to_moderator(&mut tx, mail.from, overview).await?;
         }
         // Every reader of several games locks them in the same order.
         games.sort_by(|a, b| a.game.cmp(&b.game));

@@ -5,6 +5,7 @@ mod club;
 mod enrolment;
 mod faults;
 mod fuzz;
+mod moderating;
 mod persons;
 mod properties;
 mod quotes;
