@@ -1,4 +1,4 @@
-//! `serve` is stopped, killed and doubled while games go on by real mail and on the stand-in.
+//! `serve` is stopped, killed and doubled while games go on by real mail, on the stand-in and on the board.
 //!
 //! Run with `.ci/with-mail cargo test --test discord on_one_machine -- --ignored --test-threads 1`,
 //! and `on_postgres` likewise under `.ci/with-postgres` as well.

@@ -48,8 +48,10 @@ async fn two_hundred_kills_lose_no_order_and_no_report_and_throw_no_die_twice() 
          {read_again} messages read again"
     );
     println!("{told}");
-    assert!(tally.games > 6 && tally.throws >= 30, "too little was played: {told}");
+    assert!(tally.games > 7 && tally.throws >= 30, "too little was played: {told}");
     assert!(tally.orders_by_mail >= 30 && tally.orders_on_discord >= 30, "{told}");
+    let rarer = [tally.orders_on_board, tally.witnessed_orders, tally.hidden_orders];
+    assert!(rarer.iter().all(|orders| *orders >= 8), "{told}");
     assert!(amid_letters >= 40 && amid_answers >= 10, "the kills fell on an idle bot: {told}");
 }
 

@@ -12,6 +12,7 @@ async fn two_hosts(name: &str) -> (Arc<Season>, Home) {
     assert!(std::env::var("RISORGIMENTO_TEST_POSTGRES").is_ok(), "run under .ci/with-postgres");
     let season = Season::new(name, "[discord]\nshards = 2\nshard = 0").await;
     let settings = season.club.home.read("settings.toml").replace("shard = 0", "shard = 1");
+    let settings = settings.replace(&season.board.to_string(), "127.0.0.1:0");
     let second = set_up(&season.club.discord, &settings);
     (season, second)
 }

@@ -12,6 +12,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
+use tokio::runtime::Handle;
 
 /// After this many lines whoever is on move resigns, so that games begin and end all the time.
 const LONGEST_GAME: usize = 16;
@@ -23,7 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub struct Sent {
     pub after: usize,
     pub orders: Vec<String>,
-    /// It was mailed with a live code, or Discord showed its receipt.
+    /// It was mailed with a live code, or Discord or the board showed its receipt.
     pub owed: bool,
 }
 
@@ -60,7 +61,7 @@ impl Season {
         })
     }
 
-    pub fn play_by_mail(&self, side: &str, mut inbox: Inbox) -> Diary {
+    pub fn play_by_mail(&self, side: &str, mut inbox: Inbox, uses_board: bool) -> Diary {
         let (mut diary, mut used) = (Diary::default(), HashSet::new());
         // The block whose code no letter has yet replaced: as mailed, as typed afresh, and when.
         let mut unanswered: Option<([String; 2], Instant)> = None;
@@ -87,6 +88,11 @@ impl Season {
             } else if let Some(sent) = self.choose(&letter.text, letter.example().lines()) {
                 let orders = sent.orders.join("\n");
                 diary.sent.push(sent);
+                if uses_board {
+                    Handle::current().block_on(self.give_on_board(&letter, &code, &orders));
+                    used.insert(code);
+                    continue;
+                }
                 orders
             } else {
                 continue;
@@ -96,6 +102,36 @@ impl Season {
             self.rig.post(&message);
             unanswered = Some(([message, letter.answer(&orders)], Instant::now()));
         }
+    }
+
+    /// As the page does: each call is made again until it is answered.
+    async fn give_on_board(&self, report: &Letter, id: &str, orders: &str) {
+        let secret = report.text.split_once("/#").unwrap().1.split_whitespace().next().unwrap();
+        let client = reqwest::Client::builder().no_proxy().build().unwrap();
+        let call = async |call: Value| -> Value {
+            let began = Instant::now();
+            loop {
+                let request = client.post(format!("http://{}/api/call", self.board));
+                if let Ok(answer) = request.bearer_auth(secret).json(&call).send().await
+                    && let Ok(answer) = answer.json::<Value>().await
+                {
+                    assert!(answer["error"].is_null() && answer["returned"].is_null(), "{answer}");
+                    return answer;
+                }
+                assert!(began.elapsed() < Duration::from_secs(180), "the board does not answer");
+                tokio::time::sleep(Duration::from_millis(30)).await;
+            }
+        };
+        let page = call(json!({ "call": "page" })).await;
+        let (step, revision) = (&page["step"], &page["revision"]);
+        let mut sending = json!({ "text": orders });
+        if orders != "resign" {
+            let draft =
+                json!({ "call": "draft", "step": step, "revision": revision, "text": orders });
+            let revision = &call(draft).await["revision"];
+            sending = json!({ "draft": { "revision": revision, "ends_turn": false } });
+        }
+        call(json!({ "call": "give", "id": id, "step": step, "sending": sending })).await;
     }
 
     pub async fn play_on_discord(&self, game: &str, side: &str, member: Member) -> Diary {

@@ -1,4 +1,4 @@
-//! Six tables, at each of which a new game starts when the last has ended.
+//! Seven tables, at each of which a new game starts when the last has ended.
 
 use super::audit::{Played, Tally};
 use super::players::Diary;
@@ -6,7 +6,8 @@ use crate::club::{CHANNEL, Club, SERVER, scenario_path};
 use crate::member::Member;
 use crate::rig::{Rig, port};
 use crate::stand_in::Channel;
-use crate::support::eventually;
+use crate::support::{Home, Serving, eventually};
+use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
@@ -14,19 +15,45 @@ use tokio::task::{JoinHandle, JoinSet};
 
 /// A server and its channel on each of two shards.
 const PLACES: [(u64, u64); 2] = [(SERVER, CHANNEL), (1 << 22, 102)];
-const TACTICAL: (&str, [&str; 2]) = ("tests/discord/skirmish.toml", ["bourbon", "garibaldini"]);
-const OPERATIONAL: (&str, [&str; 2]) =
-    ("tests/fixtures/crowded-valley.toml", ["austrian", "italian"]);
+
+/// A scenario and its sides.
+type Field = (&'static str, [&'static str; 2]);
+const TACTICAL: Field = ("tests/discord/skirmish.toml", ["bourbon", "garibaldini"]);
+const OPERATIONAL: Field = ("tests/fixtures/crowded-valley.toml", ["austrian", "italian"]);
+const MISTY: Field = ("tests/fixtures/misty-valley.toml", ["austrian", "italian"]);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
     Mail,
     Discord,
+    /// Reads reports by mail, and gives orders through their links.
+    Board,
 }
+
+#[derive(Clone, Copy)]
+enum Variant {
+    Plain,
+    Witnessed,
+    DoubleBlind,
+}
+
+const TABLES: [(Field, [Way; 2], Variant); 7] = [
+    (TACTICAL, [Way::Mail; 2], Variant::Plain),
+    (TACTICAL, [Way::Discord; 2], Variant::Plain),
+    (TACTICAL, [Way::Mail, Way::Discord], Variant::Plain),
+    (OPERATIONAL, [Way::Discord; 2], Variant::Plain),
+    (OPERATIONAL, [Way::Mail, Way::Discord], Variant::Witnessed),
+    (OPERATIONAL, [Way::Board, Way::Mail], Variant::Witnessed),
+    (MISTY, [Way::Board, Way::Mail], Variant::DoubleBlind),
+];
 
 pub struct Season {
     pub club: Club,
     pub rig: Rig,
+    /// Where the board listens.
+    pub board: SocketAddr,
+    /// With its address. It is the bot that fails here, and not the witness.
+    witness: (Serving, String, Home),
     /// How many letters and answers have reached the players.
     pub stirrings: AtomicUsize,
     /// Whoever is on move resigns, and no game starts.
@@ -45,45 +72,56 @@ impl Season {
         let mut rig = Rig::new(name, "tls");
         // Straight to the servers: it is the bot that fails here, and not the line.
         (rig.imap.port, rig.smtp.port) = (port("IMAP_TLS"), port("SMTP_TLS"));
-        let club = Club::unserved(&(rig.settings() + settings)).await;
+        let board = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let web = format!("[web]\nlisten = '{board}'\nurl = 'https://board.test'");
+        let club = Club::unserved(&format!("{}{settings}\n{web}", rig.settings())).await;
+        let home = Home::new();
+        let (serving, address) = home.witness("anyone");
+        let witness = (serving, address, home);
         for (server, channel) in PLACES {
             club.discord.world().channels.insert(channel, Channel { server, ..Channel::default() });
         }
         let (stirrings, closing, last_player) = Default::default();
-        Arc::new(Self { club, rig, stirrings, closing, last_player })
+        Arc::new(Self { club, rig, board, witness, stirrings, closing, last_player })
     }
 
     /// Seats the players, once a `serve` has registered its commands.
     pub async fn open(self: &Arc<Self>) -> Tables {
         self.club.commands_registered().await;
         let mut tables = JoinSet::new();
-        for (scenario, place) in [TACTICAL, OPERATIONAL].into_iter().zip(PLACES) {
-            for ways in [[Way::Mail; 2], [Way::Discord; 2], [Way::Mail, Way::Discord]] {
-                let season = Arc::clone(self);
-                tables.spawn(async move {
-                    let mut played = Vec::new();
-                    while played.is_empty() || !season.closing.load(Relaxed) {
-                        played.push(season.play(scenario, ways, place).await);
-                    }
-                    played
-                });
-            }
+        for (field, ways, variant) in TABLES {
+            let (season, place) = (Arc::clone(self), PLACES[usize::from(field != TACTICAL)]);
+            tables.spawn(async move {
+                let mut played = Vec::new();
+                while played.is_empty() || !season.closing.load(Relaxed) {
+                    played.push(season.play(field, ways, variant, place).await);
+                }
+                played
+            });
         }
         Tables { season: Arc::clone(self), tables }
     }
 
     async fn play(
         self: &Arc<Self>,
-        (scenario, sides): (&str, [&'static str; 2]),
+        (scenario, sides): Field,
         ways: [Way; 2],
+        variant: Variant,
         (server, channel): (u64, u64),
     ) -> Played {
         let seats = [0, 1].map(|n| (sides[n], ways[n], 1 + self.last_player.fetch_add(1, Relaxed)));
         let mut new = vec!["new".to_owned(), scenario_path(scenario)];
         new.extend(seats.map(|(side, way, player)| match way {
-            Way::Mail => format!("--player={side}={}", self.rig.address(&format!("p{player}"))),
+            Way::Mail | Way::Board => {
+                format!("--player={side}={}", self.rig.address(&format!("p{player}")))
+            }
             Way::Discord => format!("--player={side}=discord:{player}"),
         }));
+        new.extend(match variant {
+            Variant::Plain => None,
+            Variant::Witnessed => Some(format!("--witness=http://{}", self.witness.1)),
+            Variant::DoubleBlind => Some("--fog".to_owned()),
+        });
         if ways.contains(&Way::Discord) {
             new.extend([format!("--server={server}"), format!("--channel={channel}")]);
         }
@@ -95,7 +133,9 @@ impl Season {
             let (inbox, discord) = (self.rig.inbox(&format!("p{player}")), &self.club.discord);
             let member = Member::new(discord, player, server, channel);
             match way {
-                Way::Mail => tokio::task::spawn_blocking(move || season.play_by_mail(side, inbox)),
+                Way::Mail | Way::Board => tokio::task::spawn_blocking(move || {
+                    season.play_by_mail(side, inbox, way == Way::Board)
+                }),
                 Way::Discord => {
                     tokio::spawn(async move { season.play_on_discord(&game, side, member).await })
                 }
