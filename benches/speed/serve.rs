@@ -39,9 +39,11 @@ async fn measure(club: &Clubhouse, games: &[String], bot: u32) -> anyhow::Result
     let letters = std::fs::read_dir(club.folder.path().join("outbox"))?.count();
     tokio::time::sleep(Duration::from_secs(2)).await;
     let (peak, after) = (megabytes(bot, "VmHWM")?, megabytes(bot, "VmRSS")?);
-    heading("Load | Idle | Peak | Idle afterwards");
+    let files = megabytes(bot, "RssFile")?;
+    heading("Load | Idle | Peak | Idle afterwards | Of that, the program's file");
     println!(
-        "| {letters} letters in {seconds:.0} s | {idle:.0} MB | {peak:.0} MB | {after:.0} MB |"
+        "| {letters} letters in {seconds:.0} s | {idle:.0} MB | {peak:.0} MB | {after:.0} MB \
+         | {files:.0} MB |"
     );
     Ok(())
 }

@@ -12,6 +12,7 @@ use crate::rules::{
     AddedField, Audience, CaseOpening, Chance, Disclosure, Heading, KeyError, Outcome, RuleSet,
     Seat, View,
 };
+use minijinja::value::Serde;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -32,7 +33,8 @@ pub trait Scenario: Send + Sync + 'static {
     fn manual(&self) -> String;
     fn warnings(&self) -> Vec<String>;
     fn heading(&self) -> &Heading;
-    fn glossary(&self) -> &Value;
+    /// In the templates' own form: it is large, and every event that is told is given all of it.
+    fn glossary(&self) -> &minijinja::Value;
     fn to_record(&self) -> Value;
     fn chances(&self, event: &Value) -> Vec<Chance>;
     /// As much of these events as `audience` may know.
@@ -107,12 +109,12 @@ pub struct ScenarioOf<R> {
     revision: u32,
     computer: MakeOpponent<R>,
     heading: Heading,
-    glossary: Value,
+    glossary: minijinja::Value,
 }
 
 impl<R: RuleSet + Draw> ScenarioOf<R> {
     pub fn shared(rules: R, revision: u32, computer: MakeOpponent<R>) -> Arc<dyn Scenario> {
-        let (heading, glossary) = (rules.heading(), rules.glossary());
+        let (heading, glossary) = (rules.heading(), Serde(rules.glossary()).into());
         Arc::new(Self { rules: Arc::new(rules), revision, computer, heading, glossary })
     }
 }
@@ -165,7 +167,7 @@ impl<R: RuleSet + Draw> Scenario for ScenarioOf<R> {
         &self.heading
     }
 
-    fn glossary(&self) -> &Value {
+    fn glossary(&self) -> &minijinja::Value {
         &self.glossary
     }
 

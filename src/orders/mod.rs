@@ -9,7 +9,7 @@ mod words;
 pub use doubts::{closed, doubts, ends_in_free_text, is_in_quotes, looks_wrapped};
 pub use message::{COMMON_VERBS, Line, MOST_CHARACTERS, MOST_LINES, lines};
 pub use refusal::{Refusal, RefusedLine};
-pub use words::{Name, Word, Words, key, nearest};
+pub use words::{Name, Word, Words, key, keys, nearest};
 
 #[cfg(test)]
 mod tests;

@@ -64,6 +64,11 @@ pub(super) fn split(text: &str) -> Vec<Word> {
     WORD.find_iter(text).map(word).collect()
 }
 
+/// The keys of a name's words, as an order would hold them.
+pub fn keys(name: &str) -> Vec<String> {
+    split(&name.replace(char::is_control, " ")).into_iter().map(|word| word.key).collect()
+}
+
 /// A name of one word or several.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name {

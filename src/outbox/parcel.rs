@@ -1,5 +1,6 @@
 //! A letter's picture and files, which are made only as it leaves.
 
+use super::maps::{Map, RecentMaps};
 use crate::channel::Account;
 use crate::dice::Hash;
 use crate::game::Record;
@@ -9,6 +10,8 @@ use crate::report::{Letter, replay_page};
 use crate::store::games;
 use jiff::Timestamp;
 use std::sync::Arc;
+use tokio::sync::Mutex;
+use tokio::task::spawn_blocking;
 
 pub struct Parcel {
     /// The same on every attempt.
@@ -22,13 +25,6 @@ pub struct Parcel {
     pub text_only: bool,
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Map {
-    pub png: Vec<u8>,
-    /// The same in words.
-    pub alt: String,
-}
-
 pub struct Attachment {
     pub name: String,
     pub media_type: &'static str,
@@ -37,13 +33,13 @@ pub struct Attachment {
 
 pub struct Packer {
     referee: Arc<Referee>,
-    /// The last few maps, since every reader of a turn is sent the same one.
-    maps: quick_cache::sync::Cache<Hash, Map>,
+    /// Held while one is drawn. That takes every core and much memory, so two at once would gain little.
+    recent: Arc<Mutex<RecentMaps>>,
 }
 
 impl Packer {
     pub(super) fn new(referee: Arc<Referee>) -> Self {
-        Self { referee, maps: quick_cache::sync::Cache::new(8) }
+        Self { referee, recent: Arc::default() }
     }
 
     /// Draws a letter's picture, off the threads that serve players.
@@ -56,10 +52,10 @@ impl Packer {
         let scenario = self.referee.scenario(&mut tx, &row).await?;
         drop(tx);
         let key = Hash::of(row.scenario + &serde_json::to_string(&sketch)?);
-        let draw =
-            move || sketch.draw(&*scenario).and_then(|it| Ok(Map { png: it.png()?, alt: it.alt }));
-        let drawn = async { tokio::task::spawn_blocking(draw).await? };
-        let drawn = self.maps.get_or_insert_async(&key, drawn).await;
+        let mut recent = Arc::clone(&self.recent).lock_owned().await;
+        // On rayon's own threads: the allocator keeps what each thread has once needed.
+        let draw = move || rayon::scope(|_| recent.map(key, &sketch, &*scenario));
+        let drawn = spawn_blocking(draw).await.map_err(anyhow::Error::new).flatten();
         // A report with no picture is still a whole report, and better than none.
         Ok(drawn.inspect_err(|error| tracing::error!(game, "cannot draw the map: {error:#}")).ok())
     }
@@ -77,8 +73,7 @@ impl Packer {
             || last.lines.iter().any(|(line, _)| matches!(line.entry, Entry::Ended { .. }))
         {
             let referee = Arc::clone(&self.referee);
-            let made =
-                tokio::task::spawn_blocking(move || replay_page(&referee.templates, &record));
+            let made = spawn_blocking(move || replay_page(&referee.templates, &record));
             match made.await.map_err(anyhow::Error::new).flatten() {
                 Ok(page) => files.push(Attachment {
                     name: format!("replay-{game}.html"),

@@ -11,12 +11,14 @@ const LONGEST_ALT: usize = 1000;
 
 /// A sheet larger than this is shrunk, but not below a phone's needs, to keep its PNG small and quick.
 const MOST_PIXELS: f32 = 2.4e6;
-const LEAST_SCALE: f32 = 0.56;
+const LEAST_SCALE: f32 = 0.5625;
+/// It is shrunk by whole steps, so that pictures of different sizes can share their lettering.
+const SCALE_STEP: f32 = 0.0625;
 /// No PNG is larger, though it be of the whole of the largest map.
 const UTMOST_PIXELS: f32 = 12e6;
 
-/// Room for about fifty.
-static BACKDROPS: LazyLock<Backdrops> = LazyLock::new(|| Backdrops::new(14 << 20));
+/// Room for about two dozen.
+static BACKDROPS: LazyLock<Backdrops> = LazyLock::new(|| Backdrops::new(6 << 20));
 
 pub struct Picture {
     pub width: u32,
@@ -49,7 +51,8 @@ impl Picture {
             alt.push('…');
         }
         let to_fit = |pixels: f32| (pixels / sheet.x as f32 / sheet.y as f32).sqrt();
-        let scale = to_fit(MOST_PIXELS).clamp(LEAST_SCALE, 1.0).min(to_fit(UTMOST_PIXELS));
+        let scale = (to_fit(MOST_PIXELS) / SCALE_STEP).round() * SCALE_STEP;
+        let scale = scale.clamp(LEAST_SCALE, 1.0).min(to_fit(UTMOST_PIXELS));
         let [width, height] =
             [sheet.x, sheet.y].map(|length| (length as f32 * scale).round() as u32);
         let view = format!("0 0 {sheet}");

@@ -1,6 +1,5 @@
 //! What holds for every picture, and the means to draw and read one.
 
-use super::png::display_list;
 use super::png::raster::Backdrops;
 use super::svg::canvas::{Canvas, Fill, point};
 use super::svg::lettering::{Face, Type};
@@ -12,7 +11,8 @@ use crate::rules::operational::Operational;
 use crate::rules::tactical::Tactical;
 use crate::rules::{Choice, RuleSet, Rules, Source};
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::roxmltree::Document;
+use resvg::usvg::{self, FontData, FontKey};
+use roxmltree::Document;
 
 pub const MARKUP: &str = "<b>&'\"]]>";
 
@@ -86,6 +86,30 @@ pub fn decoded(file: &[u8]) -> Vec<u8> {
     pixels
 }
 
+/// The bundled fonts, as resvg asks for them.
+struct Fonts;
+
+impl usvg::FontResolver for Fonts {
+    fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
+        let face = match (font.families().contains(&usvg::FontFamily::Serif), font.weight() > 400) {
+            _ if font.style() != usvg::FontStyle::Normal => Face::Italic,
+            (false, true) => Face::SansBold,
+            (false, false) => Face::Sans,
+            (true, true) => Face::SerifBold,
+            (true, false) => Face::Serif,
+        };
+        Some(FontKey(face as u64))
+    }
+
+    fn select_fallback(&self, _: char, _: &usvg::Font, _: &[FontKey]) -> Option<FontKey> {
+        Some(FontKey(Face::SansBold as u64))
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        Some(FontData::new(Face::ALL[key.0 as usize].file(), 0))
+    }
+}
+
 /// Checks what a reader would notice: a missing drawing, a false colour, a slow download.
 pub fn assert_faithful(picture: &Picture) {
     let svg = picture.svg();
@@ -99,7 +123,9 @@ pub fn assert_faithful(picture: &Picture) {
 
     // resvg is the judge. Letters may lie half a pixel from where it puts them, so tiles are compared.
     let mut exact = Pixmap::new(picture.width, picture.height).unwrap();
-    resvg::render(&display_list::parse(&svg).unwrap(), Transform::identity(), &mut exact.as_mut());
+    let resolvers = usvg::Resolvers { font: &Fonts, ..Default::default() };
+    let tree = usvg::Tree::from_str(&svg, &Default::default(), &resolvers).unwrap();
+    resvg::render(&tree, Transform::identity(), &mut exact.as_mut());
     let (exact, shown, width) = (exact.data(), decoded(&cold), picture.width as usize);
     assert_eq!(shown.len() / 3, exact.len() / 4);
     let corners = (0..picture.height as usize - 8)
@@ -188,34 +214,39 @@ fn a_long_description_stops_at_the_end_of_an_item() {
 }
 
 #[test]
+fn names_in_other_scripts_are_joined_and_ordered_as_resvg_sets_them() {
+    let [mut paper, mut overlay] = <[Canvas; 2]>::default();
+    paper.rect(point(0, 0), point(600, 400), Fill("white"));
+    let names = ["Wave  office", "Севастополь", "Go\u{308}rz", "طرابلس", "1 שלום Po"];
+    for (name, line) in names.into_iter().zip(1..) {
+        overlay.text(point(300, 60 * line), Type::new(Face::SerifBold, 40), name);
+    }
+    assert_faithful(&Picture::new(point(600, 400), "", [paper, overlay], &[]));
+}
+
+#[test]
 fn what_the_rasteriser_cannot_draw_is_an_error_and_is_not_left_out() {
     let square = |style: &str| format!(r#"<rect width="9" height="9" {style}/>"#);
-    let using = |tag: &str, inside: &str, key: &str| {
-        format!(
-            r#"<{tag} id="it" width="1" height="1">{inside}</{tag}>{}"#,
-            square(&format!(r#"{key}="url(#it)""#))
-        )
-    };
     let png = |overlay: String| {
         let blank = Picture::new(point(20, 20), "", Default::default(), &[]);
         Picture { overlay, ..blank }.png().map_err(|error| error.to_string())
     };
-    let stops = r#"<stop stop-color="red"/><stop offset="1" stop-color="blue"/>"#;
     for (word, overlay) in [
-        ("gradient", using("linearGradient", stops, "fill")),
-        ("gradient", using("radialGradient", stops, "stroke")),
-        ("pattern", using("pattern", &square(""), "fill")),
-        ("mask", using("mask", &square(""), "mask")),
-        ("filter", using("filter", "<feFlood/>", "filter")),
-        ("clip", using("clipPath", r#"<circle r="5"/>"#, "clip-path")),
-        ("clip", using("clipPath", r#"<path d="M5 0L9 5L5 9L0 5Z"/>"#, "clip-path")),
+        ("linearGradient", r#"<linearGradient id="it"/>"#.to_owned()),
+        ("paint", square(r#"fill="url(#it)""#)),
+        ("paint", square(r##"stroke="#ff000080""##)),
+        ("mask", square(r#"mask="url(#it)""#)),
+        ("filter", square(r#"filter="url(#it)""#)),
+        ("clip", square(r#"clip-path="url(#it)""#)),
         ("opacity", square(r#"opacity=".5""#)),
         ("blend", square(r#"style="mix-blend-mode:multiply""#)),
         ("image", r#"<image href="flag.png" width="9" height="9"/>"#.to_owned()),
-        ("text", r#"<text y="9" stroke="red">Po</text>"#.to_owned()),
+        ("window", r#"<svg width="9" height="9" viewBox="0 0 1 1"/>"#.to_owned()),
+        ("no drawing", r##"<use href="#it"/>"##.to_owned()),
+        ("Comic", r#"<text y="9" font-family="Comic">Po</text>"#.to_owned()),
         ("text", r#"<text y="9">P<tspan fill="red">o</tspan></text>"#.to_owned()),
     ] {
         assert!(png(overlay.clone()).is_err_and(|why| why.contains(word)), "{overlay}");
     }
-    png(using("clipPath", &square(""), "clip-path")).unwrap();
+    png(square(r#"fill="red""#)).unwrap();
 }

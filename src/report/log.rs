@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 struct Facts<'a, T> {
     #[serde(flatten)]
     facts: std::collections::BTreeMap<&'a str, T>,
-    names: &'a Value,
+    names: &'a minijinja::Value,
     sides: Value,
     fog: bool,
 }

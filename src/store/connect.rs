@@ -30,9 +30,10 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("holidays", include_str!("../../migrations/0012_holidays.sql")),
 ];
 
-/// A commit reaches the disk before any die is shown, and what is deleted is wiped.
+/// A commit reaches the disk before any die is shown, and what is deleted is wiped. The system keeps
+/// the file's pages too, so each connection needs few of its own.
 const PRAGMAS: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; \
-                       PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
+                       PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -512";
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -87,6 +88,8 @@ impl Store {
         let first = migrate(&url, PRAGMAS).await.with_context(unopened)?;
         let pool = pool_options()
             .max_connections(4)
+            // A file cannot hang up.
+            .test_before_acquire(false)
             .after_connect(|sql, _| Box::pin(async { sql.execute(PRAGMAS).await.map(drop) }))
             .connect(&url)
             .await

@@ -2,10 +2,10 @@
 //!
 //! `alone` says that the message holds none of the game's own orders.
 
-use super::rollback::{game_after, replayed, roll_back, standing_messages};
+use super::rollback::{game_after, replayed_past, roll_back, standing_messages};
 use crate::channel::{Account, Player};
-use crate::game::Record;
 use crate::game::record::{Act, Entry, Moderation, Rollback, begins_turn};
+use crate::game::{Game, Record, Replay};
 use crate::orders::Refusal;
 use crate::referee::denied::{CommandError, refuse};
 use crate::referee::effects::{Note, Topic};
@@ -47,52 +47,41 @@ pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), Comman
         Entry::Rollback(rollback) => rollback.is_free_undo_by(&*state.game.scenario, seat),
         _ => false,
     });
-    let has_looked = has_looked(state, &record, number)?;
+    let is_foggy = state.game.scenario.is_foggy();
+    let (earlier, replay) =
+        (only_theirs || is_foggy).then(|| replayed_past(state, &record, to)).transpose()?.unzip();
+    let has_looked = is_foggy && replay.is_some_and(|replay| has_looked(&replay, to));
     if has_looked && state.seats[seat.other()].player == Player::Computer {
         let why = "In a double-blind game the computer agrees to no undo that takes back a die, \
                    a sighting or the end of a turn.";
         return refuse("Undo", why);
     }
-    let only_theirs = only_theirs && !has_looked;
-    let (before, earlier) =
-        (state.decision(), only_theirs.then(|| game_after(state, &record, to)).transpose()?);
-    let unseen =
-        earlier.filter(|earlier| earlier.progress.dice.drawn == state.game.progress.dice.drawn);
-    if !unseen.is_some_and(|earlier| return_to(state, decision(&earlier))) {
+    let (before, drawn) = (state.decision(), state.game.progress.dice.drawn);
+    let unseen = earlier.filter(|it| only_theirs && !has_looked && it.progress.dice.drawn == drawn);
+    let Some(earlier) = unseen.filter(|earlier| return_to(state, decision(earlier))) else {
         return propose(state, seat, Proposal::Undo(to), alone);
-    }
-    take_back(state, seat, to, Rollback::FREE_UNDO, Vec::new())?;
+    };
+    take_back(state, seat, earlier, Rollback::FREE_UNDO, Vec::new());
     // The opponent's orders in the post mean what they did, unless the move has been taken from them.
     state.effects.new_codes[seat.other()] = state.decision() != before;
     Ok(())
 }
 
-/// Whether, in the fog, the lines from this one on may have shown their side something.
-fn has_looked(state: &GameState, record: &Record<'_>, first: u32) -> anyhow::Result<bool> {
-    let scenario = &*state.game.scenario;
-    if !scenario.is_foggy() {
-        return Ok(false);
-    }
-    let replay = replayed(state, record)?;
-    Ok((first..=record.lines.len() as u32).any(|number| {
-        let line = replay.opened.line(record, number);
+/// Whether, in the fog, the lines after this one may have shown their side something.
+fn has_looked(replay: &Replay<'_>, after: u32) -> bool {
+    replay.lines().skip(after as usize).any(|line| {
         let events = line.entry.events();
         // The end of a turn shows whose supply lines are open.
         !line.throws.is_empty()
-            || scenario.needs_consent_to_undo(&events)
+            || replay.game.scenario.needs_consent_to_undo(&events)
             || events.iter().any(begins_turn)
-    }))
+    })
 }
 
-fn take_back(
-    state: &mut GameState,
-    seat: Seat,
-    to: u32,
-    why: &str,
-    agreed: Vec<String>,
-) -> anyhow::Result<()> {
+fn take_back(state: &mut GameState, seat: Seat, earlier: Game, why: &str, agreed: Vec<String>) {
     let (by, side) = (state.side_name(seat), Some(state.side(seat).to_owned()));
-    roll_back(state, Rollback { by, side, why: why.to_owned(), to, agreed })
+    let to = earlier.progress.lines;
+    roll_back(state, Rollback { by, side, why: why.to_owned(), to, agreed }, earlier)
 }
 
 /// Asking for the same pause or spectator as the opponent is agreeing. The computer agrees to whatever gets this far.
@@ -196,7 +185,8 @@ pub fn agree(
         Proposal::Undo(_) if state.is_halted() => return refuse("Undo", HALTED),
         Proposal::Undo(to) => {
             let why = "They asked to take back their last message.";
-            take_back(state, seat.other(), to, why, vec![state.side(seat).to_owned()])?;
+            let earlier = game_after(state, &Record::read(&state.record()?), to)?;
+            take_back(state, seat.other(), earlier, why, vec![state.side(seat).to_owned()]);
         }
         Proposal::Pause => {
             state.pause(!state.is_halted());

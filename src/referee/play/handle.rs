@@ -141,12 +141,13 @@ fn charge(trial: &mut GameState, seat: Seat, orders: &[Line]) -> Result<(), Refu
         return Ok(());
     }
     let words = |lines: &[Line]| lines.iter().map(|line| key(&line.text)).collect::<Vec<_>>();
-    let passes = moves && words(orders) == words(&pass(trial));
-    let usage = &mut trial.controls.usage[seat];
-    if !passes && (!orders.is_empty() || trial.effects.moved()) {
-        usage.check_share()?;
+    if let Err(past_share) = trial.controls.usage[seat].check_share()
+        && (!orders.is_empty() || trial.effects.moved())
+        && !(moves && words(orders) == words(&pass(trial)))
+    {
+        return Err(past_share);
     }
-    match usage.count_message(now) {
+    match trial.controls.usage[seat].count_message(now) {
         // The report at the end of the turn tells all of it.
         Err(_) if moves && !has_news => trial.effects.spared = Some(seat.other()),
         counted => counted?,

@@ -135,8 +135,10 @@ pub fn moderate(
             replace(state, seat, player)
         }
         ModeratorAction::Rollback(line) => {
-            let to = rollback_target(state, *line)?;
-            roll_back(state, Rollback { by, side: None, why, to, agreed: Vec::new() })
+            let earlier = rollback_target(state, *line)?;
+            let to = earlier.progress.lines;
+            roll_back(state, Rollback { by, side: None, why, to, agreed: Vec::new() }, earlier);
+            Ok(())
         }
         ModeratorAction::Forfeit { side } => {
             state.record_act(Act::Forfeit, &by, &why, Some(state.seat_named(side)?))
@@ -168,7 +170,7 @@ fn replace(state: &mut GameState, seat: Seat, player: &Player) -> anyhow::Result
     start_if_ready(state)
 }
 
-fn rollback_target(state: &GameState, line: Option<u32>) -> anyhow::Result<u32> {
+fn rollback_target(state: &GameState, line: Option<u32>) -> anyhow::Result<Game> {
     let text = state.record()?;
     let record = Record::read(&text);
     let entries = || (1..).zip(record.lines.iter().map(|(line, _)| &line.entry));
@@ -185,13 +187,13 @@ fn rollback_target(state: &GameState, line: Option<u32>) -> anyhow::Result<u32> 
     }
     let started = entries().find(|(_, entry)| matches!(entry, Entry::Started { .. }));
     let (first, last) = (started.map_or(1, |(n, _)| n), state.game.progress.lines - 1);
-    let waited = |game: Game| game.is_at_rest() && game.progress.pending.is_none();
-    if !(first..=last).contains(&to) || !waited(game_after(state, &record, to)?) {
-        return Err(denied(format!(
+    let earlier =
+        (first..=last).contains(&to).then(|| game_after(state, &record, to)).transpose()?;
+    earlier.filter(|game| game.is_at_rest() && game.progress.pending.is_none()).ok_or_else(|| {
+        denied(format!(
             "a rollback returns to a line from {first} to {last} after which the game waited for a player"
-        )));
-    }
-    Ok(to)
+        ))
+    })
 }
 
 /// Records that the host's command line has stood in for a seat that is played elsewhere.

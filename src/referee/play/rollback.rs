@@ -36,12 +36,25 @@ pub fn replayed<'a>(state: &GameState, record: &'a Record<'a>) -> anyhow::Result
     Ok(replay)
 }
 
+/// Both of those, for the work of one.
+pub fn replayed_past<'a>(
+    state: &GameState,
+    record: &'a Record<'a>,
+    line: u32,
+) -> anyhow::Result<(Game, Replay<'a>)> {
+    let mut replay = Replay::new(record, registry::recorded, Some(state.secrets.deck))?;
+    while replay.game.progress.lines < line && replay.step()?.is_some() {}
+    let earlier = replay.standing();
+    while replay.step()?.is_some() {}
+    Ok((earlier, replay))
+}
+
+/// `earlier` is the game after the line that is returned to.
+///
 /// Orders written for the undone position must not run on the new one, so both codes are retired.
-pub fn roll_back(state: &mut GameState, rollback: Rollback) -> anyhow::Result<()> {
-    let earlier = game_after(state, &Record::read(&state.record()?), rollback.to)?;
+pub fn roll_back(state: &mut GameState, rollback: Rollback, earlier: Game) {
     state.host(|host| host.roll_back(rollback, earlier));
     state.controls.proposals.retain(|(_, proposal)| proposal.topic() != Topic::Undo);
     state.controls.stuck = None;
     state.effects.new_codes = [true; 2];
-    Ok(())
 }

@@ -1,9 +1,12 @@
 //! From SVG to a small PNG, quickly. It knows nothing of games.
 
-pub mod display_list;
+mod display_list;
+mod figure;
 mod fonts;
-mod limits;
 mod palette;
 pub mod raster;
+mod reading;
+mod scan;
 mod stencil;
 mod strip;
+mod style;

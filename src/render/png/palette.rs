@@ -3,31 +3,44 @@
 
 pub type Rgb = [u8; 3];
 
-/// The colours in a layer. Those that agree in the top five bits of each channel are one swatch.
+/// Colours that agree in the top five bits of each channel: sums of red, green and blue, then of pixels.
+#[derive(Clone, Copy)]
+pub struct Swatch([u64; 4]);
+
+impl Swatch {
+    pub fn new([red, green, blue]: Rgb, pixels: usize) -> Self {
+        let pixels = pixels as u64;
+        Self([red as u64 * pixels, green as u64 * pixels, blue as u64 * pixels, pixels])
+    }
+
+    pub fn colour(self) -> Rgb {
+        let Self([red, green, blue, pixels]) = self;
+        [red, green, blue].map(|sum| ((sum + pixels / 2) / pixels) as u8)
+    }
+}
+
+/// The colours in a layer, or in a strip of it.
 pub struct Swatches {
     /// For each five-bit colour, one more than the number of its swatch.
     numbers: Vec<u16>,
-    /// Sums of red, green and blue, then of pixels.
-    sums: Vec<[u64; 4]>,
+    pub all: Vec<Swatch>,
 }
 
 impl Swatches {
     pub fn new() -> Self {
-        Self { numbers: vec![0; 1 << 15], sums: Vec::new() }
+        Self { numbers: vec![0; 1 << 15], all: Vec::new() }
     }
 
-    /// Counts `pixels` of a colour.
-    pub fn add(&mut self, colour @ [red, green, blue]: Rgb, pixels: usize) {
+    /// Adds to the swatch of a colour, and gives its number.
+    pub fn add(&mut self, colour: Rgb, Swatch(more): Swatch) -> u16 {
         let number = &mut self.numbers[five_bits(colour)];
         if *number == 0 {
-            self.sums.push([0; 4]);
-            *number = self.sums.len() as u16;
+            self.all.push(Swatch([0; 4]));
+            *number = self.all.len() as u16;
         }
-        let (sum, pixels) = (&mut self.sums[*number as usize - 1], pixels as u64);
-        sum[0] += red as u64 * pixels;
-        sum[1] += green as u64 * pixels;
-        sum[2] += blue as u64 * pixels;
-        sum[3] += pixels;
+        let Swatch(sum) = &mut self.all[*number as usize - 1];
+        *sum = [sum[0] + more[0], sum[1] + more[1], sum[2] + more[2], sum[3] + more[3]];
+        *number - 1
     }
 }
 
@@ -47,7 +60,7 @@ impl Indices<'_> {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Palette(pub Vec<Rgb>);
 
 /// A swatch and the colour of the palette that comes nearest to it so far.
@@ -61,10 +74,10 @@ struct Match {
 impl Palette {
     /// Grows to at most `most` colours, each time by the swatch that is worst served.
     pub fn extend<'a>(&mut self, swatches: &'a Swatches, most: usize) -> Indices<'a> {
-        let mut matches: Vec<_> = (swatches.sums.iter())
-            .map(|&[red, green, blue, pixels]| Match {
-                colour: [red, green, blue].map(|sum| ((sum + pixels / 2) / pixels) as u8),
-                pixels,
+        let mut matches: Vec<_> = (swatches.all.iter())
+            .map(|swatch| Match {
+                colour: swatch.colour(),
+                pixels: swatch.0[3],
                 index: 0,
                 error: 1 << 20,
             })

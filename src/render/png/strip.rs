@@ -26,29 +26,27 @@ pub struct Strip {
 }
 
 impl Strip {
-    /// `pixels` are one byte each, in lines of `width`.
-    pub fn pack(pixels: &[u8], width: usize) -> anyhow::Result<Self> {
-        // Each line opens with its filter: none.
-        let lines = pixels.chunks(width).flat_map(|line| [&[0], line]).collect::<Vec<_>>().concat();
+    /// `lines` are as a PNG has them: each opens with its filter.
+    pub fn pack(lines: &[u8]) -> anyhow::Result<Self> {
         let mut deflated = vec![0; zlib_rs::compress_bound(lines.len())];
         let packed = PACKER.with_borrow_mut(|packer| {
             packer.reset();
-            let packed = packer.compress(&lines, &mut deflated, DeflateFlush::SyncFlush);
+            let packed = packer.compress(lines, &mut deflated, DeflateFlush::SyncFlush);
             packed.map(|_| packer.total_out() as usize).map_err(|error| anyhow!(error.as_str()))
         })?;
         ensure!(packed < deflated.len(), "a strip has no room to be packed");
         let deflated = deflated[..packed].to_vec();
-        Ok(Self { deflated, checksum: adler32(1, &lines), length: lines.len() })
+        Ok(Self { deflated, checksum: adler32(1, lines), length: lines.len() })
     }
 
-    pub fn unpack(&self, width: usize) -> anyhow::Result<Vec<u8>> {
+    pub fn unpack(&self) -> anyhow::Result<Vec<u8>> {
         let mut lines = vec![0; self.length];
         let unpacked = UNPACKER.with_borrow_mut(|unpacker| {
             unpacker.reset(false);
             unpacker.decompress(&self.deflated, &mut lines, InflateFlush::SyncFlush)
         });
         unpacked.map_err(|error| anyhow!(error.as_str()))?;
-        Ok(lines.chunks(width + 1).map(|line| &line[1..]).collect::<Vec<_>>().concat())
+        Ok(lines)
     }
 }
 
@@ -73,12 +71,11 @@ mod tests {
         let mut luck = Seeded::new(1, 0);
         let noise: Vec<_> = (0..90_000).map(|_| luck.below(256) as u8).collect();
         let parts = [&noise[..], &[7; 300], &noise[..100]];
-        let strips = parts.map(|pixels| Strip::pack(pixels, 100).unwrap());
-        assert_eq!(strips.each_ref().map(|strip| strip.unpack(100).unwrap()), parts);
+        let strips = parts.map(|pixels| Strip::pack(pixels).unwrap());
+        assert_eq!(strips.each_ref().map(|strip| strip.unpack().unwrap()), parts);
 
         let lines = miniz_oxide::inflate::decompress_to_vec_zlib(&join(&strips)).unwrap();
-        let pixels: Vec<_> = lines.chunks(101).flat_map(|line| line[1..].to_vec()).collect();
-        assert_eq!(pixels, parts.concat());
+        assert_eq!(lines, parts.concat());
     }
 
     #[test]
@@ -89,7 +86,7 @@ mod tests {
             for _ in 0..=luck.below(8_000) {
                 pixels.extend(vec![luck.below(3) as u8; 1 + luck.below(30)]);
             }
-            let pack = || Strip::pack(&pixels, 1_000).unwrap().deflated;
+            let pack = || Strip::pack(&pixels).unwrap().deflated;
             let first = std::thread::scope(|scope| scope.spawn(pack).join().unwrap());
             assert!(pack() == first);
         }

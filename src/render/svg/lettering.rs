@@ -8,9 +8,7 @@ use skrifa::{FontRef, MetadataProvider};
 pub const SANS_FAMILY: &str = "DejaVu Sans Condensed,Arial,sans-serif";
 pub const SERIF_FAMILY: &str = "DejaVu Serif Condensed,Georgia,serif";
 
-/// What comes before the colour of a text's halo, and the same width as a number.
-pub const HALO: &str = r#" stroke-width="4" stroke-linejoin="bevel" paint-order="stroke" stroke="#;
-pub const HALO_WIDTH: f32 = 4.0;
+const HALO: &str = r#"stroke-width="4" stroke-linejoin="bevel" paint-order="stroke""#;
 
 /// Words too long for their place are first narrowed, then made smaller, and only then cut short.
 const NARROWEST: f32 = 0.8;
@@ -18,7 +16,7 @@ const SMALLEST: f32 = 0.8;
 /// Marks that take no room would otherwise be endless.
 const MOST_LETTERS: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Face {
     /// What a picture's text is set in unless it says otherwise.
     SansBold,
@@ -163,7 +161,7 @@ impl Canvas {
             put!(self, r#" text-anchor="{anchor}""#);
         }
         if let Some(halo) = style.halo {
-            put!(self, r#"{HALO}"{halo}""#);
+            put!(self, r#" {HALO} stroke="{halo}""#);
         }
         put!(self, ">");
         for (letter, _) in letters {

@@ -14,7 +14,7 @@ use crate::rules::errata::Side;
 use crate::rules::operational::{Attacker, Change, Defence, Delay, Event, Operational};
 use crate::rules::{Disclosure, RuleSet, Rules, View};
 use proptest::prelude::*;
-use resvg::usvg::roxmltree::Document;
+use roxmltree::Document;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 

@@ -1,7 +1,8 @@
 //! The words that orders keep for themselves, and what is left for names.
 
 use crate::hex::flat::Hex;
-use crate::orders::{COMMON_VERBS, Line};
+use crate::orders::COMMON_VERBS;
+pub use crate::orders::keys as words;
 
 pub const VERBS: &[&str] =
     &["march", "move", "attack", "detach", "merge", "standing", "done", SCOUT];
@@ -15,13 +16,6 @@ pub const KEYWORDS: &[&str] = &[
 
 pub const LONGEST_ID: usize = 20;
 pub const MOST_WORDS: usize = 10;
-
-/// A name's words as an order would hold them.
-pub fn words(name: &str) -> Vec<String> {
-    // Behind a verb, a name such as "S. Lucia" is not taken for an item of a list.
-    let line = Line::new(1, &format!("march {name}"));
-    line.words().skip(1).map(|word| word.key.clone()).collect()
-}
 
 pub fn is_id(text: &str) -> bool {
     (1..=LONGEST_ID).contains(&text.chars().count())

@@ -3,8 +3,6 @@
 use crate::hex::flat::{Grid, Hex};
 use crate::rules::errata::Side;
 use crate::rules::operational::{Board, Force, Halt, Map, Operational, Position};
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 pub const UNREACHED: u32 = u32::MAX;
 
@@ -30,11 +28,49 @@ pub enum Search {
     Outward(u32),
     /// The cost from each hex to the nearest start, until this hex has its answer.
     Homeward(Option<Hex>),
+    /// The same, as far as this cost.
+    Inward(u32),
 }
 
 pub struct Field<'a> {
     pub map: &'a Map,
     pub hexes: Grid<Presence>,
+}
+
+/// The hexes that a search has yet to go on from, cheapest first. Costs are small and never fall,
+/// so a list for each is much quicker than a heap.
+struct Frontier {
+    /// Each hex, with the place of the one before it in its list.
+    hexes: Vec<(Hex, Option<u32>)>,
+    /// The place of the last hex of each cost.
+    lists: Vec<Option<u32>>,
+    cost: usize,
+}
+
+impl Frontier {
+    fn new() -> Self {
+        Self { hexes: Vec::with_capacity(128), lists: Vec::with_capacity(64), cost: 0 }
+    }
+
+    fn push(&mut self, cost: u32, hex: Hex) {
+        if self.lists.len() <= cost as usize {
+            self.lists.resize(cost as usize + 16, None);
+        }
+        let before = self.lists[cost as usize].replace(self.hexes.len() as u32);
+        self.hexes.push((hex, before));
+    }
+
+    fn pop(&mut self) -> Option<(u32, Hex)> {
+        loop {
+            let list = self.lists.get_mut(self.cost)?;
+            if let Some(last) = *list {
+                let (hex, before) = self.hexes[last as usize];
+                *list = before;
+                return Some((self.cost as u32, hex));
+            }
+            self.cost += 1;
+        }
+    }
 }
 
 impl<'a> Board<'a> {
@@ -100,12 +136,12 @@ impl<'a> Field<'a> {
         open: impl Fn(Presence) -> bool,
     ) -> Grid<u32> {
         let mut costs = Grid::new(self.map.window, UNREACHED);
-        let mut queue = BinaryHeap::with_capacity(64);
+        let mut queue = Frontier::new();
         for start in starts {
             costs[start] = 0;
-            queue.push(Reverse((0, start)));
+            queue.push(0, start);
         }
-        while let Some(Reverse((cost, hex))) = queue.pop() {
+        while let Some((cost, hex)) = queue.pop() {
             if matches!(search, Search::Homeward(Some(until)) if until == hex) {
                 break;
             }
@@ -116,10 +152,11 @@ impl<'a> Field<'a> {
                 let (total, most) = match search {
                     Search::Outward(most) => (cost + there, most),
                     Search::Homeward(_) => (cost + back, UNREACHED),
+                    Search::Inward(most) => (cost + back, most),
                 };
                 if total <= most && total < costs[next] && open(self.hexes[next]) {
                     costs[next] = total;
-                    queue.push(Reverse((total, next)));
+                    queue.push(total, next);
                 }
             }
         }

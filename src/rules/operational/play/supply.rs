@@ -33,8 +33,9 @@ impl<'a> SupplyLines<'a> {
         let bases = forts.map(|fort| fort.at).chain(sources);
         let linked = field.costs(bases, Way::Track, Search::Outward(UNREACHED), free);
         let depots = game.map.window.hexes().filter(|&hex| linked[hex] != UNREACHED);
-        let costs = field.costs(depots, Way::Road, Search::Homeward(None), free);
-        Self { field, costs, range: game.house.supply.range.into() }
+        let range = game.house.supply.range.into();
+        let costs = field.costs(depots, Way::Road, Search::Inward(range), free);
+        Self { field, costs, range }
     }
 
     pub fn reach(&self, hex: Hex) -> bool {

@@ -151,9 +151,6 @@ pub struct SidesTable {
 #[serde(default, deny_unknown_fields)]
 pub struct SideTable {
     pub will: Option<u32>,
-    /// In place of `will`, in a double-blind game.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fog_will: Option<u32>,
     pub staff: u32,
     pub rail: u32,
     pub replacements: u32,

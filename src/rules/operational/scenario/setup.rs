@@ -99,12 +99,7 @@ impl Operational {
         let why =
             "only a second-edition scenario can be double-blind, and this one plays by the first";
         self.edition.second().ok_or(why)?;
-        let mut game = Self { is_foggy: true, ..self.clone() };
-        let tables = [&self.file.sides.austrian, &self.file.sides.italian];
-        for (army, table) in game.armies.iter_mut().zip(tables) {
-            army.will = table.fog_will.unwrap_or(army.will);
-        }
-        Ok(game)
+        Ok(Self { is_foggy: true, ..self.clone() })
     }
 
     /// The first day of a turn: "22 July 1848".
@@ -225,9 +220,6 @@ impl Operational {
         at_most(&format!("{key}.sources"), &table.sources, 200)?;
         let source = |(i, at): (_, &String)| self.map.stand(&format!("{key}.sources.{i}"), at);
         let most_will = self.house.will.most.into();
-        if let Some(will) = table.fog_will {
-            within(&format!("{key}.fog_will"), will, 1..=most_will)?;
-        }
         Ok(Army {
             will: within(&format!("{key}.will"), table.will.unwrap_or(50), 1..=most_will)?,
             staff: within(&format!("{key}.staff"), table.staff, 0..=99)?,
