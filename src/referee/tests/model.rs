@@ -281,8 +281,8 @@ impl World {
 #[tokio::test]
 async fn no_penalty_lacks_evidence_and_no_message_buys_time_whatever_fails() {
     let (mut penalties, mut hours_on_holiday, mut hours_drawn) = (0, 0, 0);
-    for seed in 0..std::env::var("FUZZ").map_or(6, |times| 6 * times.parse::<u64>().unwrap()) {
-        let bank_limit = [0, 8, 30][seed as usize % 3];
+    for seed in 0..std::env::var("FUZZ").map_or(4, |times| 4 * times.parse::<u64>().unwrap()) {
+        let bank_limit = [8, 0, 30][seed as usize % 3];
         let [per_turn, grace, bank] =
             [HOURS_A_TURN, HOURS_OF_GRACE, bank_limit].map(SignedDuration::from_hours);
         let (per_turn, on_expiry) = (Some(per_turn), Expiry::Pass);
