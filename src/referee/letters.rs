@@ -370,7 +370,8 @@ impl Reporter<'_> {
             "waits_for_witness": controls.wait.is_some(),
         });
         let notes = facts["notes"].as_array();
-        let has_other_news = name == "attention"
+        let has_other_news = ["attention", "holiday", "moderator", "request_refused"]
+            .contains(&name)
             || notes.is_some_and(|notes| notes.iter().any(|it| *it != json!(Note::Witness)));
         let letter = self.templates.game_letter(kind, name, &state.game, audience, facts)?;
         Ok(Letter {

@@ -277,3 +277,19 @@ async fn the_computer_waits_for_each_throw_and_its_whole_turn_is_one_report() {
         matches!(&line.entry, Entry::Orders(it) if it.via == Via::Computer && it.text.contains("attack"))
     }));
 }
+
+#[tokio::test]
+async fn a_notice_during_the_wait_keeps_its_own_first_line() {
+    let it = Witnessed::begun().await;
+    it.witness.becomes(Manner::Down);
+    it.play(A, MARCH).await;
+    super::holidays::call(&it.room, "", "for 3 days").await.unwrap();
+    it.room.referee.tell_of_holidays().await.unwrap();
+    let mut open = OpenGame::begin(&it.room.referee, &it.game).await.unwrap();
+    let note = Note::FromModerator { by: "The secretary".into(), text: "Patience.".into() };
+    open.state.effects.notes.push(note);
+    open.commit().await.unwrap();
+    let told = it.room.told(&players()[B]).await;
+    has(&told, "The club is on holiday");
+    has(&told, "from The secretary");
+}
