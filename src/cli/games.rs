@@ -4,8 +4,9 @@ use super::files;
 use super::output::{self, Output};
 use crate::channel::{Account, Channel, Player};
 use crate::dice::Hash;
+use crate::game::Scenario;
 use crate::orders::{MOST_CHARACTERS, MOST_LINES, key};
-use crate::referee::{Expiry, NewGame, OpenGame, Referee, Request, Sender, Verdict};
+use crate::referee::{Expiry, NewGame, OpenGame, Referee, Request, Sender, Terms, Verdict};
 use crate::report::{Block, Letter, Part};
 use crate::rules::Audience;
 use crate::rules::Seat;
@@ -13,6 +14,7 @@ use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct New {
@@ -24,6 +26,16 @@ pub struct New {
     /// The words that the sides played from here add to the dice; `SIDE=WORDS` for one side
     #[arg(long, value_name = "WORDS")]
     phrase: Vec<String>,
+    /// A witness, which keeps the host from foreseeing the dice; or "none" [default: the setting]
+    #[arg(long, value_name = "URL")]
+    witness: Option<String>,
+    #[command(flatten)]
+    conditions: Conditions,
+}
+
+// How and where a game is played, or each game of a tournament.
+#[derive(clap::Args)]
+pub struct Conditions {
     /// The time for a turn, such as "36 hours", or "none" [default: 3 days]
     #[arg(long, value_name = "TIME")]
     deadline: Option<String>,
@@ -33,9 +45,6 @@ pub struct New {
     /// When time runs out: tell (the moderators), pass or forfeit [default: tell]
     #[arg(long, value_name = "ACT")]
     on_expiry: Option<Expiry>,
-    /// A witness, which keeps the host from foreseeing the dice; or "none" [default: the setting]
-    #[arg(long, value_name = "URL")]
-    witness: Option<String>,
     /// Double-blind: each side sees only what its troops have seen
     #[arg(long)]
     fog: bool,
@@ -47,6 +56,26 @@ pub struct New {
     channel: Option<NonZeroU64>,
 }
 
+impl Conditions {
+    pub fn scenario(&self, named: &str) -> anyhow::Result<Arc<dyn Scenario>> {
+        files::scenario_in_fog(named, self.fog)
+    }
+
+    pub fn terms(&self, referee: &Referee) -> anyhow::Result<Terms> {
+        let terms = referee.club.terms.with(self.deadline.as_deref(), self.on_expiry);
+        let terms = terms.map_err(|why| anyhow!("--deadline: {why}"))?;
+        terms.with_bank(self.bank.as_deref()).map_err(|why| anyhow!("--bank: {why}"))
+    }
+
+    pub fn scope(&self) -> String {
+        self.server.map(|id| id.to_string()).unwrap_or_default()
+    }
+
+    pub fn venue(&self) -> Option<Account> {
+        self.channel.map(Account::discord)
+    }
+}
+
 impl New {
     fn fill_seats(&self, NewGame { scenario, seats, .. }: &mut NewGame) -> anyhow::Result<()> {
         for typed in &self.player {
@@ -56,7 +85,7 @@ impl New {
             seats[seat].player = Player::parse(player).map_err(anyhow::Error::msg)?;
         }
         ensure!(
-            self.server.is_some()
+            self.conditions.server.is_some()
                 || seats.iter().all(|seat| seat.player.channel() != Some(Channel::Discord)),
             "a player on Discord needs --server and --channel, to say where the game is posted"
         );
@@ -88,14 +117,11 @@ impl New {
 }
 
 pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
-    let scenario = files::scenario_in_fog(&args.scenario, args.fog)?;
-    let terms = referee.club.terms.with(args.deadline.as_deref(), args.on_expiry);
-    let terms = terms.map_err(|why| anyhow!("--deadline: {why}"))?;
-    let terms = terms.with_bank(args.bank.as_deref()).map_err(|why| anyhow!("--bank: {why}"))?;
+    let conditions = &args.conditions;
+    let (scenario, terms) = (conditions.scenario(&args.scenario)?, conditions.terms(referee)?);
     let mut new = NewGame::new(scenario, [Player::Local, Player::Local], terms);
     args.fill_seats(&mut new)?;
-    new.scope = args.server.map(|id| id.to_string()).unwrap_or_default();
-    new.venue = args.channel.map(Account::discord);
+    (new.scope, new.venue) = (conditions.scope(), conditions.venue());
     new.witness = match args.witness.as_deref() {
         Some(none) if key(none) == "none" => None,
         typed => {

@@ -130,6 +130,7 @@ async fn deliver(places: &Places, raw: &[u8]) -> anyhow::Result<Output> {
     if outcome.is_ok() {
         deferred.remove(raw);
         app.referee.follow_up().await;
+        super::tournament::follow_up(&app.referee).await;
         send_queued(&app, &settings).await;
     } else {
         deferred.add(raw);

@@ -3,7 +3,7 @@
 use super::output::{Log, Output, tell};
 use super::settings::{self, Settings};
 use super::{
-    backup, club, demo, doctor, files, games, mail, moderate, play, scenarios, serve, simulate,
+    backup, club, demo, doctor, files, games, mail, moderate, play, scenarios, serve, simulate, standings, tournament,
     table, verify, views, witness,
 };
 use crate::report::Templates;
@@ -51,7 +51,7 @@ enum Command {
     /// List, show and check scenarios
     #[command(subcommand)]
     Scenario(scenarios::Command),
-    /// Check every die and every result in a game's record
+    /// Check every die and every result in a game's record, or in a tournament's archive
     Verify(verify::Args),
     /// Look up one of the errata's tables
     #[command(subcommand)]
@@ -93,6 +93,11 @@ enum Stored {
     Moderate(moderate::Args),
     /// Ask the club for its members or its offers, or ask on a member's behalf
     Club(club::Args),
+    /// Show the members' ratings, or one member's results
+    Standings(standings::Args),
+    /// Hold a round-robin tournament
+    #[command(subcommand)]
+    Tournament(tournament::Command),
     /// Copy the database, even while the bot runs
     Backup { file: PathBuf },
     /// Return to a backup without using any die twice
@@ -164,6 +169,7 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
             | Stored::Moderate(_)
             | Stored::Club(_)
             | Stored::Restore(_)
+| Stored::Tournament(_)
     );
     let output = match command {
         Stored::Serve => serve::serve(&app, settings).await,
@@ -177,11 +183,14 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
         Stored::Backup { file } => backup::backup(referee, &settings.database, &file).await,
         Stored::Restore(args) => backup::restore(referee, &args).await,
         Stored::Club(args) => club::club(referee, args).await,
+        Stored::Standings(args) => standings::standings(referee, &args).await,
+        Stored::Tournament(command) => tournament::tournament(referee, &command).await,
         Stored::Games => views::games(referee).await,
         Stored::Export(args) => views::export(referee, &args, as_json).await,
         Stored::Moderate(args) => moderate::moderate(referee, args).await,
     };
     if writes_letters {
+        tournament::follow_up(referee).await;
         mail::send_queued(&app, settings).await;
     }
     app.close().await;

@@ -3,6 +3,7 @@
 use super::output::Output;
 use super::settings::Settings;
 use crate::app::App;
+use crate::club::tournament;
 use crate::discord::{Login, check_shards};
 use crate::mail::PostOffice;
 use crate::service::work;
@@ -34,6 +35,7 @@ pub async fn serve(app: &Arc<App>, settings: &Settings) -> anyhow::Result<Output
     tasks.spawn(keep_pruning(Arc::clone(app), stop.clone()));
     tasks.spawn(keep_playing(Arc::clone(app), stop.clone()));
     tasks.spawn(keep_asking(Arc::clone(app), stop.clone()));
+    tasks.spawn(keep_score(Arc::clone(app), stop.clone()));
     tasks.spawn(PostOffice::new(app, settings.mail.clone()).serve(stop.clone()));
     if let Some(login) = login {
         tasks.spawn(crate::discord::serve(Arc::clone(app), login, stop.clone()));
@@ -85,6 +87,12 @@ pub async fn keep_playing(app: Arc<App>, stop: CancellationToken) -> anyhow::Res
     let (failed, news) = (Mutex::default(), app.referee.store.new_work());
     let play = || async { app.referee.play_computers_once(&mut *failed.lock().await).await };
     work("find the games that wait for the computer", POLL, Some(news), &stop, play).await;
+    Ok(())
+}
+
+async fn keep_score(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<()> {
+    let step = || async { tournament::keep_up(&app.referee).await.map(|()| false) };
+    work("bring the results up to date", POLL, None, &stop, step).await;
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use super::files;
 use super::output::Output;
 use super::witness;
+use crate::club::tournament;
 use crate::game::record::{self, Quoted};
 use crate::game::{Record, Replay};
 use crate::registry;
@@ -15,7 +16,7 @@ const MOST_BYTES: usize = 2 * record::MOST_BYTES;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A record, a report saved as .eml, or a replay page; `-` for standard input. Give several to compare them
+    /// A record, a report saved as .eml, or a replay page; `-` for standard input. Give several to compare them, or one tournament's archive
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Require this seal, from a report that you hold, to be in the record. Its first 16 digits will do
@@ -40,7 +41,16 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
     for typed in &args.seal {
         seals.extend(Quoted::typed(typed).map_err(anyhow::Error::msg)?);
     }
-    let exhibits = open_all(&args.files)?;
+    let exhibits = match &args.files[..] {
+        [path] => {
+            let (bytes, file) = (files::within(path, record::MOST_BYTES)?, path.display().to_string());
+            if tournament::is_archive(&bytes) {
+                return verify_archive(templates, args, &bytes).context(file);
+            }
+            Exhibit::read(&file, &bytes)?
+        }
+        paths => open_all(paths)?,
+    };
     let with_records = Exhibit::with_records(&exhibits, &mut seals)?;
 
     let texts = with_records.iter().filter_map(|exhibit| exhibit.record.as_deref());
@@ -68,6 +78,16 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
     if let Some((path, text)) = args.html.as_ref().zip(text) {
         files::write(path, report::objecting_page(templates, text, objection)?)?;
     }
+    let failed = !verdict.is_valid();
+    Ok(Output::letter(&verdict.letter, verdict.json).failed_if(failed))
+}
+
+fn verify_archive(templates: &Templates, args: &Args, bytes: &[u8]) -> anyhow::Result<Output> {
+    ensure!(
+        args.seal.is_empty() && args.html.is_none() && !args.ask_witness,
+        "an archive is checked by itself. For --seal, --html or --ask-witness, unpack it and give one record"
+    );
+    let verdict = tournament::audit(templates, bytes)?;
     let failed = !verdict.is_valid();
     Ok(Output::letter(&verdict.letter, verdict.json).failed_if(failed))
 }

@@ -2,6 +2,7 @@
 
 use super::holiday::HolidayRequest;
 use super::messages::Addressee;
+use super::{standings, tournament};
 use crate::orders::{Line, Words};
 
 #[derive(Clone)]
@@ -14,6 +15,8 @@ pub enum Command {
     /// The moderators' list.
     Docket,
     Tell(Addressee, String),
+    Standings(standings::Request),
+    Tournament(tournament::Request),
 }
 
 impl Command {
@@ -44,6 +47,12 @@ impl Command {
             "moderator" | "moderators" => {
                 Ok(Self::Tell(Addressee::Moderators, words.free_text().into()))
             }
+            "standings" | "ratings" => Ok(Self::Standings(standings::Request::Standings)),
+            "results" => Ok(Self::Standings(standings::Request::results(&mut words))),
+            "tournament" | "tournaments" => tournament::Request::read(&mut words).map(Self::Tournament),
+            "enter" if words.eat("tournament") => {
+                tournament::Request::with_verb(verb, &mut words).map(Self::Tournament)
+            }
             _ => return None,
         };
         Some(command.and_then(|command| finish(&mut words).map(|()| command)))
@@ -53,6 +62,8 @@ impl Command {
     pub fn only_looks(&self) -> bool {
         matches!(self, Self::Help | Self::Profile | Self::Members)
             || matches!(self, Self::Docket | Self::Holiday(HolidayRequest::Show))
+            || matches!(self, Self::Standings(_))
+            || matches!(self, Self::Tournament(request) if request.only_looks())
     }
 
     /// It may start a game, so the club's witness must be met first.

@@ -5,7 +5,7 @@ use super::command::Command;
 use super::docket::Docket;
 use super::holiday::{self, HolidayRequest};
 use super::visit::{Reply, Visit};
-use super::{members, messages};
+use super::{members, messages, standings, tournament};
 use crate::referee::{Denied, Referee};
 use crate::store::{self, Tx};
 use anyhow::Result;
@@ -44,6 +44,9 @@ impl<'a> Door<'a> {
         asker: &'a Asker,
         command: &'a Command,
     ) -> Result<Self> {
+        if matches!(command, Command::Standings(_) | Command::Tournament(_)) {
+            tournament::keep_up(referee).await?;
+        }
         let witness = match referee.club.witness.as_ref().filter(|_| command.starts_games()) {
             None => Ok(None),
             Some(address) => match referee.meet_witness(address).await {
@@ -72,6 +75,8 @@ impl<'a> Door<'a> {
                 Command::Holiday(request) => holiday::answer(visit, &mut tx, request).await?,
                 Command::Docket => visit.reply("docket", json!(self.docket))?,
                 Command::Tell(to, text) => return messages::tell(visit, tx, to, text).await,
+                Command::Standings(request) => standings::answer(visit, &mut tx, request).await?,
+                Command::Tournament(request) => tournament::answer(visit, &mut tx, request).await?,
             };
             Ok((tx, reply))
         })
@@ -87,6 +92,8 @@ impl<'a> Door<'a> {
             {
                 Ok(())
             }
+            // A moderator may have entered someone who has never played.
+            Command::Tournament(_) if store::tournaments::has_entered(tx, account).await? => Ok(()),
             _ if store::members::has_played(tx, account).await? => Ok(()),
             _ => self.visit.admit(tx).await,
         }

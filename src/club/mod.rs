@@ -10,6 +10,10 @@ mod holiday;
 mod members;
 mod messages;
 mod names;
+pub mod results;
+pub mod roster;
+pub mod standings;
+pub mod tournament;
 mod visit;
 
 pub use asker::Asker;

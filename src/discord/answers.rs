@@ -4,7 +4,7 @@ use super::bot::Bot;
 use super::builder::{build, confirm, typed};
 use super::call::{Ask, Call, SlashCommand};
 use super::challenge::{accept, challenge, thread};
-use super::club;
+use super::{club, league};
 use super::controls::{Action, Control};
 use super::direct::notify;
 use super::links::{board, other_page};
@@ -98,6 +98,11 @@ pub async fn answer(bot: &Bot, call: &Call) -> Post {
 async fn route(bot: &Bot, call: &Call) -> Result<Post> {
     if let Ask::Command(command) = &call.ask
         && let Some(command) = club::read(command)?
+    {
+        return club::ask(bot, call, &command).await;
+    }
+    if let Ask::Command(command) = &call.ask
+        && let Some(command) = league::read(bot, call, command).await?
     {
         return club::ask(bot, call, &command).await;
     }

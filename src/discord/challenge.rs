@@ -47,7 +47,7 @@ pub fn named_player(command: &SlashCommand, member: &str) -> Result<Option<Playe
 }
 
 /// Fails unless a game's thread can be opened in this channel. In a forum, a command can only come from a thread.
-async fn check_place(bot: &Bot, call: &Call) -> Result<()> {
+pub async fn check_place(bot: &Bot, call: &Call) -> Result<()> {
     let place = match &call.parent {
         Some(parent) => match bot.api.send(&Request::get(format!("/channels/{parent}"))).await {
             Ok(channel) => kind(&channel),

@@ -7,7 +7,7 @@ use super::moderate::moderator;
 use super::post::Post;
 use super::venue::game_in_thread;
 use crate::channel::Account;
-use crate::club::{self, Addressee, Asker, Command, HolidayRequest};
+use crate::club::{self, Addressee, Asker, Command, HolidayRequest, Reply};
 use crate::outbox::Parcel;
 use anyhow::Result;
 
@@ -52,7 +52,9 @@ pub async fn ask(bot: &Bot, call: &Call, command: &Command) -> Result<Post> {
     let game = game_in_thread(&bot.referee, &call.visitor.place).await?;
     let asker = Asker { game, ..asker(bot, call) };
     match club::run(&bot.referee, &call.message_id(), &asker, command).await? {
-        Some(reply) => Ok(Post::letter(&reply.letter)),
+        Some(Reply { letter, .. }) => {
+ Ok(Post::letter(&letter).files(&bot.app.outbox.packer.files(&letter).await?))
+}
         None => bot.repeated(),
     }
 }

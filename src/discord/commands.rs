@@ -117,6 +117,13 @@ pub fn all() -> Vec<CreateCommand> {
         ),
         command("help", "How to play here", vec![]),
         club(),
+        command("standings", "See this server's ratings", vec![]),
+        command(
+            "results",
+            "See a member's wins, by side and by opponent",
+            vec![member("member", "Whose, if not your own"), member("against", "Only against this member")],
+        ),
+        tournament(),
         table(),
         moderate(),
     ]
@@ -165,6 +172,33 @@ fn club() -> CreateCommand {
         subcommand("moderator", "Write to the moderators in private", vec![words()]),
     ];
     command("club", "You and the club", requests)
+}
+
+fn tournament() -> CreateCommand {
+    let name = || suggested("tournament", "Its name").required(true);
+    let player = || vec![name(), member("member", "The player").required(true)];
+    let plan = vec![
+        text("tournament", "Its name").required(true),
+        suggested("scenario", "What to play").required(true),
+        flag("rounds", "One game at a time for each player, and not all at once"),
+        flag("fog", "Double-blind: each side sees only what its troops have seen"),
+        suggested("deadline", "The time for a turn, such as 36 hours, or none"),
+        text("bank", "The most unused time that a side may save, such as 1 week"),
+        one_of("on_expiry", "When time runs out", &["tell", "pass", "forfeit"]),
+    ];
+    let requests = vec![
+        subcommand("list", "List this server's tournaments", vec![]),
+        subcommand("show", "See a tournament's table, and your games in it", vec![name()]),
+        subcommand("enter", "Sign up", vec![name()]),
+        subcommand("withdraw", "Leave it, and lose your games that are not decided", vec![name()]),
+        subcommand("archive", "Get every record of a finished tournament", vec![name()]),
+        subcommand("new", "For moderators: open one for entries, in this channel", plan),
+        subcommand("add", "For moderators: enter a player", player()),
+        subcommand("remove", "For moderators: withdraw a player", player()),
+        subcommand("start", "For moderators: close the entries, and make the games", vec![name()]),
+        subcommand("cancel", "For moderators: remove it, and adjourn its games", vec![name()]),
+    ];
+    command("tournament", "Round robins in which each pair plays both sides", requests)
 }
 
 fn table() -> CreateCommand {

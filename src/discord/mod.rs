@@ -13,6 +13,7 @@ mod controls;
 mod courier;
 mod direct;
 mod gateway;
+mod league;
 mod links;
 mod listener;
 mod login;

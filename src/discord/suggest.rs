@@ -6,6 +6,7 @@ use super::challenge::RANDOM;
 use super::markdown::clip;
 use super::venue::games_for;
 use super::views::scenario_meant;
+use crate::club::tournament;
 use crate::orders::key;
 use crate::registry;
 use crate::report::one_line;
@@ -62,6 +63,11 @@ pub async fn suggest(
             games
                 .map(|it| (format!("{}: {}, {}", it.game, it.title, it.stage.name()), it.game))
                 .collect()
+        }
+        "tournament" => {
+            let tx = &mut bot.referee.store.read().await?;
+            let all = tournament::list(tx, Some(&call.visitor.scope)).await?;
+            as_typed(all.iter().map(|it| it.name.as_str()))
         }
         "orders" => as_typed([
             "retreat cover",

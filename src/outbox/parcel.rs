@@ -2,6 +2,7 @@
 
 use super::maps::{Map, RecentMaps};
 use crate::channel::Account;
+use crate::club::tournament::{Archive, archive};
 use crate::dice::Hash;
 use crate::game::Record;
 use crate::game::record::Entry;
@@ -9,9 +10,13 @@ use crate::referee::Referee;
 use crate::report::{Letter, replay_page};
 use crate::store::games;
 use jiff::Timestamp;
+use serde_json::json;
 use std::sync::Arc;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
+
+/// Mail servers and Discord may refuse more.
+const LARGEST_ARCHIVE: usize = 8 << 20;
 
 pub struct Parcel {
     /// The same on every attempt.
@@ -60,8 +65,20 @@ impl Packer {
         Ok(drawn.inspect_err(|error| tracing::error!(game, "cannot draw the map: {error:#}")).ok())
     }
 
-    /// The record, and its replay page if that was asked for or the game has ended.
+    async fn archive(&self, tournament: &str) -> anyhow::Result<Attachment> {
+        let Archive { file_name: name, bytes } = archive(&self.referee.store, tournament).await?;
+        if bytes.len() <= LARGEST_ARCHIVE {
+            return Ok(Attachment { name, media_type: "application/gzip", bytes });
+        }
+        let note = self.referee.templates.render("club/no_archive.txt", json!({}))?.into_bytes();
+        Ok(Attachment { name: "archive.txt".into(), media_type: "text/plain; charset=utf-8", bytes: note })
+    }
+
+    /// The record, and its replay page if that was asked for or the game has ended; or a tournament's archive.
     pub async fn files(&self, letter: &Letter) -> anyhow::Result<Vec<Attachment>> {
+        if let Some(tournament) = &letter.archive {
+            return Ok(vec![self.archive(tournament).await?]);
+        }
         let (Some(game), Some(through)) = (&letter.game, letter.record) else {
             return Ok(Vec::new());
         };

@@ -15,7 +15,8 @@ const IN_PAGE: &str = r#"<script id="record" type="text/plain">"#;
 const WANTED: &str = "Give the file record-GAME.jsonl that is attached to a report, the report saved as .eml, or a replay page";
 
 /// How files that are handed over by mistake begin.
-const MISTAKES: [(&[u8], &str); 5] = [
+const MISTAKES: [(&[u8], &str); 6] = [
+    (b"\x1f\x8b", "compressed (a tournament's archive is checked by itself, with `risorgimento verify`)"),
     (b"\x89PNG", "a picture"),
     (b"\xff\xd8\xff", "a picture"),
     (b"%PDF", "a PDF"),

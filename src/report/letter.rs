@@ -52,6 +52,9 @@ pub struct Letter {
     pub record: Option<u32>,
     /// So does its replay page, as it does with any record that has ended.
     pub page: bool,
+    /// The id of a tournament whose archive goes with the letter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub archive: Option<String>,
     /// The reader's order code, where the channel uses one.
     pub code: Option<String>,
     /// Lines for the channel to put in a ready reply.

@@ -28,6 +28,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("links", include_str!("../../migrations/0010_links.sql")),
     ("club", include_str!("../../migrations/0011_club.sql")),
     ("holidays", include_str!("../../migrations/0012_holidays.sql")),
+    ("league", include_str!("../../migrations/0013_league.sql")),
 ];
 
 /// A commit reaches the disk before any die is shown, and what is deleted is wiped. The system keeps

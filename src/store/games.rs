@@ -1,6 +1,7 @@
 //! Games and their records.
 
 use super::evidence::BRIEF;
+use super::results;
 use super::sql::{Row, Tx, params};
 use crate::channel::{Account, Player};
 use anyhow::{Context, Result};
@@ -88,6 +89,9 @@ pub async fn find(tx: &mut Tx, id: &str) -> Result<Option<GameRow>> {
 
 pub async fn save(tx: &mut Tx, game: &GameRow) -> Result<()> {
     tx.leaves_work = true;
+    if game.stage == Stage::Ended {
+        results::expect(tx, &game.id).await?;
+    }
     let sql = "UPDATE games SET state = $2, turn = $3, snapshot = $4, conduct = $5, wake_at = $6,
                updated_at = $7, scope = $8, saved_at = $9, ask_at = $10 WHERE id = $1";
     let GameRow { id, stage, turn, snapshot, controls, wake_at, updated_at, scope, .. } = game;

@@ -24,7 +24,7 @@ pub struct Member {
 }
 
 /// What other players call a member. It is never an address.
-pub(super) fn shown_name(id: i64, name: &str) -> String {
+pub fn shown_name(id: i64, name: &str) -> String {
     if name.is_empty() { format!("Player #{:04}", id % 10_000) } else { name.to_owned() }
 }
 

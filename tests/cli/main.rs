@@ -4,6 +4,7 @@ mod computer;
 mod files;
 mod fog;
 mod hosting;
+mod league;
 mod memory;
 mod playing;
 mod postgres;

@@ -36,3 +36,4 @@ mod set_up;
 mod starting;
 mod taps;
 mod threads;
+mod tournaments;

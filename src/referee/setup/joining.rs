@@ -114,6 +114,6 @@ pub fn decline(state: &mut GameState, seat: Seat) -> Result<(), CommandError> {
         Act::Adjourn,
         &state.side_name(seat),
         "The invitation was declined.",
-        None,
+        Some(seat),
     )?)
 }

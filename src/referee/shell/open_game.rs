@@ -6,7 +6,7 @@ use crate::dice::{Hash, Secrets};
 use crate::game::record::RecordLine;
 use crate::game::{Game, NewLines, Record};
 use crate::referee::denied::denied;
-use crate::referee::effects::Effects;
+use crate::referee::effects::{Effects, Note};
 use crate::referee::letters::{Recipient, Reporter};
 use crate::referee::people::code::{Code, Purpose, random_signs};
 use crate::referee::people::occupant::Occupant;
@@ -20,7 +20,7 @@ use crate::store::games::{self, AT_ONCE, GameRow, Stage};
 use crate::store::links;
 use crate::store::seats::{self, SeatRow};
 use crate::store::service::Mark;
-use crate::store::{Tx, drafts, members, names, signing_key};
+use crate::store::{Tx, drafts, members, names, results, signing_key};
 use anyhow::{Context, Result, anyhow, ensure};
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
@@ -242,6 +242,13 @@ impl<'r> OpenGame<'r> {
                 let purpose = Purpose::Seat { game: self.row.id.clone(), seat };
                 details.code = Some(codes::issue(tx, account, &purpose).await?);
             }
+        }
+        // Its grace may run out too, or before the bot has seen that it is late.
+        let is_late = |note: &Note| matches!(note, Note::Late { side: it } | Note::Expired { side: it } if *it == side);
+        if let (Some(member), Some((_, turn))) = (&member, self.state.controls.last_decision)
+            && effects.notes.iter().any(is_late)
+        {
+            results::add_late_turn(tx, &self.row.id, turn.into(), member.id).await?;
         }
         let (player, member, details) =
             (player.clone(), member.clone(), serde_json::to_string(details)?);
