@@ -10,11 +10,14 @@ CREATE INDEX accounts_by_member ON accounts (member);
 CREATE TABLE memberships (
     scope TEXT NOT NULL,
     member BIGINT NOT NULL,
+    -- 1 if they have been seen on that server, and have not only played its members by mail.
+    present BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (scope, member)
 );
 CREATE INDEX memberships_by_member ON memberships (member);
 INSERT INTO memberships
-SELECT DISTINCT scope, member FROM seats JOIN games ON id = game WHERE member <> 0;
+SELECT scope, member, MAX(CASE WHEN channel = 'discord' THEN 1 ELSE 0 END)
+FROM seats JOIN games ON id = game WHERE member <> 0 GROUP BY scope, member;
 
 -- Games that anyone may take.
 CREATE TABLE offers (

@@ -3,8 +3,8 @@
 use super::output::{Log, Output, tell};
 use super::settings::{self, Settings};
 use super::{
-    backup, club, demo, doctor, files, games, mail, moderate, play, scenarios, serve, simulate, standings, tournament,
-    table, verify, views, witness,
+    backup, club, demo, doctor, files, games, mail, moderate, play, scenarios, serve, simulate,
+    standings, table, tournament, verify, views, witness,
 };
 use crate::report::Templates;
 use clap::{CommandFactory, Parser};
@@ -169,7 +169,7 @@ async fn stored(command: Stored, settings: &Settings, as_json: bool) -> anyhow::
             | Stored::Moderate(_)
             | Stored::Club(_)
             | Stored::Restore(_)
-| Stored::Tournament(_)
+            | Stored::Tournament(_)
     );
     let output = match command {
         Stored::Serve => serve::serve(&app, settings).await,

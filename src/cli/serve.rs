@@ -32,6 +32,7 @@ pub async fn serve(app: &Arc<App>, settings: &Settings) -> anyhow::Result<Output
     // Each task runs until `stop`, and finishes the work in hand first.
     let mut tasks: JoinSet<anyhow::Result<()>> = JoinSet::new();
     tasks.spawn(keep_time(Arc::clone(app), shard, stop.clone()));
+    tasks.spawn(keep_expiring(Arc::clone(app), stop.clone()));
     tasks.spawn(keep_pruning(Arc::clone(app), stop.clone()));
     tasks.spawn(keep_playing(Arc::clone(app), stop.clone()));
     tasks.spawn(keep_asking(Arc::clone(app), stop.clone()));
@@ -70,6 +71,12 @@ async fn keep_time(
         app.health.beat().await.map(|()| false)
     };
     work("look at the deadlines", HEARTBEAT, None, &stop, beat).await;
+    Ok(())
+}
+
+async fn keep_expiring(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<()> {
+    let step = || async { crate::club::expire_unanswered(&app.referee).await.map(|()| false) };
+    work("look at the offers and invitations", HEARTBEAT, None, &stop, step).await;
     Ok(())
 }
 

@@ -88,7 +88,12 @@ pub struct New {
     conditions: Conditions,
 }
 
-async fn enter(referee: &Referee, tx: &mut Tx, it: &mut Tournament, typed: &[String]) -> Result<()> {
+async fn enter(
+    referee: &Referee,
+    tx: &mut Tx,
+    it: &mut Tournament,
+    typed: &[String],
+) -> Result<()> {
     // A list is often pasted with its commas, but one in quotes is part of a name.
     let listed = typed.iter().flat_map(|list| match Account::parse(list) {
         Ok(_) => vec![list.as_str()],
@@ -155,7 +160,10 @@ pub async fn tournament(referee: &Referee, command: &Command) -> Result<Output> 
             tx.commit().await?;
             if it.row.phase == Phase::Cancelled {
                 let told = format!("{} is cancelled.", it.row.name);
-                return Ok(Output::new(told, json!({ "name": it.row.name, "state": it.row.phase })));
+                return Ok(Output::new(
+                    told,
+                    json!({ "name": it.row.name, "state": it.row.phase }),
+                ));
             }
             it.row.id
         }

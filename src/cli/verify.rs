@@ -43,7 +43,8 @@ pub fn verify(templates: &Templates, args: &Args) -> anyhow::Result<Output> {
     }
     let exhibits = match &args.files[..] {
         [path] => {
-            let (bytes, file) = (files::within(path, record::MOST_BYTES)?, path.display().to_string());
+            let (bytes, file) =
+                (files::within(path, record::MOST_BYTES)?, path.display().to_string());
             if tournament::is_archive(&bytes) {
                 return verify_archive(templates, args, &bytes).context(file);
             }

@@ -5,6 +5,7 @@ use super::command::Command;
 use super::docket::Docket;
 use super::holiday::{self, HolidayRequest};
 use super::visit::{Reply, Visit};
+use super::{accounts, offers, rematch, takeover};
 use super::{members, messages, standings, tournament};
 use crate::referee::{Denied, Referee};
 use crate::store::{self, Tx};
@@ -77,6 +78,15 @@ impl<'a> Door<'a> {
                 Command::Tell(to, text) => return messages::tell(visit, tx, to, text).await,
                 Command::Standings(request) => standings::answer(visit, &mut tx, request).await?,
                 Command::Tournament(request) => tournament::answer(visit, &mut tx, request).await?,
+                Command::Change(change) => accounts::ask(visit, &mut tx, change).await?,
+                Command::Confirm(token) => return accounts::confirm(visit, tx, token).await,
+                Command::Forget { sure } => accounts::forget(visit, &mut tx, *sure).await?,
+                Command::Offers => offers::list(visit, &mut tx).await?,
+                Command::Offer(wish) => offers::make(visit, &mut tx, wish).await?,
+                Command::Withdraw(offer) => offers::withdraw(visit, &mut tx, *offer).await?,
+                Command::Take(offer) => return offers::take(visit, tx, *offer).await,
+                Command::TakeSeat(game) => return takeover::take(visit, tx, game).await,
+                Command::Rematch(game) => return rematch::ask(visit, tx, game.as_deref()).await,
             };
             Ok((tx, reply))
         })
@@ -86,8 +96,8 @@ impl<'a> Door<'a> {
     async fn turn_away_strangers(&self, tx: &mut Tx) -> Result<()> {
         let Some(account) = &self.visit.asker.account else { return Ok(()) };
         match self.command {
-            Command::Help => Ok(()),
-            Command::Profile | Command::Name(_)
+            Command::Help | Command::Confirm(_) => Ok(()),
+            Command::Profile | Command::Name(_) | Command::Change(_) | Command::Forget { .. }
                 if store::members::find(tx, account).await?.is_some() =>
             {
                 Ok(())

@@ -32,7 +32,10 @@ impl Visit<'_> {
 
 async fn enrol(referee: &Referee, tx: &mut Tx, account: &Account, asker: &Asker) -> Result<Member> {
     let mut member = members::enrol(tx, account).await?;
-    names::add_to_scope(tx, &asker.scope, member.id).await?;
+    match account.gets_letters() {
+        true => names::add_to_scope(tx, &asker.scope, member.id).await?,
+        false => names::mark_present(tx, &asker.scope, member.id).await?,
+    }
     let shown = from_display_name(&asker.display_name, account, &referee.club);
     let Some(shown) = shown.filter(|_| member.name.is_none()) else { return Ok(member) };
     let numbered = (2..100).map(|number| format!("{shown} {number}"));

@@ -44,7 +44,8 @@ impl Conclusion {
         let sides = record.created().ok()?.sides.clone();
         let index = |side: Option<&str>| sides.iter().position(|it| Some(&**it) == side);
         let (mut turns, mut history) = (Turns::default(), Vec::new());
-        let (mut started, mut replaced, mut by_deadline, mut defaulter) = (false, false, false, None);
+        let (mut started, mut replaced, mut by_deadline, mut defaulter) =
+            (false, false, false, None);
         for (line, _) in &record.lines {
             match &line.entry {
                 Entry::Started { .. } => started = true,
@@ -109,7 +110,8 @@ async fn read(tx: &mut Tx, game: &str) -> Result<Option<ResultRow>> {
     let Conclusion { sides, points, started, contested, at } = conclusion;
     let row = games::find(tx, game).await?.context("a game has vanished")?;
     let seats = seats::of(tx, game).await?;
-    let member = |side: &String| Some(seats.iter().find(|it| it.side == *side)?.member.as_ref()?.id);
+    let member =
+        |side: &String| Some(seats.iter().find(|it| it.side == *side)?.member.as_ref()?.id);
     let members = sides.each_ref().map(|side| member(side).unwrap_or(0));
     let played = started && points != [0, 0];
     Ok(Some(ResultRow {

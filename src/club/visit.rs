@@ -5,7 +5,7 @@ use crate::channel::Account;
 use crate::game::Scenario;
 use crate::game::record::Witness;
 use crate::referee::{Moderator, Purpose, Referee, can_be_witnessed, codes, denied};
-use crate::report::Letter;
+use crate::report::{Letter, Shortcut};
 use crate::store::{Tx, inbox, members};
 use anyhow::{Result, ensure};
 use serde_json::Value;
@@ -22,6 +22,13 @@ pub struct Reply {
     pub letter: Letter,
     /// The same for a script or a page.
     pub data: Value,
+}
+
+impl Reply {
+    pub fn with(mut self, shortcuts: impl IntoIterator<Item = Shortcut>) -> Self {
+        self.letter.shortcuts.extend(shortcuts);
+        self
+    }
 }
 
 impl Visit<'_> {

@@ -3,8 +3,7 @@
 use super::bot::Bot;
 use super::builder::{build, confirm, typed};
 use super::call::{Ask, Call, SlashCommand};
-use super::challenge::{accept, challenge, thread};
-use super::{club, league};
+use super::challenge::{accept, challenge, check_place, thread};
 use super::controls::{Action, Control};
 use super::direct::notify;
 use super::links::{board, other_page};
@@ -15,6 +14,7 @@ use super::post::Post;
 use super::suggest::suggest;
 use super::venue::PostedGame;
 use super::views::{dice, games, hand, help, log, map, record, rules, status, table, verify};
+use super::{club, league};
 use crate::channel::Channel;
 use crate::referee::{
     Command, Content, Denied, Edit, Shown, agreement, denied, drafts, seat_on_offer, spectator,
@@ -99,6 +99,9 @@ async fn route(bot: &Bot, call: &Call) -> Result<Post> {
     if let Ask::Command(command) = &call.ask
         && let Some(command) = club::read(command)?
     {
+        if let crate::club::Command::Offer(_) = command {
+            check_place(bot, call).await?;
+        }
         return club::ask(bot, call, &command).await;
     }
     if let Ask::Command(command) = &call.ask
@@ -120,6 +123,7 @@ async fn route(bot: &Bot, call: &Call) -> Result<Post> {
             _ => command.get("game"),
         },
         Ask::Press { control, .. } | Ask::Form { control, .. } => control.game.as_deref(),
+        Ask::Shortcut(shortcut) => return club::ask(bot, call, &shortcut.clone().into()).await,
         Ask::Outside => {
             return Err(denied("games are played on a server, not by direct message"));
         }

@@ -17,6 +17,7 @@ pub struct Bot {
     pub api: Api,
     pub labels: Labels,
     pub moderator_role: Option<RoleId>,
+    pub member_role: Option<RoleId>,
 }
 
 impl Bot {

@@ -4,7 +4,9 @@ use super::controls::{Action, Control, Labels};
 use super::venue::PostedGame;
 use crate::channel::Channel;
 use crate::referee::Topic;
+use crate::report::Shortcut;
 use crate::rules::Seat;
+use crate::store::members::Member;
 use serenity::all::CreateButton;
 
 /// In rows.
@@ -19,10 +21,17 @@ pub fn live_buttons(labels: &Labels, game: &PostedGame) -> Vec<Vec<CreateButton>
             let (accept, decline) = (&labels.accept, &labels.decline);
             return vec![vec![button(Action::Accept, accept), button(Action::Decline, decline)]];
         }
-        (true, true) => return vec![vec![lasting(Action::Dice, &labels.dice)]],
+        (true, true) => {
+            let rematch = labels.shortcut(&Shortcut::Rematch(game.id.clone()));
+            return vec![vec![rematch, lasting(Action::Dice, &labels.dice)]];
+        }
         (true, false) => {}
     }
-    let is_here = |seat: Seat| game.player(seat).channel() == Some(Channel::Discord);
+    let is_here = |seat: Seat| {
+        let is_linked = |it: &Member| it.account(Channel::Discord).is_some();
+        game.player(seat).channel() == Some(Channel::Discord)
+            || state.seats[seat].member.as_ref().is_some_and(is_linked)
+    };
     let mut usual = Vec::new();
     if state.controls.pause.is_none() && state.to_move().is_some_and(is_here) {
         usual.extend([lasting(Action::Turn, &labels.turn), lasting(Action::Write, &labels.write)]);

@@ -3,10 +3,11 @@
 //! Only the fields that are needed are read. Serenity's models refuse a whole interaction for one
 //! odd field, such as a member's avatar decoration.
 
-use super::controls::Control;
+use super::controls::{ClubControl, Control};
 use super::venue::Visitor;
 use crate::channel::Account;
 use crate::referee::denied;
+use crate::report::Shortcut;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serenity::all::{
@@ -55,6 +56,7 @@ pub enum Ask {
         control: Control,
         text: String,
     },
+    Shortcut(Shortcut),
     /// A control that this version did not make.
     Unknown,
     /// It comes from a direct message.
@@ -140,6 +142,10 @@ impl Ask {
                 Self::Suggestions(SlashCommand::read(data).unwrap_or_default())
             }
             InteractionType::Component => {
+                if let Ok(ClubControl { club }) = serde_json::from_str(data["custom_id"].as_str()?)
+                {
+                    return Some(Self::Shortcut(club));
+                }
                 let picked = data["values"][0].as_str().and_then(|value| value.parse().ok());
                 let flags = interaction["message"]["flags"].as_u64().unwrap_or(0);
                 let private = flags & MessageFlags::EPHEMERAL.bits() != 0;

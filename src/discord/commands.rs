@@ -116,12 +116,18 @@ pub fn all() -> Vec<CreateCommand> {
             vec![one_of("by", "For all your games", &["ping", DIRECT]).required(true)],
         ),
         command("help", "How to play here", vec![]),
+        offer(),
+        command("offers", "List the games on offer, and the abandoned seats", vec![]),
+        about_game("rematch", "Play a finished game again, with the sides swapped", vec![]),
         club(),
         command("standings", "See this server's ratings", vec![]),
         command(
             "results",
             "See a member's wins, by side and by opponent",
-            vec![member("member", "Whose, if not your own"), member("against", "Only against this member")],
+            vec![
+                member("member", "Whose, if not your own"),
+                member("against", "Only against this member"),
+            ],
         ),
         tournament(),
         table(),
@@ -158,7 +164,23 @@ fn challenge() -> CreateCommand {
     command("challenge", "Start a game", options)
 }
 
+fn offer() -> CreateCommand {
+    let options = vec![
+        suggested("scenario", "What to play").required(true),
+        suggested("side", "The side that you take; leave it out for either"),
+        flag("fog", "Double-blind: each side sees only what its troops have seen"),
+        suggested("deadline", "The time for a turn, such as 36 hours, or none"),
+        text("bank", "The most unused time that a side may save, such as 1 week"),
+        one_of("on_expiry", "What happens when time runs out", &["tell", "pass", "forfeit"]),
+    ];
+    command("offer", "Offer a game to anyone here", options)
+}
+
 fn club() -> CreateCommand {
+    let email = || vec![text("email", "No other player is shown it").required(true)];
+    let offer = || vec![number("offer", "Its number in /offers", 99_999).required(true)];
+    let by = one_of("by", "For all your games", &["mail", "discord"]).required(true);
+    let word = text("word", "From a mail that you asked for; never one from another person");
     let requests = vec![
         subcommand("help", "What the club offers", vec![]),
         subcommand("profile", "See what the club knows of you", vec![]),
@@ -170,6 +192,13 @@ fn club() -> CreateCommand {
         ),
         subcommand("holiday", "See when no clock will run", vec![]),
         subcommand("moderator", "Write to the moderators in private", vec![words()]),
+        subcommand("link", "Add your mail address to this account", email()),
+        subcommand("move", "Move all your games to a new mail address", email()),
+        subcommand("tell", "Choose where your games tell you", vec![by]),
+        subcommand("confirm", "Confirm what you asked for by mail", vec![word.required(true)]),
+        subcommand("forget", "Have the club forget you", vec![]),
+        subcommand("take", "Take an offer", offer()),
+        subcommand("withdraw", "Withdraw your offer", offer()),
     ];
     command("club", "You and the club", requests)
 }

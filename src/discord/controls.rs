@@ -2,7 +2,7 @@
 
 use super::markdown::clip;
 use crate::referee::{Shown, Topic};
-use crate::report::Templates;
+use crate::report::{Shortcut, Templates};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -91,6 +91,12 @@ impl Control {
     }
 }
 
+/// The id of a button that asks something of the club.
+#[derive(Serialize, Deserialize)]
+pub struct ClubControl {
+    pub club: Shortcut,
+}
+
 /// The words on the controls.
 #[derive(Deserialize)]
 pub struct Labels {
@@ -118,6 +124,11 @@ pub struct Labels {
     pub confirm: String,
     pub on: String,
     pub off: String,
+    take: String,
+    withdraw: String,
+    take_seat: String,
+    rematch: String,
+    forget: String,
     phrase_form: Form,
     orders_form: Form,
 }
@@ -139,6 +150,22 @@ impl Labels {
             labels.extend(templates.render(NAME, ())?.parse::<toml::Table>().with_context(broken)?);
         }
         labels.try_into().with_context(broken)
+    }
+
+    pub fn shortcut(&self, shortcut: &Shortcut) -> CreateButton {
+        let (label, style) = match shortcut {
+            Shortcut::Take(offer) => (format!("{} {offer}", self.take), ButtonStyle::Success),
+            Shortcut::TakeSeat(game) => {
+                (format!("{} {game}", self.take_seat), ButtonStyle::Success)
+            }
+            Shortcut::Withdraw(offer) => {
+                (format!("{} {offer}", self.withdraw), ButtonStyle::Secondary)
+            }
+            Shortcut::Rematch(_) => (self.rematch.clone(), ButtonStyle::Primary),
+            Shortcut::Forget => (self.forget.clone(), ButtonStyle::Danger),
+        };
+        let id = json!(ClubControl { club: shortcut.clone() }).to_string();
+        CreateButton::new(id).label(clip(&label, 80)).style(style)
     }
 
     /// The form that a control opens, holding `text`. A phone may show the first text that it saw

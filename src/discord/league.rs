@@ -15,13 +15,15 @@ pub async fn read(bot: &Bot, call: &Call, command: &SlashCommand) -> Result<Opti
     let who = |option| command.get(option).map(|id| Who::Account(Account::discord(id)));
     Ok(Some(match command.name.as_str() {
         "standings" => Command::Standings(standings::Request::Standings),
-        "results" => {
-            Command::Standings(standings::Request::Results { of: who("member"), against: who("against") })
-        }
+        "results" => Command::Standings(standings::Request::Results {
+            of: who("member"),
+            against: who("against"),
+        }),
         "tournament" if command.subcommand == "list" => Command::Tournament(Request::List),
         "tournament" => {
             ensure!(!command.names_a_bot, denied("a bot cannot play in a tournament"));
-            let (name, players) = (command.need("tournament")?.to_owned(), Vec::from_iter(who("member")));
+            let (name, players) =
+                (command.need("tournament")?.to_owned(), Vec::from_iter(who("member")));
             Command::Tournament(match command.subcommand.as_str() {
                 "new" => {
                     check_place(bot, call).await?;

@@ -43,6 +43,7 @@ pub async fn serve(app: Arc<App>, login: Login, stop: CancellationToken) -> Resu
         labels: Labels::read(&app.referee.templates)?,
         api: login.api()?,
         moderator_role: login.moderator_role,
+        member_role: login.member_role,
         referee: Arc::clone(&app.referee),
         app,
     });

@@ -28,6 +28,7 @@ const API: &str = "RISORGIMENTO_DISCORD_API";
 pub struct Settings {
     token: Option<String>,
     moderator_role: Option<RoleId>,
+    member_role: Option<RoleId>,
     shard: u32,
     shards: Option<NonZeroU32>,
 }
@@ -38,6 +39,8 @@ pub struct Login {
     /// Where Discord's stand-in is. With one, nothing may go anywhere else.
     stand_in: Option<Url>,
     pub(super) moderator_role: Option<RoleId>,
+    /// With one, only its holders may make and take offers.
+    pub(super) member_role: Option<RoleId>,
     shard: u32,
     shards: u32,
 }
@@ -62,7 +65,14 @@ impl Settings {
         let (shard, shards) = (self.shard, self.shards.map_or(1, NonZeroU32::get));
         ensure!(shard < shards, "discord.shard counts from 0, and must be below discord.shards");
         let stand_in = std::env::var_os(API).map(address).transpose()?;
-        Ok(Some(Login { token, stand_in, moderator_role: self.moderator_role, shard, shards }))
+        Ok(Some(Login {
+            token,
+            stand_in,
+            moderator_role: self.moderator_role,
+            member_role: self.member_role,
+            shard,
+            shards,
+        }))
     }
 }
 
@@ -157,7 +167,14 @@ mod tests {
     fn the_token_goes_to_a_gateway_only_over_tls_or_beside_the_stand_in() {
         let at = |stand_in: Option<&str>, named| {
             let (token, stand_in) = (String::new(), stand_in.map(|url| url.parse().unwrap()));
-            let login = Login { token, stand_in, moderator_role: None, shard: 0, shards: 1 };
+            let login = Login {
+                token,
+                stand_in,
+                moderator_role: None,
+                member_role: None,
+                shard: 0,
+                shards: 1,
+            };
             login.gateway_at(named).map(String::from)
         };
         let (stand_in, secure) = (Some("http://127.0.0.1:80"), "wss://gateway.example");

@@ -51,7 +51,7 @@ pub async fn suggest(
             let scenario = scenario_meant(bot, call, command).await?;
             let sides = scenario.heading().sides.iter();
             let random = (bot.labels.random.clone(), RANDOM.to_owned());
-            let random = (command.name == "challenge").then_some(random);
+            let random = ["challenge", "offer"].contains(&&*command.name).then_some(random);
             sides.map(|side| (side.name.clone(), side.id.to_owned())).chain(random).collect()
         }
         "topic" => {

@@ -9,7 +9,7 @@ use super::post::Post;
 use super::threads::name_ending;
 use super::venue::{PostedGame, member_id};
 use crate::outbox::Parcel;
-use crate::report::{Kind, one_line};
+use crate::report::{Kind, Shortcut, one_line};
 use crate::rules::Seat;
 use crate::store::posts::{self, Posted};
 use crate::store::venues;
@@ -51,7 +51,7 @@ async fn strip_buttons(bot: &Bot, game: &PostedGame, newest: Option<Posted>) -> 
     let mut tx = store.begin().await?;
     let mut older = posts::of(&mut tx, &game.id).await?;
     older.retain(|post| Some(post) != newest.as_ref());
-    // After the end, the only button is for the dice, and that always works.
+    // After the end, the buttons are for the dice and a rematch, and those always work.
     if let Some(newest) = newest.filter(|_| !state.is_over()) {
         posts::add(&mut tx, &game.id, &newest).await?;
     }
@@ -109,13 +109,16 @@ fn result(bot: &Bot, game: &PostedGame) -> Result<Post> {
         "seats": game.seats(),
         "thread": game.venue.thread,
     });
-    bot.markup("result", facts).map(Post::new)
+    // The thread is closed by now, so its own button may be out of reach.
+    let rematch = bot.labels.shortcut(&Shortcut::Rematch(game.id.clone()));
+    Ok(Post::new(bot.markup("result", facts)?).buttons([rematch]))
 }
 
 async fn name(bot: &Bot, game: &PostedGame) -> Result<String> {
     let (heading, mut players) = (game.scenario().heading(), Vec::new());
     for seat in Seat::BOTH {
-        let member = match member_id(game.player(seat)) {
+        let chosen = game.state.seats[seat].name();
+        let member = match member_id(game.player(seat)).filter(|_| chosen.is_none()) {
             Some(id) => {
                 attempt(bot, Request::get(format!("/guilds/{}/members/{id}", game.scope))).await?
             }
@@ -123,7 +126,7 @@ async fn name(bot: &Bot, game: &PostedGame) -> Result<String> {
         };
         let (member, side) = (member.unwrap_or_default(), &heading.sides[seat]);
         let names = [&member["nick"], &member["user"]["global_name"], &member["user"]["username"]];
-        let name = names.into_iter().find_map(Value::as_str).unwrap_or(&side.name);
+        let name = chosen.or(names.into_iter().find_map(Value::as_str)).unwrap_or(&side.name);
         players.push(json!({ "side": side.id, "name": clip(&one_line(name), 24) }));
     }
     let facts = json!({

@@ -74,7 +74,8 @@ impl PostedGame {
     pub fn seats(&self) -> [Value; 2] {
         Seat::BOTH.map(|seat| {
             let (side, player) = (&self.scenario().heading().sides[seat].name, self.player(seat));
-            json!({ "side": escape(side), "channel": player.kind(), "member": member_id(player) })
+            let name = self.state.seats[seat].name().map(escape);
+            json!({ "side": escape(side), "channel": player.kind(), "member": member_id(player), "name": name })
         })
     }
 

@@ -14,6 +14,7 @@ use crate::referee::{Denied, denied};
 use crate::registry;
 use crate::report::{Block, Examination, Letter, Lookup, Part, topic};
 use crate::rules::{Audience, View};
+use crate::store::accounts::FORMER_MEMBER;
 use crate::store::games::Summary;
 use crate::store::venues;
 use anyhow::Result;
@@ -131,7 +132,9 @@ pub async fn games(bot: &Bot, call: &Call) -> Result<Post> {
     let listed = |game: &Summary| {
         let seat = |(side, player): &(String, Player)| {
             let awaited = game.waiting_for.contains(side);
-            json!({ "side": side, "channel": player.kind(), "member": member_id(player), "awaited": awaited })
+            let has_left = matches!(player, Player::Open(_)) && game.turn > 0;
+            let name = has_left.then_some(FORMER_MEMBER);
+            json!({ "side": side, "name": name, "channel": player.kind(), "member": member_id(player), "awaited": awaited })
         };
         json!({
             "game": game.game,

@@ -11,7 +11,7 @@ pub struct Received {
     pub map: Option<Vec<u8>>,
     pub(super) subject: String,
     from: String,
-    id: String,
+    pub(super) id: String,
 }
 
 impl Received {

@@ -71,7 +71,11 @@ impl Packer {
             return Ok(Attachment { name, media_type: "application/gzip", bytes });
         }
         let note = self.referee.templates.render("club/no_archive.txt", json!({}))?.into_bytes();
-        Ok(Attachment { name: "archive.txt".into(), media_type: "text/plain; charset=utf-8", bytes: note })
+        Ok(Attachment {
+            name: "archive.txt".into(),
+            media_type: "text/plain; charset=utf-8",
+            bytes: note,
+        })
     }
 
     /// The record, and its replay page if that was asked for or the game has ended; or a tournament's archive.

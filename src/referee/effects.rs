@@ -64,6 +64,18 @@ pub enum Note {
     Joined {
         side: &'static str,
     },
+    /// This side has asked for the game, as a rematch.
+    Rematch {
+        side: &'static str,
+    },
+    /// This side had offered the game to anyone.
+    OfferTaken {
+        side: &'static str,
+    },
+    /// The invitation expires in so long.
+    Unanswered {
+        left: String,
+    },
     Said {
         side: &'static str,
         lines: Vec<String>,

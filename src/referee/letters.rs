@@ -8,7 +8,7 @@ use super::play::rollback::{replayed, standing_messages};
 use super::state::GameState;
 use super::time::dates::written;
 use super::time::terms::spoken;
-use crate::channel::Account;
+use crate::channel::{Account, Player};
 use crate::game::record::{Entry, Orders, RecordLine, begins_turn};
 use crate::game::{Preview, Record};
 use crate::orders::{Line, RefusedLine, closed};
@@ -215,8 +215,16 @@ impl Reporter<'_> {
             true => table.board.can_act(),
             false => Vec::new(),
         };
+        let has_opponent =
+            |seat: Seat| !matches!(state.seats[seat.other()].player, Player::Open(_));
+        let by_letter = |seat: Seat| state.reader(seat).is_some_and(Account::gets_letters);
+        let rematch = state.is_over()
+            && !self.at_venue
+            && reader.is_some_and(|seat| by_letter(seat) && has_opponent(seat));
+        facts["rematch"] = rematch.into();
         let letter = self.letter(Kind::Report, "report", audience, facts)?;
-        self.with_clock(Letter { sketch, record, can_act, ..letter }, audience)
+        let draft = Vec::from_iter(rematch.then(|| "rematch".to_owned()));
+        self.with_clock(Letter { sketch, record, can_act, draft, ..letter }, audience)
     }
 
     /// The answer to a message that was accepted.
@@ -369,6 +377,7 @@ impl Reporter<'_> {
             "at_venue": self.at_venue,
             "waits_for_witness": controls.wait.is_some(),
         });
+        facts["players"] = state.game.scenario.by_side(|seat| state.seats[seat].name());
         let notes = facts["notes"].as_array();
         let has_other_news = ["attention", "holiday", "moderator", "request_refused"]
             .contains(&name)

@@ -25,8 +25,11 @@ pub use people::policy::{Addresses, Policy};
 pub use play::draft::{Edit, Shown};
 pub use play::message::{Command, Content, agreement, spectator};
 pub use play::moderation::{ActionDetails, ModeratorAction, Ruling};
+pub use play::orders::THE_REFEREE;
 pub use setup::catch_up::{catch_up, restart};
-pub use setup::joining::{public_text, seat_on_offer};
+pub use setup::joining::{
+    expire_invitation, public_text, readdress, remind_invited, seat_on_offer,
+};
 pub use setup::new_game::NewGame;
 pub use shell::asking::can_be_witnessed;
 pub use shell::codes::{self, Issued};
@@ -41,7 +44,7 @@ pub use state::{GameState, Proposal};
 pub use time::amendment::Amendment;
 pub use time::dates::{stored_zone, written, zone};
 pub use time::deadlines::{mark_unreachable, send_report_again, tell_venue_lost};
-pub use time::terms::{Expiry, Terms, minutes_or_months, roughly, span};
+pub use time::terms::{Expiry, Terms, minutes_or_months, roughly, span, spoken};
 
 #[cfg(test)]
 mod tests;

@@ -15,6 +15,7 @@ use crate::game::record::{Act, Entry, Moderation, RecordLine, Via, begins_turn};
 use crate::game::{Game, Hosting, Preview, Table};
 use crate::report::Grant;
 use crate::rules::{Audience, Seat};
+use crate::store::members::Member;
 use anyhow::Context;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -132,7 +133,7 @@ impl GameState {
 
     /// Someone who plays both sides speaks for the one that is awaited.
     pub fn seat_of(&self, account: &Account) -> anyhow::Result<Seat> {
-        let theirs = Seat::BOTH.into_iter().filter(|seat| self.seats[*seat].player.is(account));
+        let theirs = Seat::BOTH.into_iter().filter(|seat| self.seats[*seat].is(account));
         let seat = theirs.max_by_key(|seat| self.awaits(*seat));
         seat.ok_or_else(|| denied("you are not playing in this game"))
     }
@@ -272,6 +273,12 @@ impl GameState {
     pub fn reader(&self, seat: Seat) -> Option<&Account> {
         let account = self.seats[seat].player.account()?;
         if account.gets_letters() { Some(account) } else { self.venue(account.channel) }
+    }
+
+    /// The account at which a member has chosen to be told, if this game can tell them there.
+    pub fn chosen_account<'m>(&self, member: &'m Member, reads_venue: bool) -> Option<&'m Account> {
+        let has_post = |it: &Account| reads_venue && self.venue(it.channel).is_some();
+        member.account(member.told_by?).filter(|it| it.gets_letters() || has_post(it))
     }
 
     pub fn decision(&self) -> Option<Decision> {

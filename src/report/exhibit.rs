@@ -16,7 +16,10 @@ const WANTED: &str = "Give the file record-GAME.jsonl that is attached to a repo
 
 /// How files that are handed over by mistake begin.
 const MISTAKES: [(&[u8], &str); 6] = [
-    (b"\x1f\x8b", "compressed (a tournament's archive is checked by itself, with `risorgimento verify`)"),
+    (
+        b"\x1f\x8b",
+        "compressed (a tournament's archive is checked by itself, with `risorgimento verify`)",
+    ),
     (b"\x89PNG", "a picture"),
     (b"\xff\xd8\xff", "a picture"),
     (b"%PDF", "a PDF"),

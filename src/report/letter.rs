@@ -3,6 +3,7 @@
 use super::blocks::{Block, one_line};
 use super::body::Body;
 use super::link::Grant;
+use super::shortcut::Shortcut;
 use super::templates::Templates;
 use crate::game::Game;
 use crate::registry::Sketch;
@@ -67,6 +68,8 @@ pub struct Letter {
     pub summons: bool,
     /// It is about no game, and is addressed to a venue for all there to read.
     pub public: bool,
+    /// For a channel that has buttons.
+    pub shortcuts: Vec<Shortcut>,
     pub due: Option<Timestamp>,
     /// What the link under its headline opens, if the club has a board.
     #[serde(skip_serializing_if = "Option::is_none")]

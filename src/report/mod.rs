@@ -14,6 +14,7 @@ mod luck;
 mod manual;
 mod origin;
 mod page;
+mod shortcut;
 mod story;
 mod templates;
 mod verdict;
@@ -32,5 +33,6 @@ pub use manual::topic;
 #[cfg(test)]
 pub use page::tests::stories_in;
 pub use page::{objecting_page, replay_page};
+pub use shortcut::Shortcut;
 pub use templates::Templates;
 pub use verdict::Verdict;

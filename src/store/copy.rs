@@ -1,7 +1,8 @@
 //! Every row of one database into another. One of the two is always a SQLite file, which names the tables.
 
+use super::accounts;
 use super::connect::Store;
-use super::{league, members};
+use super::league;
 use super::sql::{Tx, params, query};
 use anyhow::{Context, Result};
 use futures_util::TryStreamExt;
@@ -92,7 +93,7 @@ pub async fn take_club(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()>
         copy_rows(table, None, from, to, "OR IGNORE").await?;
     }
     copy_rows("outbox", Some(("game", "")), from, to, "OR REPLACE").await?;
-    members::merge(from, to, is_later).await?;
+    accounts::bring_in(from, to, is_later).await?;
     league::merge(from, to, is_later).await
 }
 

@@ -48,6 +48,15 @@ pub async fn add_delivery(tx: &mut Tx, letter: &Queued, step: u32, now: i64) -> 
         .await
 }
 
+/// A player who changes where they read has still been told all that they were.
+pub async fn share_deliveries(tx: &mut Tx, game: &str, old: &Account, new: &Account) -> Result<()> {
+    let sql = "INSERT INTO deliveries SELECT game, $4, $5, step, queued_at, sent_at FROM deliveries
+               WHERE game = $1 AND channel = $2 AND address = $3
+               EXCEPT SELECT * FROM deliveries WHERE game = $1";
+    let (from, to) = (old.channel.name(), new.channel.name());
+    tx.run(sql, params![game, from, &old.address, to, &new.address]).await
+}
+
 /// The step of each letter that has gone since then, or told of `step`, or still waits, when it was queued, and when sent.
 /// It is one query, so that a letter which leaves meanwhile is in one table or the other.
 pub async fn deliveries(

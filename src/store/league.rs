@@ -72,7 +72,8 @@ pub(super) async fn merge(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<
         }
     }
     // A game that is lost is made again.
-    to.run("UPDATE pairings SET game = '' WHERE game NOT IN (SELECT id FROM games)", params![]).await?;
+    to.run("UPDATE pairings SET game = '' WHERE game NOT IN (SELECT id FROM games)", params![])
+        .await?;
     to.run("UPDATE tournaments SET wake_at = 0", params![]).await
 }
 

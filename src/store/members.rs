@@ -2,7 +2,7 @@
 
 use super::sql::{Row, Tx, params};
 use crate::channel::{Account, Channel};
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 /// A person, with their preferences. They hold seats through their accounts.
 #[derive(Clone)]
@@ -35,6 +35,17 @@ impl Member {
 
     pub fn account(&self, channel: Channel) -> Option<&Account> {
         self.accounts.iter().find(|account| account.channel == channel)
+    }
+
+    /// With whatever the other has asked for, and they have not.
+    pub(super) fn with_preferences_of(&self, other: &Self) -> Self {
+        Self {
+            zone: self.zone.clone().or(other.zone.clone()),
+            text_only: self.text_only || other.text_only,
+            direct_messages: self.direct_messages || other.direct_messages,
+            no_links: self.no_links || other.no_links,
+            ..self.clone()
+        }
     }
 
     /// From a row for each of their accounts. One who has been forgotten has a row with none.
@@ -75,14 +86,27 @@ pub async fn has_played(tx: &mut Tx, Account { channel, address }: &Account) -> 
     tx.exists(sql, params![channel.name(), address]).await
 }
 
+/// Whether they have had a seat in a game that began, against another member.
+pub async fn has_met_anyone(tx: &mut Tx, member: i64) -> Result<bool> {
+    let sql = "SELECT id FROM seats AS own JOIN games ON id = own.game JOIN seats AS other ON other.game = id
+               WHERE own.member = $1 AND turn > 0 AND other.member NOT IN (0, $1) LIMIT 1";
+    tx.exists(sql, params![member]).await
+}
+
+/// One with no account yet.
+pub(super) async fn add(tx: &mut Tx, name: &str) -> Result<i64> {
+    let id = (getrandom::u64()? >> 1).max(1) as i64;
+    tx.run("INSERT INTO members (id, zone, name) VALUES ($1, '', $2)", params![id, name]).await?;
+    Ok(id)
+}
+
 /// The member whose account this is, who is made if need be.
 pub async fn enrol(tx: &mut Tx, account: &Account) -> Result<Member> {
     loop {
         if let Some(member) = find(tx, account).await? {
             return Ok(member);
         }
-        let id = (getrandom::u64()? >> 1).max(1) as i64;
-        tx.run("INSERT INTO members (id, zone) VALUES ($1, '')", params![id]).await?;
+        let id = self::add(tx, "").await?;
         let add = "INSERT INTO accounts VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
         // Another process may have enrolled them at the same moment.
         if tx.count(add, params![account.channel.name(), &account.address, id]).await? == 0 {
@@ -98,27 +122,6 @@ pub async fn save(tx: &mut Tx, member: &Member) -> Result<()> {
     let [text_only, direct_messages] = [member.text_only, member.direct_messages].map(i64::from);
     tx.run(sql, params![member.id, zone, text_only, direct_messages, i64::from(member.no_links)])
         .await
-}
-
-/// Brings in another database's members, whose ids may be different, and gives each seat its own again.
-/// Only a later copy of the same database can turn a preference off.
-pub(super) async fn merge(from: &mut Tx, to: &mut Tx, is_later: bool) -> Result<()> {
-    for row in from.rows("SELECT * FROM accounts", params![]).await? {
-        let theirs = find(from, &row.account()?).await?.context("an account has no member")?;
-        let ours = enrol(to, &row.account()?).await?;
-        let merged = Member {
-            id: ours.id,
-            zone: theirs.zone.or(ours.zone),
-            text_only: theirs.text_only || (ours.text_only && !is_later),
-            direct_messages: theirs.direct_messages || (ours.direct_messages && !is_later),
-            no_links: theirs.no_links || (ours.no_links && !is_later),
-            ..theirs
-        };
-        save(to, &merged).await?;
-    }
-    let sql = "UPDATE seats SET member = COALESCE((SELECT member FROM accounts
-               WHERE accounts.channel = seats.channel AND accounts.address = seats.address), 0)";
-    to.run(sql, params![]).await
 }
 
 pub async fn has_opted_out(tx: &mut Tx, Account { channel, address }: &Account) -> Result<bool> {

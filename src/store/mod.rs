@@ -1,6 +1,7 @@
 //! The database: one set of queries for SQLite and PostgreSQL, a file for each table or two.
 //! It knows no rules. Times are milliseconds since 1970.
 
+pub mod accounts;
 pub mod appeals;
 pub mod audience;
 pub mod codes;
@@ -12,10 +13,12 @@ pub mod evidence;
 pub mod games;
 pub mod holidays;
 pub mod inbox;
+pub mod invitations;
 pub mod league;
 pub mod links;
 pub mod members;
 pub mod names;
+pub mod offers;
 pub mod outbox;
 pub mod posts;
 mod prune;

@@ -20,8 +20,20 @@ pub async fn is_taken(tx: &mut Tx, key: &str, member: i64) -> Result<bool> {
 }
 
 pub async fn add_to_scope(tx: &mut Tx, scope: &str, member: i64) -> Result<()> {
-    let sql = "INSERT INTO memberships VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    let sql = "INSERT INTO memberships (scope, member) VALUES ($1, $2) ON CONFLICT DO NOTHING";
     tx.run(sql, params![scope, member]).await
+}
+
+/// They read the scope's venues, as one who only plays its members by mail does not.
+pub async fn mark_present(tx: &mut Tx, scope: &str, member: i64) -> Result<()> {
+    let sql = "INSERT INTO memberships VALUES ($1, $2, 1)
+               ON CONFLICT (scope, member) DO UPDATE SET present = 1";
+    tx.run(sql, params![scope, member]).await
+}
+
+pub async fn is_present(tx: &mut Tx, scope: &str, member: i64) -> Result<bool> {
+    let sql = "SELECT member FROM memberships WHERE scope = $1 AND member = $2 AND present = 1";
+    tx.exists(sql, params![scope, member]).await
 }
 
 /// The name that is shown for each member of a scope, by their id.
@@ -56,7 +68,9 @@ pub async fn addresses_by_member(tx: &mut Tx, scope: Option<&str>) -> Result<Has
                WHERE $1 = '*' OR member IN (SELECT member FROM memberships WHERE scope = $1)";
     let text = tx.texts(sql, params![scope.unwrap_or("*"), "\n"]).await?.concat();
     let mut addresses = HashMap::new();
-    for (id, (channel, address)) in numbered(&text).filter_map(|(id, it)| Some((id, it.split_once(' ')?))) {
+    for (id, (channel, address)) in
+        numbered(&text).filter_map(|(id, it)| Some((id, it.split_once(' ')?)))
+    {
         let account = Account { channel: Channel::named(channel)?, address: address.to_owned() };
         if account.gets_letters() || !addresses.contains_key(&id) {
             addresses.insert(id, account.to_string());

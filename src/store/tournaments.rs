@@ -23,7 +23,8 @@ impl Phase {
     }
 
     fn of(row: &Row) -> Result<Self> {
-        let (name, all) = (row.text("state")?, [Self::Open, Self::Playing, Self::Ended, Self::Cancelled]);
+        let (name, all) =
+            (row.text("state")?, [Self::Open, Self::Playing, Self::Ended, Self::Cancelled]);
         all.into_iter().find(|it| it.name() == name).context("a tournament is in no known state")
     }
 }
@@ -122,7 +123,9 @@ pub async fn add(tx: &mut Tx, row: &TournamentRow, specimen: &str) -> Result<boo
     let (state, wake_at, created_at) = (phase.name(), row.wake_at, row.created_at);
     let added = tx.count(
         sql,
-        params![id, scope, name, name_key, title, state, format, specimen, posted, wake_at, created_at],
+        params![
+            id, scope, name, name_key, title, state, format, specimen, posted, wake_at, created_at
+        ],
     );
     Ok(added.await? == 1)
 }

@@ -35,7 +35,8 @@ fn a_script_plays_a_tournament_and_verifies_its_archive() {
     let table = json!([["a@game.test", 4.0], ["b@game.test", 2.0], ["c@game.test", 0.0]]);
     assert_eq!(brief(&show()["standings"], &["player", "points"]), table);
     let standings = home.run(&["standings", "--json"]).json();
-    let ratings = json!([["a@game.test", 1531, 2], ["c@game.test", 1500, 0], ["b@game.test", 1469, 2]]);
+    let ratings =
+        json!([["a@game.test", 1531, 2], ["c@game.test", 1500, 0], ["b@game.test", 1469, 2]]);
     assert_eq!(brief(&standings, &["player", "rating", "games"]), ratings);
     home.run(&["standings", "--workings"]).expect(0, "1530.5");
     home.run(&["standings", "b@game.test"]).expect(0, "a@game.test 0 won, 0 drawn, 2 lost");
@@ -59,12 +60,14 @@ async fn games_that_ended_under_the_first_release_are_rated() {
     home.environment.push(("RISORGIMENTO_DB", "games.db".into()));
     // They were played from the command line. Of the three, the tabletop game is too short to be rated.
     let mut sql = SqliteConnection::connect(home.path("games.db").to_str().unwrap()).await.unwrap();
-    let seat = "UPDATE seats SET channel = 'mail', address = side || '@game.test' WHERE channel = 'local'";
+    let seat =
+        "UPDATE seats SET channel = 'mail', address = side || '@game.test' WHERE channel = 'local'";
     sql.execute(seat).await.unwrap();
     sql.close().await.unwrap();
 
     let rated = home.run(&["standings", "--workings", "--json"]).ok().json();
-    let mut games: Vec<_> = rated.as_array().unwrap().iter().map(|it| it["game"].as_str()).collect();
+    let mut games: Vec<_> =
+        rated.as_array().unwrap().iter().map(|it| it["game"].as_str()).collect();
     games.sort();
     assert_eq!(games, [Some("j16gkm"), Some("k7zdt3")]);
 }

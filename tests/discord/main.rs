@@ -24,6 +24,7 @@ mod commands;
 mod crashes;
 mod deadlines;
 mod faults;
+mod finding;
 mod fog;
 mod games;
 mod gateway;

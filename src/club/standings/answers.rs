@@ -15,7 +15,10 @@ const MOST_LISTED: usize = 25;
 pub enum Request {
     Standings,
     /// Nobody's is the asker's own.
-    Results { of: Option<Who>, against: Option<Who> },
+    Results {
+        of: Option<Who>,
+        against: Option<Who>,
+    },
 }
 
 impl Request {
@@ -60,8 +63,10 @@ async fn table(visit: &Visit<'_>, tx: &mut Tx) -> Result<Reply> {
         None => None,
     };
     let all = standings(tx, Some(&visit.asker.scope), Naming::Names).await?;
-    let shown = all.iter().enumerate().filter(|(at, it)| *at < MOST_LISTED || Some(it.member) == own);
+    let shown =
+        all.iter().enumerate().filter(|(at, it)| *at < MOST_LISTED || Some(it.member) == own);
     let shown: Vec<_> = shown.map(|(_, standing)| standing).collect();
     let has_own = shown.len() > MOST_LISTED;
-    visit.reply("standings", json!({ "members": all.len(), "standings": shown, "has_own": has_own }))
+    visit
+        .reply("standings", json!({ "members": all.len(), "standings": shown, "has_own": has_own }))
 }

@@ -153,7 +153,12 @@ pub struct Rivalry {
     pub score: Score,
 }
 
-pub async fn career(tx: &mut Tx, member: i64, scope: Option<&str>, naming: Naming) -> Result<Career> {
+pub async fn career(
+    tx: &mut Tx,
+    member: i64,
+    scope: Option<&str>,
+    naming: Naming,
+) -> Result<Career> {
     let roster = Roster::in_scope(tx, scope, naming).await?;
     let standings = ranked(tx, scope, &roster, Some(member)).await?;
     let members = standings.len();
@@ -199,4 +204,3 @@ pub async fn head_to_head(
     }
     Ok(HeadToHead { players: members.map(|member| roster.name(member)), played, by_side })
 }
-

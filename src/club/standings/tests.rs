@@ -83,7 +83,11 @@ async fn a_game_is_rated_only_if_two_members_ended_three_turns_each_and_kept_the
         (["a", "b"], 5, None),
         (["a", "a"], 6, None),
         (["a", "b"], 6, Some(ModeratorAction::Rollback(None))),
-        (["a", "b"], 6, Some(ModeratorAction::Replace { side: "italian".into(), player: newcomer })),
+        (
+            ["a", "b"],
+            6,
+            Some(ModeratorAction::Replace { side: "italian".into(), player: newcomer }),
+        ),
         (["a", "b"], 6, Some(ModeratorAction::Adjourn)),
     ] {
         let game = room.between(players, "").await;

@@ -25,8 +25,14 @@ pub async fn answer(visit: &Visit<'_>, tx: &mut Tx, request: &Request) -> Result
             return visit.reply("tournaments", json!({ "count": all.len(), "tournaments": shown }));
         }
         New(plan) => create(visit, tx, plan).await?,
-        Show(name) | Archive(name) | Enter(name) | Withdraw(name) | Add(name, _)
-        | Remove(name, _) | Start(name) | Cancel(name) => {
+        Show(name)
+        | Archive(name)
+        | Enter(name)
+        | Withdraw(name)
+        | Add(name, _)
+        | Remove(name, _)
+        | Start(name)
+        | Cancel(name) => {
             let id = named(tx, scope, name).await?;
             Tournament::lock(tx, &id).await?
         }

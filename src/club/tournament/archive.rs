@@ -68,7 +68,8 @@ pub async fn archive(store: &Store, id: &str) -> Result<Archive> {
     let key = signing_key::get(&mut tx).await?;
     tx.commit().await?;
     let (host_key, table) = (key.public(), sheet.table());
-    let manifest = Manifest { tournament_format: FORMAT, host_key, tournament: sheet, table, seals };
+    let manifest =
+        Manifest { tournament_format: FORMAT, host_key, tournament: sheet, table, seals };
     let signed = sign_line(&serde_json::to_string(&manifest)?, &key) + "\n";
     append(&mut builder, &format!("{folder}/{MANIFEST}"), &signed)?;
     Ok(Archive { file_name: format!("{folder}.tar.gz"), bytes: builder.into_inner()?.finish()? })

@@ -108,13 +108,17 @@ impl Contents {
             if !is_record && !(is_file && name == MANIFEST) {
                 continue;
             }
-            let (size, most) = (entry.size(), if is_record { MOST_BYTES as u64 } else { LONGEST_MANIFEST });
+            let (size, most) =
+                (entry.size(), if is_record { MOST_BYTES as u64 } else { LONGEST_MANIFEST });
             ensure!(size <= most, "{name} in the archive is larger than any that a host writes");
             let mut text = String::new();
             ensure!(entry.read_to_string(&mut text).is_ok_and(|it| it as u64 == size), DAMAGED);
             match is_record {
                 true => contents.add(&name, check_record(templates, &text)?),
-                false => ensure!(contents.manifest.replace(text).is_none(), "the archive has {MANIFEST} twice"),
+                false => ensure!(
+                    contents.manifest.replace(text).is_none(),
+                    "the archive has {MANIFEST} twice"
+                ),
             }
         }
         Ok(contents)
@@ -131,8 +135,9 @@ impl Contents {
 
 /// Fails unless its pairings are a whole round robin, so that its numbers can be used as indices.
 fn read_manifest(text: &str) -> Result<Manifest, String> {
-    let manifest: Manifest = serde_json::from_str(text)
-        .map_err(|_| format!("{MANIFEST} cannot be read. If a newer version wrote it, upgrade this one."))?;
+    let manifest: Manifest = serde_json::from_str(text).map_err(|_| {
+        format!("{MANIFEST} cannot be read. If a newer version wrote it, upgrade this one.")
+    })?;
     if manifest.tournament_format != FORMAT {
         return Err(format!("{MANIFEST} was written by a newer version; upgrade this one."));
     }
@@ -155,9 +160,12 @@ fn recompute(manifest: &Manifest, records: &BTreeMap<String, Checked>) -> (Sheet
     for Encounter { game, players, half_points, .. } in &mut sheet.games {
         let [a, b] = players.map(|player| &sheet.players[player]);
         let found = match game.as_ref().map(|game| (game, records.get(game))) {
-            None => walkover([a.withdrawn, b.withdrawn]).ok_or("was never played, and neither had withdrawn"),
+            None => walkover([a.withdrawn, b.withdrawn])
+                .ok_or("was never played, and neither had withdrawn"),
             Some((_, None)) => Err("has no sound record in the archive"),
-            Some((game, Some(_))) if !unused.remove(game) => Err("has the record of another pairing"),
+            Some((game, Some(_))) if !unused.remove(game) => {
+                Err("has the record of another pairing")
+            }
             Some((game, Some(it))) if manifest.seals.get(game) != Some(&it.seal) => {
                 Err("has another record than the one that the host listed")
             }
@@ -173,7 +181,8 @@ fn recompute(manifest: &Manifest, records: &BTreeMap<String, Checked>) -> (Sheet
             Some((_, Some(it))) => Ok(it.conclusion.points),
         };
         let is_misstated = found.is_ok() && found.ok() != *half_points;
-        if let Some(why) = found.err().or(is_misstated.then_some("is listed with the wrong result")) {
+        if let Some(why) = found.err().or(is_misstated.then_some("is listed with the wrong result"))
+        {
             let id = game.as_ref().map(|game| format!(" ({game})")).unwrap_or_default();
             faults.push(one_line(&format!("The game of {} against {}{id} {why}.", a.name, b.name)));
         }

@@ -45,7 +45,8 @@ impl Tournament {
     pub async fn create(referee: &Referee, tx: &mut Tx, new: NewTournament) -> Result<Self> {
         let NewTournament { name, scenario, terms, in_rounds, scope, venue, noticeboard } = new;
         let sides = Seat::BOTH.map(|seat| scenario.side(seat).to_owned());
-        let (name, format) = (checked_name(&name)?, Format { sides, terms, in_rounds, venue, noticeboard });
+        let (name, format) =
+            (checked_name(&name)?, Format { sides, terms, in_rounds, venue, noticeboard });
         let row = TournamentRow {
             id: Hash::random()?.to_string()[..16].to_owned(),
             scope,
@@ -140,7 +141,10 @@ impl Tournament {
     pub async fn start(&mut self, tx: &mut Tx) -> Result<()> {
         self.require_open()?;
         let (name, players) = (&self.row.name, self.entrants.len());
-        ensure!(players >= 2, denied(format!("{name} needs two players or more, and has {players}")));
+        ensure!(
+            players >= 2,
+            denied(format!("{name} needs two players or more, and has {players}"))
+        );
         for Fixture { round, players } in round_robin(players) {
             let pairing = Pairing { round, players, game: None, points: None };
             tournaments::save_pairing(tx, &self.row.id, &pairing).await?;

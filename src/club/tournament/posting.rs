@@ -25,7 +25,12 @@ pub enum Listed {
     Everybodys,
 }
 
-pub fn letter(templates: &Templates, sheet: &Sheet, listed: Listed, at_venue: bool) -> Result<Letter> {
+pub fn letter(
+    templates: &Templates,
+    sheet: &Sheet,
+    listed: Listed,
+    at_venue: bool,
+) -> Result<Letter> {
     let mut facts = sheet.json();
     let shown = sheet.games.iter().enumerate().filter(|(_, it)| match listed {
         Listed::Nobodys => false,
@@ -71,12 +76,15 @@ pub async fn post(
 ) -> Result<()> {
     let sheet = tournament.sheet(tx, Naming::Names).await?;
     let Tournament { row, format, entrants, .. } = tournament;
-    let (archive, table) = ((row.phase == Phase::Ended).then(|| row.id.clone()), table_digest(&sheet));
+    let (archive, table) =
+        ((row.phase == Phase::Ended).then(|| row.id.clone()), table_digest(&sheet));
     let posted = format!("{table} {}", entrants.len());
     let place = format.noticeboard.as_ref().or(format.venue.as_ref());
     if let Some(place) = place.filter(|_| row.posted != posted) {
         let letter = letter(&referee.templates, &sheet, Listed::Nobodys, true)?;
-        referee.send(tx, place, &Letter { archive: archive.clone(), public: true, ..letter }).await?;
+        referee
+            .send(tx, place, &Letter { archive: archive.clone(), public: true, ..letter })
+            .await?;
     }
     row.posted = posted;
 

@@ -10,9 +10,9 @@ use crate::game::record::Witness;
 use crate::game::{Record, Scenario};
 use crate::referee::{Moderator, ModeratorAction, NewGame, OpenGame, Referee, Ruling};
 use crate::registry;
+use crate::store::Tx;
 use crate::store::games::{self, Stage};
 use crate::store::tournaments::{self, NEVER, Phase};
-use crate::store::Tx;
 use anyhow::{Context, Result};
 use std::sync::Arc;
 
@@ -62,7 +62,9 @@ async fn advance(referee: &Referee, id: &str) -> Result<()> {
         let due = tournament.due();
         match &makings {
             _ if due.is_empty() => {}
-            Some(makings) => tx = tournament.make_games(referee, tx, makings, &due, &accounts).await?,
+            Some(makings) => {
+                tx = tournament.make_games(referee, tx, makings, &due, &accounts).await?
+            }
             None => {
                 // A witness is met with no transaction open.
                 drop(tx);
@@ -86,11 +88,16 @@ async fn advance(referee: &Referee, id: &str) -> Result<()> {
 impl Tournament {
     /// Gives the account of each entrant who can still be reached. Any other who has a game to come is
     /// withdrawn: they have been forgotten, have asked for no mail, or have become one member with another.
-    async fn call_the_roll(&mut self, referee: &Referee, tx: &mut Tx) -> Result<Vec<Option<Account>>> {
+    async fn call_the_roll(
+        &mut self,
+        referee: &Referee,
+        tx: &mut Tx,
+    ) -> Result<Vec<Option<Account>>> {
         let mut accounts = Vec::new();
         for number in 0..self.entrants.len() {
             let member = self.entrants[number].member;
-            let is_twin = self.entrants[..number].iter().any(|it| it.member == member && !it.withdrawn);
+            let is_twin =
+                self.entrants[..number].iter().any(|it| it.member == member && !it.withdrawn);
             let reached = self.reach(referee, tx, member).await?;
             let account = reached.ok().filter(|_| !is_twin);
             let mut theirs = self.pairings.iter().filter(|it| it.players.contains(&number));
@@ -113,7 +120,9 @@ impl Tournament {
             let Some(game) = pairing.game.clone() else { continue };
             let leaver = pairing.players.iter().position(|it| self.entrants[*it].withdrawn);
             let (action, reason) = match (self.row.phase, leaver) {
-                (Phase::Cancelled, _) => (ModeratorAction::Adjourn, format!("{name} is cancelled.")),
+                (Phase::Cancelled, _) => {
+                    (ModeratorAction::Adjourn, format!("{name} is cancelled."))
+                }
                 (_, Some(side)) => (
                     ModeratorAction::Forfeit { side: self.format.sides[side].clone() },
                     format!("Their player has withdrawn from {name}."),
@@ -139,7 +148,8 @@ impl Tournament {
 
     /// The pairings whose games should now be made.
     fn due(&self) -> Vec<usize> {
-        let undecided = || self.pairings.iter().enumerate().filter(|(_, it)| self.points(it).is_none());
+        let undecided =
+            || self.pairings.iter().enumerate().filter(|(_, it)| self.points(it).is_none());
         let round = undecided().map(|(_, it)| it.round).min();
         let due = undecided().filter(|(_, it)| {
             let has_come = !self.format.in_rounds || Some(it.round) == round;
@@ -158,7 +168,8 @@ impl Tournament {
     ) -> Result<Tx> {
         for &index in due {
             let pairing = &mut self.pairings[index];
-            let [first, second] = pairing.players.map(|it| accounts[it].clone().map(Player::Person));
+            let [first, second] =
+                pairing.players.map(|it| accounts[it].clone().map(Player::Person));
             let players = first.zip(second).context("an entrant has no account")?.into();
             let new = NewGame {
                 scope: self.row.scope.clone(),

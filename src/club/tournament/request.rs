@@ -51,8 +51,10 @@ impl Request {
         let (name, rest) = text.split_once(['\n', ':', ';', ',']).unwrap_or((text, ""));
         let name = unquoted(name).to_owned();
         let clauses = rest.split(['\n', ';', ',']).map(unquoted).filter(|it| !it.is_empty());
-        let clauses: Vec<_> = clauses.filter(|it| !["please", "thanks"].contains(&&*key(it))).collect();
-        let players = || clauses.iter().map(|it| Who::read(after(it, "player").unwrap_or(it))).collect();
+        let clauses: Vec<_> =
+            clauses.filter(|it| !["please", "thanks"].contains(&&*key(it))).collect();
+        let players =
+            || clauses.iter().map(|it| Who::read(after(it, "player").unwrap_or(it))).collect();
         Ok(match verb {
             "list" | "show" if name.is_empty() => Self::List,
             _ if name.is_empty() => {
@@ -60,7 +62,9 @@ impl Request {
             }
             "new" => Self::New(Box::new(Plan::read(name, &clauses)?)),
             "add" | "remove" if clauses.is_empty() => {
-                return Err(format!("name the players, as in \"tournament {verb} Spring Cup: Anna, Bruno\""));
+                return Err(format!(
+                    "name the players, as in \"tournament {verb} Spring Cup: Anna, Bruno\""
+                ));
             }
             "add" => Self::Add(name, players()),
             "remove" => Self::Remove(name, players()),

@@ -82,10 +82,8 @@ impl Tournament {
     pub async fn sheet(&self, tx: &mut Tx, naming: Naming) -> Result<Sheet> {
         let members: Vec<_> = self.entrants.iter().map(|it| it.member).collect();
         let roster = Roster::of(tx, &members, naming).await?;
-        let contestant = |it: &Entrant| Contestant {
-            name: roster.name(it.member),
-            withdrawn: it.withdrawn,
-        };
+        let contestant =
+            |it: &Entrant| Contestant { name: roster.name(it.member), withdrawn: it.withdrawn };
         let encounter = |it: &Pairing| Encounter {
             round: it.round,
             players: it.players,

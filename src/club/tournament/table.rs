@@ -29,9 +29,7 @@ pub fn walkover(withdrawn: [bool; 2]) -> Option<Halves> {
 pub fn table(entrants: usize, decided: &[([usize; 2], Halves)]) -> Vec<Tally> {
     let mut tallies: Vec<_> =
         (0..entrants).map(|entrant| Tally { entrant, ..Tally::default() }).collect();
-    let sides = || {
-        decided.iter().flat_map(|&([a, b], [x, y])| [(a, b, x, y), (b, a, y, x)])
-    };
+    let sides = || decided.iter().flat_map(|&([a, b], [x, y])| [(a, b, x, y), (b, a, y, x)]);
     for (player, _, own, others) in sides() {
         let tally = &mut tallies[player];
         tally.points += f64::from(own) / 2.0;

@@ -106,14 +106,26 @@ async fn members_sign_up_and_each_round_waits_for_the_last() {
     }
     room.request("d", "tournament withdraw Spring Cup").await.unwrap();
     assert!(room.letters().await.is_empty());
-    has(&room.request("a", "enter tournament Spring Cup").await.unwrap_err().to_string(), "already in");
-    has(&room.request("a", "tournament start Spring Cup").await.unwrap_err().to_string(), "moderator");
+    has(
+        &room.request("a", "enter tournament Spring Cup").await.unwrap_err().to_string(),
+        "already in",
+    );
+    has(
+        &room.request("a", "tournament start Spring Cup").await.unwrap_err().to_string(),
+        "moderator",
+    );
     room.request("secretary", "tournament start Spring Cup").await.unwrap();
-    has(&room.request("d", "tournament enter Spring Cup").await.unwrap_err().to_string(), "started");
+    has(
+        &room.request("d", "tournament enter Spring Cup").await.unwrap_err().to_string(),
+        "started",
+    );
 
     for round in 1..=6 {
         let [game] = &room.cup_games().await[..] else { panic!("round {round}") };
-        has(&room.request("d", "tournament Spring Cup").await.unwrap(), &format!("round {round} of 6"));
+        has(
+            &room.request("d", "tournament Spring Cup").await.unwrap(),
+            &format!("round {round} of 6"),
+        );
         let state = room.state(game).await;
         assert_eq!(state.controls.clock.terms.per_turn, Some(SignedDuration::from_hours(120)));
         room.decide(game, state.seat_of(&player("b")).ok()).await;
@@ -140,7 +152,10 @@ async fn members_sign_up_and_each_round_waits_for_the_last() {
 #[tokio::test]
 async fn a_result_is_mailed_at_once_to_its_players_and_within_a_day_to_the_rest() {
     let room = cup(&["a", "b", "c"], "").await;
-    assert_eq!((room.cup_games().await.len(), room.sent_the_table().await), (6, vec!['a', 'b', 'c']));
+    assert_eq!(
+        (room.cup_games().await.len(), room.sent_the_table().await),
+        (6, vec!['a', 'b', 'c'])
+    );
     room.decide(&room.cup_game([0, 1]).await, Some(A)).await;
     assert_eq!(room.sent_the_table().await, ['a', 'b']);
     room.skip(SignedDuration::from_hours(24));

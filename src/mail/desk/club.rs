@@ -1,12 +1,14 @@
 //! Requests to the club. Anyone can forge a sender, so only a look is granted with no code.
 
-use super::envelope::{Envelope, games_of};
+use super::envelope::Envelope;
 use super::limits::{Limit, send_within};
 use super::replies::answer_unreadable;
 use crate::club::{Asker, Command, Door, with_code};
-use crate::orders::key;
+use crate::mail::postmark::Postmark;
+use crate::orders::{Line, key};
 use crate::referee::{Denied, Issued, Purpose, codes, denied};
 use crate::report::{Kind, Letter, one_line};
+use crate::store::games::{self, Filter};
 use crate::store::{Tx, members};
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -22,28 +24,67 @@ impl Plea {
         Command::read(text).map(|command| Self { text: text.trim().to_owned(), command })
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.command.is_ok()
+    /// In text with no block, only one sound request counts. A rematch may have a signature under it.
+    pub fn read_loose(lines: &[String]) -> Option<Self> {
+        let first = Self::read(lines.first()?).filter(Self::is_rematch);
+        first.or(Self::read(&lines.join("\n"))).filter(|plea| plea.command.is_ok())
+    }
+
+    /// In a block of a game's orders, where it would be taken for one of them.
+    pub fn is_among(lines: &[String]) -> bool {
+        let orders = lines.iter().take_while(|line| Line::new(1, line).verb() != "say");
+        // The tail of a wrapped phrase may be any word.
+        lines.first().is_some_and(|first| Line::new(1, first).verb() != "join")
+            && orders
+                .skip(1)
+                .filter_map(|line| Command::read(line))
+                .any(|read| read.is_ok_and(|command| !command.only_looks()))
+    }
+
+    fn is_rematch(&self) -> bool {
+        matches!(self.command, Ok(Command::Rematch(None)))
     }
 }
 
-/// Mail that shows no live code.
-pub async fn without_code(mail: Envelope<'_>, asker: Asker, plea: &Plea) -> Result<()> {
-    let referee = mail.referee;
-    let known = {
-        let tx = &mut referee.store.read().await?;
-        (asker.moderator.is_some() || !games_of(tx, mail.from).await?.is_empty())
-            && !members::has_opted_out(tx, mail.from).await?
+/// Mail that shows no live code. A reply to a game's letter shows its postmark, which is enough for a rematch.
+pub async fn without_code(
+    mail: Envelope<'_>,
+    asker: Asker,
+    postmark: Option<&Postmark>,
+    plea: &Plea,
+) -> Result<()> {
+    let mut tx = mail.referee.store.read().await?;
+    let has_games = !games::list(&mut tx, Filter::PlayedBy(mail.from)).await?.is_empty();
+    let known = (has_games || asker.moderator.is_some())
+        && !members::has_opted_out(&mut tx, mail.from).await?;
+    let is_proven = match postmark.filter(|_| plea.is_rematch()) {
+        Some(postmark) => games::find(&mut tx, &postmark.game)
+            .await?
+            .is_some_and(|game| postmark.is_for(&game, &mail.from.address)),
+        None => false,
     };
+    drop(tx);
     let limit = if known { Limit::Requests } else { Limit::Newcomer };
-    if !plea.command.as_ref().is_ok_and(|command| !command.only_looks()) {
-        let asker = Asker { display_name: String::new(), ..asker };
-        return carry_out(mail, &asker, plea, None, limit).await;
+    match &plea.command {
+        _ if is_proven => carry_out(mail, &asker, plea, None, Limit::Club).await,
+        Ok(command) if !command.only_looks() => ask_to_confirm(mail, &asker, plea, limit).await,
+        _ => {
+            let asker = Asker { display_name: String::new(), ..asker };
+            carry_out(mail, &asker, plea, None, limit).await
+        }
     }
-    let Some(mut tx) = mail.begin().await? else { return Ok(()) };
+}
+
+async fn ask_to_confirm(
+    mail: Envelope<'_>,
+    asker: &Asker,
+    plea: &Plea,
+    limit: Limit,
+) -> Result<()> {
+    let (referee, Some(mut tx)) = (mail.referee, mail.begin().await?) else { return Ok(()) };
     let lines: Vec<_> = plea.text.lines().map(one_line).collect();
     let letter = referee.templates.club_letter("confirm", false, json!({ "lines": lines }))?;
-    let purpose = Purpose::Club { request: Some((plea.text.clone(), asker.game)) };
+    let purpose = Purpose::Club { request: Some((plea.text.clone(), asker.game.clone())) };
     let code = Some(codes::standing(&mut tx, mail.from, &purpose).await?.to_string());
     let letter = Letter { code, draft: vec!["confirm".to_owned()], ..letter };
     send_within(referee, &mut tx, mail.from, limit, letter).await?;
@@ -57,6 +98,10 @@ pub async fn with_live_code(
     issued: &Issued,
     plea: &Plea,
 ) -> Result<()> {
+    // Whoever has been forwarded one letter must not get every game by it.
+    if plea.command.as_ref().is_ok_and(Command::is_grave) {
+        return ask_to_confirm(mail, asker, plea, Limit::Club).await;
+    }
     let spent = Some(issued).filter(|it| matches!(it.purpose, Purpose::Club { .. }));
     carry_out(mail, asker, plea, spent, Limit::Club).await
 }
@@ -67,7 +112,7 @@ pub async fn confirm(mail: Envelope<'_>, asker: Asker, issued: &Issued, text: &s
         (Purpose::Club { request: Some((text, game)) }, "confirm" | "yes") => {
             let plea = Plea::read(text).ok_or_else(|| denied("that request is out of date"))?;
             let asker = Asker { game: game.clone(), ..asker };
-            return with_live_code(mail, &asker, issued, &plea).await;
+            return carry_out(mail, &asker, &plea, Some(issued), Limit::Club).await;
         }
         (Purpose::Club { request: Some(_) }, "decline" | "no") => {
             let Some(mut tx) = mail.begin().await? else { return Ok(()) };
@@ -97,7 +142,12 @@ async fn carry_out(
         if let Some(issued) = spent.filter(|_| !command.only_looks()) {
             ensure!(codes::retire(&mut tx, &issued.code).await?, denied("that code is spent"));
         }
-        let (tx, reply) = door.enter(tx).await?;
+        let (mut tx, reply) = door.enter(tx).await?;
+        // A code would put the address back.
+        if let Command::Forget { sure: true } = command {
+            mail.referee.send(&mut tx, mail.from, &reply.letter).await?;
+            return tx.commit().await;
+        }
         answer(mail, tx, limit, reply.letter).await
     };
     let Err(error) = done.await else { return Ok(()) };

@@ -4,6 +4,7 @@ use super::envelope::{Envelope, games_of};
 use super::limits::{Limit, count, send_within};
 use super::replies::answer_unreadable;
 use crate::channel::{Account, Channel, Player};
+use crate::club::split_fog;
 use crate::dice::Secrets;
 use crate::game::record::Witness;
 use crate::orders::{Line, Name};
@@ -23,11 +24,6 @@ static TERM: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i),?\s(deadline|bank|on[ _-]expiry)(:|\s)").expect("a fixed pattern")
 });
 
-static FOG: LazyLock<Regex> = LazyLock::new(|| {
-    let fog = r"(?i),?\s+-{0,2}(?:(?:in|with)\s+(?:the\s+)?)?(?:fog(?:\s+of\s+war)?|double[\s-]blind)[,.]?(\s|$)";
-    Regex::new(fog).expect("a fixed pattern")
-});
-
 /// Splits `deadline TIME`, `bank TIME` and `on expiry ACT` from the opponent whom they follow.
 fn read_terms(text: &str, mut terms: Terms) -> Result<(&str, Terms), String> {
     let mut parts = TERM.split(text);
@@ -45,7 +41,8 @@ fn read_terms(text: &str, mut terms: Terms) -> Result<(&str, Terms), String> {
 
 /// `new SCENARIO as SIDE against ADDRESS`, and any terms that are not to be the club's.
 fn read_challenge(text: &str, from: &Account, club: &Club) -> Result<Challenge, String> {
-    let (line, fog) = (Line::new(1, &FOG.replace_all(text, "$1")), FOG.is_match(text));
+    let (text, fog) = split_fog(text);
+    let line = Line::new(1, &text);
     let mut words = line.words();
     words.next();
     words.eat("game");

@@ -61,6 +61,9 @@ pub fn holder(issued: &Issued) -> Account {
     Account { channel: Channel::Mail, address: issued.address.clone() }
 }
 
+/// Not those that tell its member elsewhere.
 pub async fn games_of(tx: &mut Tx, player: &Account) -> anyhow::Result<Vec<Summary>> {
-    games::list(tx, Filter::PlayedBy(player)).await
+    let mut games = games::list(tx, Filter::PlayedBy(player)).await?;
+    games.retain(|game| game.players.iter().any(|(_, seated)| seated.is(player)));
+    Ok(games)
 }

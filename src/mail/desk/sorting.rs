@@ -5,7 +5,7 @@ use super::envelope::{Envelope, Fingerprint, holder};
 use super::limits::{Limit, send_to_seat_within};
 use super::{bounces, enrolment, moderators, replies};
 use crate::channel::Account;
-use crate::club::{Asker, greet};
+use crate::club::{ALONE, Asker, greet};
 use crate::dice::Hash;
 use crate::mail::parse::block::{BlockError, one_a_line};
 use crate::mail::parse::incoming::Incoming;
@@ -139,14 +139,16 @@ impl Desk {
             Parsed::Codeless(request) => return self.grant(mail, request).await,
             Parsed::Faulty { error, code, lines } => (error, code, lines),
         };
-        // Loose text is taken only if it is one sound request and no more.
-        let plea = Plea::read(&lines.join("\n")).filter(|plea| match error {
-            BlockError::NoCode | BlockError::WrongCode => code.is_none(),
-            BlockError::NoBlock => plea.is_sound(),
-            _ => false,
-        });
+        let plea = match error {
+            BlockError::NoCode | BlockError::WrongCode if code.is_none() => {
+                Plea::read(&lines.join("\n"))
+            }
+            BlockError::NoBlock | BlockError::Quoted => Plea::read_loose(&lines),
+            _ => None,
+        };
         if let Some(plea) = plea {
-            club::without_code(mail, self.asker(incoming, from), &plea).await?;
+            let postmark = incoming.postmark.as_ref();
+            club::without_code(mail, self.asker(incoming, from), postmark, &plea).await?;
             return Ok(Outcome::Club);
         }
         let why = error.to_string();
@@ -224,6 +226,11 @@ impl Desk {
             return Ok(Outcome::Club);
         }
         let done = match &issued.purpose {
+            Purpose::Seat { .. } if Plea::is_among(&lines) => {
+                let why = format!("{ALONE}, apart from a game's orders.");
+                replies::answer_unreadable(as_holder, issued, &why, &[]).await?;
+                Ok(Outcome::Judged(Verdict::Refused))
+            }
             Purpose::Club { .. } => {
                 club::confirm(as_holder, asker, issued, &text).await.map(|()| Outcome::Club)
             }

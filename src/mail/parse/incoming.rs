@@ -29,6 +29,8 @@ pub struct Incoming {
     pub subject: String,
     /// The game in whose thread it was written.
     pub game: Option<String>,
+    /// That of the letter which it answers.
+    pub postmark: Option<Postmark>,
     pub automatic: Option<Automatic>,
     pub bounce: Option<(Postmark, String)>,
     pub(super) unread: Option<BlockError>,
@@ -111,7 +113,8 @@ impl Incoming {
             display_name: name.unwrap_or_default().chars().take(200).collect(),
             offset,
             subject: subject.to_owned(),
-            game: threaded.map(|postmark| postmark.game).or_else(|| game_in(subject)),
+            game: threaded.as_ref().map(|it| it.game.clone()).or_else(|| game_in(subject)),
+            postmark: threaded,
             automatic: automatic::mark(head),
             ..Self::default()
         }

@@ -1,9 +1,11 @@
 //! The channel and the referee together, from raw mail in to raw mail out.
 
+mod accounts;
 mod campaign;
 mod club;
 mod enrolment;
 mod faults;
+mod finding;
 mod fuzz;
 mod moderating;
 mod persons;

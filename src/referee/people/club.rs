@@ -38,7 +38,7 @@ impl Moderator {
     }
 
     pub fn plays_in(&self, seats: &[Occupant]) -> bool {
-        self.accounts.iter().any(|account| seats.iter().any(|seat| seat.player.is(account)))
+        self.accounts.iter().any(|account| seats.iter().any(|seat| seat.is(account)))
     }
 }
 

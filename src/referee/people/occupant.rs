@@ -1,7 +1,7 @@
 //! Whoever sits in a seat.
 
 use super::code::Code;
-use crate::channel::Player;
+use crate::channel::{Account, Player};
 use crate::referee::time::dates::stored_zone;
 use crate::report::Era;
 use crate::store::members::Member;
@@ -37,6 +37,15 @@ pub struct SeatDetails {
 impl Occupant {
     pub fn new(player: Player) -> Self {
         Self { player, member: None, details: SeatDetails::default() }
+    }
+
+    /// By the account that is told of the game, or by another of its member's.
+    pub fn is(&self, account: &Account) -> bool {
+        self.player.is(account) || self.member.iter().any(|it| it.accounts.contains(account))
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.member.as_ref()?.name.as_deref()
     }
 
     pub fn zone(&self) -> Option<TimeZone> {

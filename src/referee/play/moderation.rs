@@ -126,9 +126,8 @@ pub fn moderate(
             let seat = state.seat_named(side)?;
             let own = moderator.accounts.iter().any(|account| player.is(account));
             ensure!(!own, denied("a moderator cannot take a seat by their own act"));
-            let opponent = state.seats[seat.other()].player.account();
             ensure!(
-                opponent.is_none_or(|it| !player.is(it)),
+                player.account().is_none_or(|it| !state.seats[seat.other()].is(it)),
                 denied("that player already has the other side")
             );
             state.record_act(Act::Replace, &by, &why, Some(seat))?;

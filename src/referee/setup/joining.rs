@@ -7,10 +7,13 @@ use crate::orders::Refusal;
 use crate::referee::denied::{CommandError, denied};
 use crate::referee::effects::Note;
 use crate::referee::people::occupant::Occupant;
+use crate::referee::play::orders::THE_REFEREE;
 use crate::referee::state::GameState;
+use crate::referee::time::terms::spoken;
 use crate::report::one_line;
 use crate::report::without_links;
 use crate::rules::Seat;
+use jiff::SignedDuration;
 
 const LONGEST_TEXT: usize = 500;
 
@@ -54,6 +57,13 @@ pub fn seat_player(
     }
     (state.effects.new_codes[seat], state.effects.newly_seated[seat]) = (true, true);
     Ok(())
+}
+
+/// Gives a seat to another account of the same member, with a new code and the current report.
+pub fn readdress(state: &mut GameState, seat: Seat, account: Account) {
+    state.seats[seat].player = Player::Person(account);
+    state.controls.clock.reached(seat, state.now);
+    (state.effects.new_codes[seat], state.effects.resent[seat]) = (true, !state.is_over());
 }
 
 /// The account's own seat if it has yet to join, or else the open one.
@@ -100,6 +110,18 @@ pub fn start_if_ready(state: &mut GameState) -> anyhow::Result<()> {
         state.host(|host| host.start([a, b])).map_err(anyhow::Error::msg)?;
     }
     Ok(())
+}
+
+/// Sends these seats their invitations again.
+pub fn remind_invited(state: &mut GameState, seats: &[Seat], left: SignedDuration) {
+    let Some(first) = seats.first() else { return };
+    seats.iter().for_each(|seat| state.effects.resent[*seat] = true);
+    state.effects.reminded = Some(*first);
+    state.effects.notes.push(Note::Unanswered { left: spoken(left) });
+}
+
+pub fn expire_invitation(state: &mut GameState) -> anyhow::Result<()> {
+    state.record_act(Act::Adjourn, THE_REFEREE, "The invitation has expired.", None)
 }
 
 /// Ends a game that has not started.

@@ -53,7 +53,8 @@ impl Link {
     }
 
     fn holds(&self, state: &GameState, seat: Seat) -> bool {
-        state.seats[seat].player == self.holder.clone().map_or(Player::Local, Player::Person)
+        let occupant = &state.seats[seat];
+        self.holder.as_ref().map_or(occupant.player == Player::Local, |it| occupant.is(it))
     }
 
     /// Whose eyes it lends. Fails with `Lapsed` if it has had its day.

@@ -2,6 +2,7 @@
 
 use super::referee::{Referee, game_id};
 use super::{codes, evidence};
+use crate::channel::Player;
 use crate::dice::{Hash, Secrets};
 use crate::game::record::RecordLine;
 use crate::game::{Game, NewLines, Record};
@@ -206,7 +207,36 @@ impl<'r> OpenGame<'r> {
         Ok(())
     }
 
+    /// Finds a newly seated person's member, and seats them where they have chosen to be told.
+    async fn enrol(&mut self, seat: Seat) -> Result<()> {
+        let (tx, scope, occupant) = (&mut self.tx, &self.row.scope, &self.state.seats[seat]);
+        let (Some(account), None) = (occupant.player.account(), &occupant.member) else {
+            return Ok(());
+        };
+        let why = format!("{account} is the referee's own address, so it cannot play");
+        ensure!(!self.referee.club.is_own(account), denied(why));
+        let why = format!("{} has asked for no mail from this referee", account.address);
+        ensure!(!members::has_opted_out(tx, account).await?, denied(why));
+        let member = members::enrol(tx, account).await?;
+        match account.gets_letters() {
+            true => names::add_to_scope(tx, scope, member.id).await?,
+            false => names::mark_present(tx, scope, member.id).await?,
+        }
+        let reads_venue =
+            member.told_by.is_some() && names::is_present(tx, scope, member.id).await?;
+        if let Some(chosen) = self.state.chosen_account(&member, reads_venue)
+            && !members::has_opted_out(tx, chosen).await?
+        {
+            self.state.seats[seat].player = Player::Person(chosen.clone());
+            self.state.effects.resent[seat] |=
+                chosen.gets_letters() && self.state.effects.answered == Some(seat);
+        }
+        self.state.seats[seat].member = Some(member);
+        Ok(())
+    }
+
     async fn save_seat(&mut self, seat: Seat) -> Result<()> {
+        self.enrol(seat).await?;
         self.end_links(seat).await?;
         let (tx, side, awaited) =
             (&mut self.tx, self.state.side(seat).to_owned(), self.state.awaits(seat));
@@ -219,21 +249,10 @@ impl<'r> OpenGame<'r> {
             drafts::remove(tx, &self.row.id, &side).await?;
         }
         if let Some(account) = player.account() {
-            match member {
-                Some(member) if effects.preferences_changed == Some(seat) => {
-                    members::save(tx, member).await?
-                }
-                Some(_) => {}
-                None => {
-                    let why = format!("{account} is the referee's own address, so it cannot play");
-                    ensure!(!self.referee.club.is_own(account), denied(why));
-                    let why =
-                        format!("{} has asked for no mail from this referee", account.address);
-                    ensure!(!members::has_opted_out(tx, account).await?, denied(why));
-                    let enrolled = members::enrol(tx, account).await?;
-                    names::add_to_scope(tx, &self.row.scope, enrolled.id).await?;
-                    *member = Some(enrolled);
-                }
+            if let Some(member) =
+                member.as_ref().filter(|_| effects.preferences_changed == Some(seat))
+            {
+                members::save(tx, member).await?;
             }
             if effects.aliases_revoked == Some(seat) {
                 members::drop_aliases(tx, account).await?;

@@ -173,6 +173,11 @@ impl Referee {
         let door = matches!(request.sender, Sender::Link { .. }).then_some(Door::Web);
         let speaker = Speaker { seat, via, door, stand_in, offset: request.offset };
         let handled = handle_message(&mut open.state, &self.club, &speaker, &message)?;
+        // Orders given at a venue replace the code of a seat that is told by letter.
+        let is_told_by_letter = open.state.reader(seat).is_some_and(Account::gets_letters);
+        let effects = &mut open.state.effects;
+        effects.resent[seat] |=
+            request.sender.is_at_venue() && is_told_by_letter && effects.new_codes[seat];
         let reporter = Reporter { at_venue: request.sender.is_at_venue(), ..open.reporter() };
         let (verdict, mut letter, refused) = match handled {
             Handled::Accepted => {
@@ -251,8 +256,11 @@ impl Referee {
         let mut open = OpenGame::lock(self, tx, game).await?;
         let state = &mut open.state;
         let seat = seat_on_offer(state, account)?;
-        (state.seats[seat].player, state.effects.answered) =
-            (Player::Person(account.clone()), Some(seat));
+        if let Player::Open(_) = state.seats[seat].player {
+            state.seats[seat].player = Player::Person(account.clone());
+        }
+        state.effects.answered = Some(seat);
+        state.effects.resent[seat] |= state.reader(seat).is_some_and(Account::gets_letters);
         join(state, seat, phrase, id).map_err(denied)?;
         start_if_ready(state)?;
         state.update_clock();
