@@ -38,6 +38,8 @@ pub use cli::run;
 pub mod internals {
     pub use crate::app::App;
     pub use crate::channel::{Account, Channel, Player};
+    pub use crate::club::roster::Naming;
+    pub use crate::club::{Asker, Command as ClubCommand, run as ask_club, standings, tournament};
     pub use crate::dice::{Hash, Seeded};
     pub use crate::game::record::Witness;
     pub use crate::game::{Scenario, Sketch, Table};

@@ -7,6 +7,7 @@ mod campaigns;
 mod club;
 mod crowd;
 mod figures;
+mod lists;
 mod maps;
 mod memory;
 mod orders;
@@ -25,10 +26,11 @@ async fn main() -> anyhow::Result<()> {
         Some("campaigns") => campaigns::run().await,
         Some("playouts") => playouts::run(),
         Some("witness") => witness::run().await,
+        Some("lists") => lists::run().await,
         Some("memory") => memory::run(),
         // Each needs a process of its own, since caches and peaks of memory last.
         _ => anyhow::bail!(
-            "name one benchmark: maps, orders, serve, board, crowd, campaigns, playouts, witness or memory"
+            "name one benchmark: maps, orders, serve, board, crowd, campaigns, playouts, witness, lists or memory"
         ),
     }
 }

@@ -81,11 +81,10 @@ impl Command {
             }
             "standings" | "ratings" => Ok(Self::Standings(standings::Request::Standings)),
             "results" => Ok(Self::Standings(standings::Request::results(&mut words))),
-            "tournament" | "tournaments" => {
-                tournament::Request::read(&mut words).map(Self::Tournament)
-            }
-            "enter" if words.eat("tournament") => {
-                tournament::Request::with_verb(verb, &mut words).map(Self::Tournament)
+            _ if ["tournament", "tournaments"].contains(&verb)
+                || (verb == "enter" && words.eat("tournament")) =>
+            {
+                return Some(tournament::Request::read(text).map(Self::Tournament));
             }
             "link" => link(&mut words)?,
             "move" if text.contains('@') && !text.trim().contains(['\n', ';']) => {

@@ -103,7 +103,11 @@ impl<'a> Door<'a> {
                 Ok(())
             }
             // A moderator may have entered someone who has never played.
-            Command::Tournament(_) if store::tournaments::has_entered(tx, account).await? => Ok(()),
+            Command::Tournament(_)
+                if !store::tournaments::entered_by(tx, account).await?.is_empty() =>
+            {
+                Ok(())
+            }
             _ if store::members::has_played(tx, account).await? => Ok(()),
             _ => self.visit.admit(tx).await,
         }

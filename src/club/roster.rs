@@ -4,6 +4,7 @@ use super::names::skeleton;
 use crate::channel::Account;
 use crate::referee::denied;
 use crate::report::one_line;
+use crate::store::accounts::FORMER_MEMBER;
 use crate::store::members::shown_name;
 use crate::store::{Tx, members, names};
 use anyhow::Result;
@@ -50,7 +51,7 @@ impl Roster {
     }
 
     pub fn name(&self, member: i64) -> String {
-        self.0.get(&member).map_or("Former member".to_owned(), |name| shown_name(member, name))
+        self.0.get(&member).map_or(FORMER_MEMBER.to_owned(), |name| shown_name(member, name))
     }
 }
 

@@ -208,9 +208,14 @@ pub async fn wake_for_game(tx: &mut Tx, game: &str) -> Result<()> {
     tx.run(sql, params![game]).await
 }
 
-/// Whether this account's member has been in any tournament.
-pub async fn has_entered(tx: &mut Tx, Account { channel, address }: &Account) -> Result<bool> {
-    let sql = "SELECT tournament FROM entrants WHERE member IN (
-                   SELECT member FROM accounts WHERE channel = $1 AND address = $2) LIMIT 1";
-    tx.exists(sql, params![channel.name(), address]).await
+/// Those that this account's member has been in, whatever their scope.
+pub async fn entered_by(
+    tx: &mut Tx,
+    Account { channel, address }: &Account,
+) -> Result<Vec<TournamentRow>> {
+    let sql = selecting!(
+        "WHERE id IN (SELECT tournament FROM entrants WHERE member IN (
+             SELECT member FROM accounts WHERE channel = $1 AND address = $2))"
+    );
+    tx.rows(sql, params![channel.name(), address]).await?.iter().map(read).collect()
 }

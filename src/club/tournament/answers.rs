@@ -3,12 +3,12 @@
 use super::entries::NewTournament;
 use super::posting::{Listed, letter};
 use super::request::{Plan, Request};
-use super::state::{Tournament, list, named};
+use super::state::{Tournament, list, named_among};
 use crate::club::roster::{Naming, Who};
 use crate::club::visit::{Reply, Visit};
 use crate::referee::denied;
 use crate::registry;
-use crate::store::tournaments::Phase;
+use crate::store::tournaments::{self, Phase, TournamentRow};
 use crate::store::{Tx, members};
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -17,10 +17,9 @@ const MOST_LISTED: usize = 30;
 
 pub async fn answer(visit: &Visit<'_>, tx: &mut Tx, request: &Request) -> Result<Reply> {
     use Request::{Add, Archive, Cancel, Enter, List, New, Remove, Show, Start, Withdraw};
-    let scope = Some(visit.asker.scope.as_str());
     let mut tournament = match request {
         List => {
-            let all = list(tx, scope).await?;
+            let all = visible(visit, tx).await?;
             let shown = &all[..all.len().min(MOST_LISTED)];
             return visit.reply("tournaments", json!({ "count": all.len(), "tournaments": shown }));
         }
@@ -33,7 +32,7 @@ pub async fn answer(visit: &Visit<'_>, tx: &mut Tx, request: &Request) -> Result
         | Remove(name, _)
         | Start(name)
         | Cancel(name) => {
-            let id = named(tx, scope, name).await?;
+            let id = named_among(&visible(visit, tx).await?, name)?;
             Tournament::lock(tx, &id).await?
         }
     };
@@ -53,7 +52,7 @@ pub async fn answer(visit: &Visit<'_>, tx: &mut Tx, request: &Request) -> Result
         Remove(_, players) => {
             require_impartial(visit, tx, &tournament).await?;
             for player in players {
-                let (member, name) = player.find(tx, &visit.asker.scope).await?;
+                let (member, name) = player.find(tx, &tournament.row.scope).await?;
                 tournament.withdraw(tx, member, &name).await?;
             }
         }
@@ -78,6 +77,19 @@ pub async fn answer(visit: &Visit<'_>, tx: &mut Tx, request: &Request) -> Result
         tournament.save_changed(tx).await?;
     }
     Ok(Reply { letter, data: sheet.json() })
+}
+
+/// Those of the asker's scope, and any server's in which they play by mail.
+async fn visible(visit: &Visit<'_>, tx: &mut Tx) -> Result<Vec<TournamentRow>> {
+    let mut rows = list(tx, Some(&visit.asker.scope)).await?;
+    if let Some(account) = visit.asker.account.as_ref().filter(|it| it.gets_letters()) {
+        for row in tournaments::entered_by(tx, account).await? {
+            if row.phase != Phase::Cancelled && rows.iter().all(|it| it.name_key != row.name_key) {
+                rows.push(row);
+            }
+        }
+    }
+    Ok(rows)
 }
 
 async fn own_member(visit: &Visit<'_>, tx: &mut Tx) -> Result<Option<i64>> {
@@ -110,7 +122,7 @@ async fn add(
                 (members::enrol(tx, account).await?.id, account.to_string())
             }
             Who::Account(account) => (members::enrol(tx, account).await?.id, "that player".into()),
-            Who::Named(_) => player.find(tx, &visit.asker.scope).await?,
+            Who::Named(_) => player.find(tx, &tournament.row.scope).await?,
         };
         tournament.enter(visit.referee, tx, member, &name).await?;
     }

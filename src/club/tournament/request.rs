@@ -2,7 +2,7 @@
 
 use crate::channel::Account;
 use crate::club::roster::Who;
-use crate::orders::{Words, key};
+use crate::orders::{Line, key};
 use crate::referee::Amendment;
 
 /// A tournament is named as it was typed.
@@ -36,21 +36,23 @@ pub struct Plan {
 }
 
 impl Request {
-    /// What follows `tournament`. The name ends at a line's end, a colon, a semicolon or a comma.
-    pub fn read(words: &mut Words) -> Result<Self, String> {
+    /// The whole message. The name ends at a line's end, a colon, a semicolon or a comma.
+    pub fn read(text: &str) -> Result<Self, String> {
         const VERBS: [&str; 13] = [
             "show", "table", "enter", "join", "withdraw", "leave", "archive", "new", "add",
             "remove", "start", "cancel", "list",
         ];
-        let verb = VERBS.into_iter().find(|verb| words.eat(verb));
-        Self::with_verb(verb.unwrap_or("show"), words)
-    }
-
-    pub fn with_verb(verb: &str, words: &mut Words) -> Result<Self, String> {
+        let line = Line::new(1, &text.trim().replace('\n', "; "));
+        let mut words = line.words();
+        let enters = words.until(&["tournament", "tournaments"]).iter().any(|it| it.key == "enter");
+        words.next();
+        let verb =
+            VERBS.into_iter().find(|verb| if enters { *verb == "enter" } else { words.eat(verb) });
+        let verb = verb.unwrap_or("show");
         let text = words.free_text().trim_start_matches([':', ' ']);
-        let (name, rest) = text.split_once(['\n', ':', ';', ',']).unwrap_or((text, ""));
-        let name = unquoted(name).to_owned();
-        let clauses = rest.split(['\n', ';', ',']).map(unquoted).filter(|it| !it.is_empty());
+        let (name, rest) = text.split_once([':', ';', ',']).unwrap_or((text, ""));
+        let name = unquoted(unquoted(name).trim_end_matches("please")).to_owned();
+        let clauses = rest.split([';', ',']).map(unquoted).filter(|it| !it.is_empty());
         let clauses: Vec<_> =
             clauses.filter(|it| !["please", "thanks"].contains(&&*key(it))).collect();
         let players =
@@ -125,5 +127,30 @@ impl Plan {
         }
         plan.terms = (!terms.is_empty()).then(|| Amendment::read(&terms.join(", "))).transpose()?;
         Ok(plan)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_is_the_same_however_it_is_laid_out() {
+        let players = ["Anna Rossi", "b@game.test"].map(Who::read).to_vec();
+        let (name, scenario) = ("Spring Cup".to_owned(), "custoza-1866".to_owned());
+        let plan = Plan { name, scenario, in_rounds: true, players, ..Plan::default() };
+        for typed in [
+            "tournament new Spring Cup\nscenario custoza-1866\nrounds\nplayers Anna Rossi, b@game.test",
+            "Tournament New “Spring Cup”.\r\n\r\nScenario: custoza-1866 \r\nPlayer: Anna\u{a0}Rossi\r\nB@Game.test\r\nIn rounds\r\nThanks!",
+            "please tournament new Spring Cup: scenario=custoza-1866; rounds; player Anna Rossi; player <b@game.test>",
+        ] {
+            assert_eq!(Request::read(typed), Ok(Request::New(Box::new(plan.clone()))), "{typed}");
+        }
+        for typed in ["tournament enter Spring Cup, please", "Enter tournament Spring Cup please."]
+        {
+            assert_eq!(Request::read(typed), Ok(Request::Enter("Spring Cup".into())), "{typed}");
+        }
+        assert_eq!(Request::read("Tournaments?"), Ok(Request::List));
+        assert!(Request::read("tournament withdraw Spring Cup\nmarch I to Goito").is_err());
     }
 }

@@ -111,7 +111,11 @@ pub async fn list(tx: &mut Tx, scope: Option<&str>) -> Result<Vec<TournamentRow>
 
 /// The id of a tournament, by its name as a person would type it.
 pub async fn named(tx: &mut Tx, scope: Option<&str>, typed: &str) -> Result<String> {
-    let (rows, wanted, typed) = (list(tx, scope).await?, key(typed), one_line(typed));
+    named_among(&list(tx, scope).await?, typed)
+}
+
+pub(super) fn named_among(rows: &[TournamentRow], typed: &str) -> Result<String> {
+    let (wanted, typed) = (key(typed), one_line(typed));
     let found: Vec<_> = rows.iter().filter(|row| row.name_key == wanted).collect();
     let why = match (&found[..], nearest(&typed, rows.iter().map(|row| row.name.as_str()))) {
         ([only], _) => return Ok(only.id.clone()),

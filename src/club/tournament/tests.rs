@@ -196,7 +196,7 @@ async fn an_invitation_that_is_declined_or_left_is_lost_and_an_adjourned_game_sc
     for _ in 0..4 {
         room.letters().await;
         room.pass_hours(24 * 8).await;
-        // EXPIRE
+        club::expire_unanswered(&room.referee).await.unwrap();
     }
     assert_eq!(room.cup_points().await, [0.0, 1.0, 1.0]);
     assert_eq!(room.cup_sheet().await.state, Phase::Ended);
@@ -250,6 +250,39 @@ async fn a_restore_keeps_the_table_true_to_the_games_that_survive() {
     crate::backup::restore(&room.referee, &early, &[]).await.unwrap();
     assert_eq!(room.cup_sheet().await.players[0].name, "a@game.test");
     has(&room.request("a", "results").await.unwrap(), "1 won, 0 drawn, 0 lost");
+}
+
+#[tokio::test]
+async fn a_forgotten_member_leaves_every_table_and_rating_as_it_was() {
+    let room = cup(&["a", "b"], "").await;
+    for game in room.cup_games().await {
+        for (seat, orders) in
+            ["join", "done", "done", "done"].into_iter().flat_map(|it| [(A, it), (B, it)])
+        {
+            room.accepted(&game, seat, orders).await;
+        }
+        room.accepted(&game, room.state(&game).await.seat_of(&player("b")).unwrap(), "resign")
+            .await;
+    }
+    room.request("b", "forget me for good").await.unwrap();
+    assert_eq!(room.cup_points().await, [2.0, 0.0]);
+    has(&room.request("a", "tournament Spring Cup").await.unwrap(), "2. A former member");
+    has(
+        &room.request("a", "results").await.unwrap(),
+        "rated 1531 after 2 rated games, in place 1 of 1",
+    );
+    assert!(audit(&room.referee.templates, &room.cup_archive().await).unwrap().is_valid());
+}
+
+#[tokio::test]
+async fn a_player_by_mail_can_leave_a_servers_tournament_and_no_other_sees_it() {
+    let room = clubroom().await;
+    let server = Asker { scope: "7".into(), venue: Some(Account::discord(8)), ..Asker::host() };
+    let plan = "tournament new Spring Cup; scenario tabletop-1866; players a@game.test, discord:5";
+    room.request_from(server, plan).await.unwrap();
+    assert!(room.request("b", "tournament Spring Cup").await.is_err());
+    room.request("a", "tournament withdraw Spring Cup").await.unwrap();
+    assert_eq!(room.cup_points().await, [0.0, 2.0]);
 }
 
 type Files = Vec<(String, String)>;

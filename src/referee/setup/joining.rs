@@ -120,8 +120,15 @@ pub fn remind_invited(state: &mut GameState, seats: &[Seat], left: SignedDuratio
     state.effects.notes.push(Note::Unanswered { left: spoken(left) });
 }
 
+/// The record names the side that has not joined, if the other has: in a tournament, it has lost.
 pub fn expire_invitation(state: &mut GameState) -> anyhow::Result<()> {
-    state.record_act(Act::Adjourn, THE_REFEREE, "The invitation has expired.", None)
+    let joined = Seat::BOTH.into_iter().find(|seat| has_joined(state, *seat));
+    state.record_act(
+        Act::Adjourn,
+        THE_REFEREE,
+        "The invitation has expired.",
+        joined.map(Seat::other),
+    )
 }
 
 /// Ends a game that has not started.
