@@ -15,8 +15,10 @@ CREATE TABLE results (
     played BIGINT NOT NULL,
     rated BIGINT NOT NULL
 );
--- It holds all that the ratings need, so they never read the table.
-CREATE INDEX results_rated ON results (rated, ended_at, game, first_member, second_member, first_points, scope);
+-- It holds the very text that the ratings read, which is slow to make for every game each time.
+CREATE INDEX results_rated ON results (rated, scope, (
+    CAST(ended_at AS TEXT) || ' ' || game || ' ' || CAST(first_member AS TEXT) || ' '
+    || CAST(second_member AS TEXT) || ' ' || CAST(first_points AS TEXT)));
 CREATE INDEX results_by_first ON results (first_member);
 CREATE INDEX results_by_second ON results (second_member);
 

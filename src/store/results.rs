@@ -82,10 +82,11 @@ pub struct Rated {
 }
 
 /// By when they ended, and then by their ids. They come as one text, since the driver takes far
-/// longer over a row than the database does.
+/// longer over a row than the database does. Each one's part is spelt as in the index `results_rated`.
 pub async fn rated(tx: &mut Tx, scope: Option<&str>) -> Result<Vec<Rated>> {
     let sql = "SELECT COALESCE(string_agg(
-                   concat_ws(' ', ended_at, game, first_member, second_member, first_points), ','), '')
+                   CAST(ended_at AS TEXT) || ' ' || game || ' ' || CAST(first_member AS TEXT) || ' '
+                   || CAST(second_member AS TEXT) || ' ' || CAST(first_points AS TEXT), ','), '')
                FROM results WHERE rated = 1 AND ($1 = '*' OR scope = $1)";
     let text = tx.texts(sql, params![scope.unwrap_or(ANY)]).await?.concat();
     let read = |line: &str| {
