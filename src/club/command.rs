@@ -177,7 +177,7 @@ fn link(words: &mut Words) -> Option<Result<Command, String>> {
         return Some(address(words).map(|it| Command::Change(Change::Link(Some(it)))));
     }
     skip(words, &["to", "with", "my"]);
-    let is_meant = words.eat("discord") || words.peek().is_none();
+    let is_meant = words.eat("discord");
     words.eat("account");
     is_meant.then_some(Ok(Command::Change(Change::Link(None))))
 }

@@ -9,7 +9,7 @@ use crate::dice::Secrets;
 use crate::referee::{NewGame, Note, OpenGame, Terms, denied, spoken};
 use crate::registry;
 use crate::report::{Letter, Shortcut, one_line};
-use crate::rules::Seat;
+use crate::rules::{Seat, Source};
 use crate::store::offers::{self, OfferRow};
 use crate::store::{Tx, members};
 use anyhow::{Context, Result, ensure};
@@ -126,7 +126,9 @@ pub async fn list(visit: &Visit<'_>, tx: &mut Tx) -> Result<Reply> {
     }
     let seats = takeover::abandoned(visit, tx).await?;
     shortcuts.extend(seats.iter().map(|seat| Shortcut::TakeSeat(seat.game.clone())));
-    Ok(visit.reply("offers", json!({ "offers": listed, "seats": seats }))?.with(shortcuts))
+    let scenarios = Vec::from_iter(Source::bundled_ids());
+    let facts = json!({ "offers": listed, "seats": seats, "scenarios": scenarios });
+    Ok(visit.reply("offers", facts)?.with(shortcuts))
 }
 
 /// Another scope's offer is as unknown as one that does not exist.

@@ -7,9 +7,10 @@ use crate::referee::{
 };
 use crate::report::one_line;
 use crate::rules::Seat;
+use crate::store::games::GameRow;
 use crate::store::{Tx, invitations};
 use anyhow::{Result, ensure};
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use serde_json::json;
 
@@ -28,12 +29,12 @@ pub struct Abandoned {
     fog: bool,
 }
 
-fn abandoned_seat(state: &GameState) -> Option<Seat> {
+/// A player who has given part of their turn is late, but has not gone.
+fn abandoned_seat(row: &GameRow, state: &GameState) -> Option<Seat> {
     let deadline = state.deadline().filter(|_| !state.clock_stands())?;
-    let between_people = state.seats.iter().all(|seat| seat.player.account().is_some());
-    state
-        .to_move()
-        .filter(|_| between_people && state.now.duration_since(deadline.expires) >= PATIENCE)
+    let idle_since = Timestamp::from_millisecond(row.updated_at).ok()?.max(deadline.expires);
+    let is_idle = state.now.duration_since(idle_since) >= PATIENCE;
+    state.to_move().filter(|_| is_idle && state.is_between_people())
 }
 
 fn describe(state: &GameState, seat: Seat) -> Abandoned {
@@ -54,11 +55,13 @@ pub async fn abandoned(visit: &Visit<'_>, tx: &mut Tx) -> Result<Vec<Abandoned>>
     for scope in visible_scopes(visit) {
         for game in invitations::run_down(tx, scope, MOST_LISTED).await? {
             // One damaged game must not hide the others.
-            let Ok(OpenGame { state, .. }) = OpenGame::read(visit.referee, &game).await else {
+            let Ok(OpenGame { row, state, .. }) = OpenGame::read(visit.referee, &game).await else {
                 continue;
             };
             let is_own = visit.asker.account.as_ref().is_some_and(|it| state.seat_of(it).is_ok());
-            found.extend(abandoned_seat(&state).filter(|_| !is_own).map(|it| describe(&state, it)));
+            found.extend(
+                abandoned_seat(&row, &state).filter(|_| !is_own).map(|it| describe(&state, it)),
+            );
         }
     }
     Ok(found)
@@ -75,7 +78,7 @@ pub async fn take(visit: &Visit<'_>, mut tx: Tx, game: &str) -> Result<(Tx, Repl
     ensure!(state.seat_of(account).is_err(), denied("you play in that game already"));
     let why = "a seat in a tournament cannot be taken over";
     ensure!(!invitations::is_in_a_tournament(&mut tx, &row.id).await?, denied(why));
-    let seat = abandoned_seat(&state).ok_or_else(|| {
+    let seat = abandoned_seat(&row, &state).ok_or_else(|| {
         denied(
             "no seat of that game is abandoned: its player may be back, or another have taken it",
         )

@@ -374,6 +374,7 @@ impl Reporter<'_> {
             "booked": state.game.scenario.by_side(|seat| booked(seat).map(|it| [it.0, it.1].map(told))),
             "asked": asked.map(|(_, proposal)| proposal.topic()).collect::<Vec<_>>(),
             "awaited": awaited,
+            "between_people": state.is_between_people(),
             "at_venue": self.at_venue,
             "waits_for_witness": controls.wait.is_some(),
         });

@@ -162,6 +162,10 @@ impl GameState {
         self.controls.wait.is_none() && self.decision().is_some_and(is_new)
     }
 
+    pub fn is_between_people(&self) -> bool {
+        self.seats.iter().all(|seat| seat.player.account().is_some())
+    }
+
     pub fn has_started(&self) -> bool {
         self.game.table.is_some()
     }

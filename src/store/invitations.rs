@@ -1,5 +1,4 @@
 //! Games that wait for a player: unanswered invitations, rematches, and seats whose time has run out.
-//! A tournament has its own rules for those, so its games are left out.
 
 use super::sql::{Tx, params};
 use anyhow::Result;
@@ -7,8 +6,7 @@ use anyhow::Result;
 /// The games that were made before this time and have not begun, and whose reminder, if any, was sent before it too.
 pub async fn idle_since(tx: &mut Tx, time: i64) -> Result<Vec<String>> {
     let sql = "SELECT id FROM games WHERE state = 'inviting' AND updated_at <= $1
-               AND id NOT IN (SELECT game FROM reminders WHERE reminded_at > $1)
-               AND NOT EXISTS (SELECT 1 FROM pairings WHERE game = games.id)";
+               AND id NOT IN (SELECT game FROM reminders WHERE reminded_at > $1)";
     tx.texts(sql, params![time]).await
 }
 
@@ -32,7 +30,7 @@ pub async fn add_rematch(tx: &mut Tx, game: &str, rematch: &str) -> Result<()> {
     tx.run("INSERT INTO rematches VALUES ($1, $2)", params![game, rematch]).await
 }
 
-/// The running games of two people that have a deadline, and whose clock has nothing left to ring.
+/// The running games of two people, in no tournament, that have a deadline, and whose clock has nothing left to ring.
 pub async fn run_down(tx: &mut Tx, scope: &str, most: i64) -> Result<Vec<String>> {
     let sql = "SELECT id FROM games WHERE state = 'playing' AND wake_at = $2 AND scope = $1
                AND conduct NOT LIKE '%\"per_turn\":null%'

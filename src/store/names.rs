@@ -1,7 +1,6 @@
 //! Members' names, and the scopes from which each member may be seen.
 
-use super::members::shown_name;
-use super::sql::{Row, Tx, params};
+use super::sql::{Tx, params};
 use crate::channel::{Account, Channel};
 use anyhow::Result;
 use std::collections::HashMap;
@@ -34,16 +33,6 @@ pub async fn mark_present(tx: &mut Tx, scope: &str, member: i64) -> Result<()> {
 pub async fn is_present(tx: &mut Tx, scope: &str, member: i64) -> Result<bool> {
     let sql = "SELECT member FROM memberships WHERE scope = $1 AND member = $2 AND present = 1";
     tx.exists(sql, params![scope, member]).await
-}
-
-/// The name that is shown for each member of a scope, by their id.
-pub async fn shown(tx: &mut Tx, scope: &str) -> Result<HashMap<i64, String>> {
-    let sql = "SELECT id, name FROM memberships JOIN members ON id = member WHERE scope = $1";
-    let read = |row: &Row| {
-        let id = row.number("id")?;
-        Ok((id, shown_name(id, &row.text("name")?)))
-    };
-    tx.rows(sql, params![scope]).await?.iter().map(read).collect()
 }
 
 /// The names of those who have one.

@@ -11,7 +11,9 @@ async fn until_thread(club: &Club, thread: u64, holds: impl Fn(&Channel) -> bool
 async fn until_only_the_last_post_has_buttons(club: &Club) {
     let tidy = |world: &World| {
         let with = world.posts.iter().filter(|post| post.controls().next().is_some());
-        (with.count() == 1).then_some(())
+        // The result in the channel has a button for the rematch, which never dies.
+        (with.filter(|post| !post.text().contains("The whole game is in")).count() == 1)
+            .then_some(())
     };
     club.discord.until("dead buttons to go", tidy).await;
 }
@@ -45,11 +47,10 @@ async fn a_thread_has_its_players_and_their_names_and_is_closed_with_the_result(
 #[tokio::test]
 async fn tidying_that_is_refused_or_fails_costs_no_report() {
     let club = Club::open("").await;
-    let refusals = ["/thread-members/1", "/members/2"];
-    let refusals = refusals.map(|path| Fault { path, status: 403, after_acting: false });
-    club.discord.world().faults.extend(refusals);
+    let refusal = Fault { path: "/thread-members/1", status: 403, after_acting: false };
+    club.discord.world().faults.extend([refusal]);
     let Game { id, players: [anna, bruno], thread } = club.valley().await;
-    until_thread(&club, thread, |it| it.name.starts_with("member1 v Italians")).await;
+    until_thread(&club, thread, |it| it.name.starts_with("member1 v member2")).await;
 
     // A moderator has deleted the report.
     club.discord.world().posts.pop();

@@ -133,6 +133,19 @@ async fn a_seat_may_be_taken_over_a_week_after_its_time_has_run_out() {
 }
 
 #[tokio::test]
+async fn a_late_player_is_warned_and_keeps_the_seat_by_giving_any_order() {
+    let office = Office::new().await;
+    let game = office.room.begin(crate::testing::goito()).await;
+    assert!(to(&office.after_days(4).await, A).says("may offer your seat"));
+    office.after_days(6).await;
+    office.room.accepted(&game, Seat::A, crate::testing::DETACH).await;
+    office.after_days(6).await;
+    assert!(!only(office.write(C, "offers").await, C).says("take seat"));
+    office.after_days(1).await;
+    assert!(only(office.write(C, "offers").await, C).says("take seat"));
+}
+
+#[tokio::test]
 async fn one_word_in_a_reply_to_the_last_report_makes_one_rematch_with_the_sides_swapped() {
     let office = Office::new().await;
     let (game, code) = office.game().await;
