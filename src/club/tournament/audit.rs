@@ -105,7 +105,7 @@ impl Contents {
                 "the archive is past the limit of {MOST_GAMES} games, or of {} MB unpacked",
                 MOST_UNPACKED >> 20
             );
-            if !is_record && !(is_file && name == MANIFEST) {
+            if !(is_record || (is_file && name == MANIFEST)) {
                 continue;
             }
             let (size, most) =
