@@ -33,4 +33,4 @@ pub use holiday::HolidayRequest;
 pub use members::greet;
 pub use messages::Addressee;
 pub use offer::{Wish, split_fog};
-pub use visit::{Reply, with_code};
+pub use visit::{Reply, question, with_code};

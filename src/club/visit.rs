@@ -5,10 +5,10 @@ use crate::channel::Account;
 use crate::game::Scenario;
 use crate::game::record::Witness;
 use crate::referee::{Moderator, Purpose, Referee, can_be_witnessed, codes, denied};
-use crate::report::{Letter, Shortcut};
+use crate::report::{Letter, Shortcut, one_line};
 use crate::store::{Tx, inbox, members};
 use anyhow::{Result, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub struct Visit<'a> {
     pub referee: &'a Referee,
@@ -89,4 +89,19 @@ pub async fn with_code(tx: &mut Tx, to: &Account, letter: Letter) -> Result<Lett
     }
     let code = codes::standing(tx, to, &Purpose::Club { request: None }).await?;
     Ok(Letter { code: Some(code.to_string()), ..letter })
+}
+
+/// A letter that asks its reader to confirm a request which was made in their name, perhaps about a game.
+pub async fn question(
+    referee: &Referee,
+    tx: &mut Tx,
+    to: &Account,
+    text: &str,
+    game: Option<String>,
+) -> Result<Letter> {
+    let lines: Vec<_> = text.lines().map(one_line).collect();
+    let letter = referee.templates.club_letter("confirm", false, json!({ "lines": lines }))?;
+    let purpose = Purpose::Club { request: Some((text.to_owned(), game)) };
+    let code = Some(codes::standing(tx, to, &purpose).await?.to_string());
+    Ok(Letter { code, draft: vec!["confirm".to_owned()], ..letter })
 }

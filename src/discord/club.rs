@@ -73,7 +73,7 @@ fn post(bot: &Bot, letter: &Letter) -> Post {
     })
 }
 
-fn asker(bot: &Bot, call: &Call) -> Asker {
+pub fn asker(bot: &Bot, call: &Call) -> Asker {
     Asker {
         account: Some(call.visitor.account.clone()),
         display_name: call.member.name.clone(),

@@ -2,10 +2,11 @@
 
 use super::bot::Bot;
 use super::call::{Call, SlashCommand};
+use super::club::asker;
 use super::direct::send_direct;
-use super::moderate::moderator;
 use super::post::Post;
 use super::venue::PostedGame;
+use crate::club::Asker;
 use crate::outbox::Parcel;
 use crate::referee::{Moderator, denied};
 use crate::report::{Grant, Letter};
@@ -18,14 +19,15 @@ pub async fn board(bot: &Bot, call: &Call, game: &PostedGame) -> Result<Post> {
 }
 
 pub async fn other_page(bot: &Bot, call: &Call, command: &SlashCommand) -> Result<Post> {
+    let Asker { scope, welcome, moderator, .. } = asker(bot, call);
+    let place = call.channel().to_string();
     if command.get("page") != Some("desk") {
-        return give(bot, call, Grant::Games).await;
+        return give(bot, call, Grant::ServerGames { scope, place: Some(place), welcome }).await;
     }
-    let Moderator { name, .. } =
-        moderator(bot, call).ok_or_else(|| denied("the desk is for moderators"))?;
+    let Moderator { name, .. } = moderator.ok_or_else(|| denied("the desk is for moderators"))?;
     let grant = match bot.referee.club.moderator(&call.visitor.account) {
         Some(_) => Grant::Desk,
-        None => Grant::ServerDesk { scope: call.visitor.scope.clone(), name },
+        None => Grant::ServerDesk { scope, place, name },
     };
     give(bot, call, grant).await
 }

@@ -36,10 +36,19 @@ pub enum Grant {
         agreement: u32,
     },
     Games,
+    /// The same for a member of one server, who sees that server's club.
+    ServerGames {
+        scope: String,
+        /// Where a game that they offer is posted.
+        place: Option<String>,
+        /// Whether the server's settings let them join, if that is known.
+        welcome: Option<bool>,
+    },
     Desk,
     /// For someone whom one server, and not the settings, has made a moderator.
     ServerDesk {
         scope: String,
+        place: String,
         name: String,
     },
 }
@@ -70,7 +79,7 @@ impl Grant {
             | Self::Hotseat { game }
             | Self::Watch { game }
             | Self::Shared { game, .. } => Some(game),
-            Self::Games | Self::Desk | Self::ServerDesk { .. } => None,
+            Self::Games | Self::ServerGames { .. } | Self::Desk | Self::ServerDesk { .. } => None,
         }
     }
 }

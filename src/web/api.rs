@@ -1,9 +1,9 @@
-//! What a page may ask with its link. Only `draft`, `give`, `open`, `share`, `rule`, `renew` and
+//! What a page may ask with its link. Only `draft`, `give`, `open`, `share`, `club`, `rule`, `renew` and
 //! `send_games` change anything, and the page makes those calls only at a tap.
 
 use super::board::{self, Overlay};
-use super::choices;
 use super::lists::{self, Act};
+use super::{choices, club};
 use crate::referee::{Given, Link, Look, Referee, Sending, Shown, denied, sitting};
 use crate::report::{Grant, Part};
 use anyhow::Result;
@@ -55,6 +55,12 @@ pub enum Call {
     Open {
         game: String,
     },
+    /// A request to the club, in its own words.
+    Club {
+        id: String,
+        text: String,
+    },
+    Scenarios,
     Review {
         game: String,
     },
@@ -72,6 +78,7 @@ impl Call {
             Self::Past { .. } | Self::Papers | Self::Review { .. } | Self::Ground { .. } => 8,
             Self::Menu { path, .. } => path.len().min(choices::LONGEST_PATH) as u32,
             Self::Renew | Self::SendGames | Self::Share | Self::Open { .. } => 20,
+            Self::Club { .. } => 8,
             _ => 1,
         }
     }
@@ -98,7 +105,7 @@ pub async fn answer(referee: &Arc<Referee>, link: Link, call: Call) -> Result<Va
     };
     match call {
         Call::Page => match link.grant {
-            Grant::Games => lists::games(referee, &link).await,
+            Grant::Games | Grant::ServerGames { .. } => lists::games(referee, &link).await,
             Grant::Desk | Grant::ServerDesk { .. } => lists::desk(referee, &link).await,
             _ => shown(referee, look.await?, page).await,
         },
@@ -146,9 +153,16 @@ pub async fn answer(referee: &Arc<Referee>, link: Link, call: Call) -> Result<Va
             let plays = look.await?.audience.seat().is_some();
             let holder = link.holder.as_ref().filter(|_| plays);
             let holder = holder.ok_or_else(|| denied("this link is no member's seat"))?;
-            referee.send_link(holder, Grant::Games).await.map(|()| sent_to(&link))
+            let grant = match link.home_scope(referee).await? {
+                _ if holder.gets_letters() => Grant::Games,
+                scope if scope.is_empty() => return Err(denied("use /board page:games for that")),
+                scope => Grant::ServerGames { scope, place: None, welcome: None },
+            };
+            referee.send_link(holder, grant).await.map(|()| sent_to(&link))
         }
         Call::Share => Ok(json!({ "url": link.for_spectators(referee).await? })),
+        Call::Club { id, text } => club::ask(referee, &link, &id, &text).await,
+        Call::Scenarios => Ok(tokio::task::spawn_blocking(|| club::SCENARIOS.clone()).await?),
         Call::Open { game } => lists::open(referee, &link, &game).await,
         Call::Review { game } => lists::review(referee, &link, &game).await,
         Call::Rule { id, act } => lists::rule(referee, &link, &id, act).await,

@@ -19,7 +19,10 @@ const SCRIPT: &str = concat!(
     include_str!("page/past.js"),
     include_str!("page/papers.js"),
     include_str!("page/board.js"),
-    include_str!("page/lists.js"),
+    include_str!("page/leaves.js"),
+    include_str!("page/club.js"),
+    include_str!("page/league.js"),
+    include_str!("page/desk.js"),
     include_str!("page/start.js"),
 );
 

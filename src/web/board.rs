@@ -3,7 +3,7 @@
 use super::choices;
 use crate::channel::Player;
 use crate::game::{Game, Preview, Recent, Sketch};
-use crate::referee::{Look, Proposal, Referee};
+use crate::referee::{Look, Proposal, Referee, roughly};
 use crate::report::{Block, Part, Templates, one_line, paragraphs};
 use crate::rules::{Audience, Seat, View};
 use anyhow::Result;
@@ -93,6 +93,7 @@ pub fn page(referee: &Referee, look: &Look) -> Result<Value> {
     let winner = game.progress.ending.as_ref().and_then(|it| it.winner.as_deref());
     let topic =
         |it: &Proposal| if *it == Proposal::Share { json!("share") } else { json!(it.topic()) };
+    let bank = seat.map(|seat| state.in_bank(seat));
     let talk = state.controls.talk.iter().filter(|_| seat.is_some());
     let talk = talk.map(|it| json!({ "seat": it.seat as usize, "turn": it.turn, "text": it.text }));
     let facts = json!({
@@ -102,6 +103,8 @@ pub fn page(referee: &Referee, look: &Look) -> Result<Value> {
         "rules": game.scenario.rules(),
         "title": one_line(&heading.title),
         "names": Seat::BOTH.map(|seat| &heading.sides[seat].name),
+        "players": Seat::BOTH.map(|seat| state.seats[seat].name()),
+        "bank": bank.filter(|saved| saved.is_positive()).map(roughly),
         "seat": seat.map(|seat| seat as usize),
         "to_move": state.to_move().map(|seat| seat as usize),
         "step": game.progress.lines,

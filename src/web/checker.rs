@@ -1,15 +1,19 @@
 //! Check a record: `verify`'s verdict, for anyone.
 
 use super::refusal::Refusal;
+use crate::club::tournament;
 use crate::game::Record;
 use crate::game::record::Quoted;
 use crate::referee::denied;
-use crate::report::{Copy, Exhibit, Inquiry, Templates, one_line};
+use crate::report::{Copy, Exhibit, Inquiry, Templates, Verdict, one_line};
 use anyhow::{Result, ensure};
+use flate2::read::MultiGzDecoder;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::io::Read;
 
 const MOST_FILES: usize = 4;
+const MOST_UNPACKED: usize = 16 << 20;
 
 /// The first line of what is sent. The files follow it, byte for byte.
 #[derive(Deserialize)]
@@ -31,8 +35,14 @@ pub fn check(templates: &Templates, sent: &[u8]) -> Result<Value> {
         typed => Quoted::typed(typed).map_err(denied)?,
     };
     let (mut exhibits, refused) = (Vec::new(), |error| denied(format!("{error:#}")));
+    let is_alone = files.len() == 1 && seals.is_empty();
     for (name, length) in files {
         let bytes = rest.split_off(..length).ok_or(Refusal::Unreadable)?;
+        if tournament::is_archive(bytes) {
+            let why = "an archive is checked by itself, with no other file and no seal";
+            ensure!(is_alone, denied(why));
+            return Ok(told(tournament::audit(templates, &unpacked(bytes)?).map_err(refused)?));
+        }
         exhibits.extend(Exhibit::read(&one_line(&name), bytes).map_err(refused)?);
     }
     let exhibits = Exhibit::with_records(&exhibits, &mut seals).map_err(refused)?;
@@ -40,7 +50,24 @@ pub fn check(templates: &Templates, sent: &[u8]) -> Result<Value> {
     let records: Vec<_> = texts.map(Record::read).collect();
     let copies = exhibits.iter().zip(&records);
     let copies = copies.map(|(it, record)| Copy { file: &it.file, record, seal: it.seal.as_ref() });
-    let verdict = Inquiry::new(copies.collect(), &seals).verdict(templates)?;
+    Ok(told(Inquiry::new(copies.collect(), &seals).verdict(templates)?))
+}
+
+/// Anyone may send an archive, so it has far less room here than `verify` gives it.
+fn unpacked(archive: &[u8]) -> Result<Vec<u8>> {
+    let (mut tar, is_packed) = (Vec::new(), |bytes: &[u8]| bytes.starts_with(&[0x1f, 0x8b]));
+    if !is_packed(archive) {
+        return Ok(archive.to_vec());
+    }
+    let read = MultiGzDecoder::new(archive).take(MOST_UNPACKED as u64 + 1).read_to_end(&mut tar);
+    let why = "the archive is damaged or cut short; fetch a whole copy";
+    ensure!(read.is_ok() && !is_packed(&tar), denied(why));
+    let why = "that archive is too large for this page; check it with the program's verify command";
+    ensure!(tar.len() <= MOST_UNPACKED, denied(why));
+    Ok(tar)
+}
+
+fn told(verdict: Verdict) -> Value {
     let (valid, letter) = (verdict.is_valid(), verdict.letter);
-    Ok(json!({ "valid": valid, "headline": letter.headline, "words": letter.body.blocks() }))
+    json!({ "valid": valid, "headline": letter.headline, "words": letter.body.blocks() })
 }

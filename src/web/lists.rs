@@ -4,8 +4,9 @@ use crate::channel::Player;
 use crate::referee::{
     ActionDetails, Link, Moderator, ModeratorAction, OpenGame, Referee, Ruling, denied,
 };
-use crate::report::{Grant, Part};
+use crate::report::Part;
 use crate::store::games::{Filter, Stage};
+use crate::store::members;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -26,8 +27,9 @@ pub struct Act {
 
 /// Those that wait for the holder come first, the soonest due at the top.
 pub async fn games(referee: &Referee, link: &Link) -> Result<Value> {
-    let holder = link.holder_for(referee, &Grant::Games)?;
+    let (holder, scope) = link.member(referee)?;
     let mut games = referee.games(Filter::PlayedBy(holder)).await?;
+    games.retain(|game| is_seen_from(scope, &game.scope));
     games.sort_by_key(|game| game.stage == Stage::Ended);
     let mut listed = Vec::new();
     for summary in games.into_iter().take(MOST_LISTED) {
@@ -36,18 +38,27 @@ pub async fn games(referee: &Referee, link: &Link) -> Result<Value> {
         let due = state.deadline().filter(|_| !state.clock_stands()).map(|it| it.due);
         let mut facts = json!(summary);
         facts["side"] = state.side_name(seat).into();
+        facts["against"] = state.seats[seat.other()].name().into();
         (facts["awaited"], facts["due"]) = (state.awaits(seat).into(), json!(due));
         listed.push(((!state.awaits(seat), state.is_over(), due.is_none(), due), facts));
     }
     listed.sort_by_key(|(rank, _)| *rank);
     let games: Vec<_> = listed.into_iter().map(|(_, facts)| facts).collect();
-    Ok(json!({ "page": "games", "games": games }))
+    let member = members::find(&mut referee.store.read().await?, holder).await?;
+    let name = member.map(|member| member.shown_name());
+    Ok(json!({ "page": "games", "games": games, "name": name, "by_mail": holder.gets_letters() }))
+}
+
+/// A server is shown no other server's games.
+fn is_seen_from(scope: Option<&str>, games_scope: &str) -> bool {
+    games_scope.is_empty() || scope.is_none_or(|scope| scope == games_scope)
 }
 
 /// The secret of a link to the holder's seat.
 pub async fn open(referee: &Referee, link: &Link, game: &str) -> Result<Value> {
-    let holder = link.holder_for(referee, &Grant::Games)?;
-    let state = OpenGame::read(referee, game).await?.state;
+    let (holder, scope) = link.member(referee)?;
+    let OpenGame { row, state, .. } = OpenGame::read(referee, game).await?;
+    ensure!(is_seen_from(scope, &row.scope), denied("that game is not on your server"));
     let grant = state.grant(state.seat_of(holder)?);
     Ok(json!({ "secret": referee.mint(Some(holder), &grant).await? }))
 }

@@ -5,6 +5,7 @@ mod assets;
 mod board;
 mod checker;
 mod choices;
+mod club;
 mod lists;
 mod refusal;
 mod server;

@@ -1,5 +1,7 @@
 //! The board's server on loopback, asked as a page would ask it, and as a page never would.
 
+mod club;
+
 use super::Server;
 use super::server::PATIENCE;
 use crate::referee::{Club, Moderator, ModeratorAction};
@@ -43,6 +45,14 @@ impl Site {
         let request = self.client.post(format!("http://{}/api/{path}", self.address));
         let answer = request.bearer_auth(secret).json(&body).send().await.unwrap();
         (answer.status().as_u16(), answer.json().await.unwrap())
+    }
+
+    async fn check(&self, files: &[&[u8]]) -> Value {
+        let listed: Vec<_> = files.iter().map(|file| ("kept", file.len())).collect();
+        let contents = format!("{}\n", json!({ "files": listed, "seal": "" }));
+        let request = self.client.post(format!("http://{}/api/check", self.address));
+        let sent = [contents.into_bytes(), files.concat()].concat();
+        request.body(sent).send().await.unwrap().json().await.unwrap()
     }
 
     async fn ok(&self, secret: &str, call: Value) -> Value {
@@ -349,11 +359,8 @@ async fn the_checker_gives_verifys_verdict() {
     let site = Site::of(goito()).await;
     site.club.accepted(&site.game, A, MARCH).await;
     let record = site.club.verified(&site.game).await;
-    let check = async |texts: &[&str]| -> Value {
-        let files: Vec<_> = texts.iter().map(|text| ("kept", text.len())).collect();
-        let sent = format!("{}\n{}", json!({ "files": files, "seal": "" }), texts.concat());
-        let request = site.client.post(format!("http://{}/api/check", site.address));
-        request.body(sent).send().await.unwrap().json().await.unwrap()
+    let check = async |texts: &[&str]| {
+        site.check(&texts.iter().map(|text| text.as_bytes()).collect::<Vec<_>>()).await
     };
     let page = crate::report::replay_page(&site.club.referee.templates, &record).unwrap();
     let mail = format!(
@@ -413,7 +420,8 @@ async fn the_board_keeps_the_latest_talk() {
 #[tokio::test]
 async fn a_servers_own_moderator_has_a_desk_for_that_server_and_an_hour() {
     let site = Site::of(goito()).await;
-    let grant = Grant::ServerDesk { scope: "100".into(), name: "Carla".into() };
+    let grant =
+        Grant::ServerDesk { scope: "100".into(), place: "101".into(), name: "Carla".into() };
     let desk = site.club.referee.mint(Some(&mail("carla@game.test")), &grant).await.unwrap();
     assert_eq!(site.ok(&desk, json!({ "call": "page" })).await["games"], json!([]));
     let act = json!({ "game": site.game, "verb": "pause", "reason": "Why not" });

@@ -281,3 +281,49 @@ test("a game between the board and mail, behind Caddy, outlasts every mishap", a
   await desk.page.locator(".verdict.good").waitFor();
   assert.deepEqual([...(await desk.barriers()), ...desk.mishaps, ...player.mishaps], []);
 });
+
+test("two members find a game, a rematch and a tournament by touch, and a moderator keeps the club", async () => {
+  const [port, [anna, bruno, clerk]] = [await freePort(), ["anna", "bruno", "clerk"].map((it) => `${it}@game.test`)];
+  const host = new Host(`mail = { address = "referee@game.test", folder = "outbox" }
+    web = { listen = "127.0.0.1:${port}", url = "http://127.0.0.1:${port}" }
+    moderators = [{ name = "The clerk", mail = "${clerk}" }]`);
+  const markup = "<b id=loud>Spring";
+  await host.run(["new", "tabletop-1848", `--player=austrian=${anna}`, `--player=italian=${bruno}`]);
+  host.start("serve");
+  for (const who of [anna, bruno]) await host.reply(who, await host.letter(who, /invited/), "join viva Verdi");
+  await host.reply(anna, await host.letter(anna, /Open the board/), "my games\nresign");
+  await host.reply(bruno, await host.letter(bruno, /resign/), "my games");
+  await host.run(["mail", "deliver"], `From: ${clerk}\nTo: referee@game.test\nMessage-ID: <1@game.test>\n\nORDERS\nstatus\nEND\n`);
+  const [first, second, desk] = await Promise.all([anna, bruno, clerk].map(async (who) => Player.at(browser, await host.link(who, /Open my games|Open the moderator/))));
+  /** Taps each of these, fills in the fields, and waits for the words. @param {Player} player @param {(string | string[])[]} steps @param {string} words */
+  const follow = async (player, steps, words) => {
+    for (const step of steps) {
+      if (Array.isArray(step)) await player.page.locator(`[name=${step[0]}]:visible`).last().fill(step[1]);
+      else await player.page.locator("button:visible", { hasText: new RegExp(`(^|[a-z0-9.])${step}($|[A-Z])`) }).last().tap();
+    }
+    await player.page.getByText(words).locator("visible=true").first().waitFor();
+    assert.deepEqual([words, await player.barriers(), await player.has("#loud")], [words, [], false]);
+    if (await player.has("#paper[open]")) await player.page.tap("#paper .top button");
+  };
+
+  await follow(first, ["Me", ["name", "Anna Rossi"], "Take this name"], "Change your name");
+  await follow(second, ["Me", ["name", "Bruno"], "Take this name"], "Change your name");
+  await follow(first, ["Offers", "Offer a game"], "Your side");
+  await follow(first, ["Offer a game", "Offer it to anyone"], "Your own offer");
+  await follow(second, ["Offers", "Offered by Anna Rossi", "Take this offer", ["phrase", "avanti"], "Join"], "Anna Rossi");
+  await follow(first, ["My games"], "Waits for you to join");
+  await follow(first, ["Standings"], "Ratings start");
+  await follow(first, ["Bruno"], "Head to head");
+  await follow(first, ["Me", "Write to a moderator", ["text", markup], "Write to a moderator"], "passed on to the moderators");
+  await follow(first, ["Move to a new address", ["address", "anna@new.test"], "Move to a new address"], "Nothing has changed yet");
+
+  await follow(desk, ["The desk"], markup);
+  await follow(desk, ["The club", "Call a holiday", ["until", new Date(Date.now() + 5 * 864e5).toISOString().slice(0, 10)], "Call a holiday"], "A club holiday stops");
+  await follow(desk, [["text", "Dues are due"], "Send it to every member"], "Your words go to");
+  await follow(desk, ["Tournaments", "Announce a tournament", ["name", "Spring Cup"], ["players", "Bruno"], "Open it for entries"], "Open for entries");
+  await follow(first, ["Tournaments", "Spring Cup", "Sign up"], "2 players so far");
+  await follow(desk, ["Spring Cup", "Start it"], "Tie-break");
+  await follow(first, ["My games", "Over", "Rematch"], "The rematch is offered");
+  await host.letter(bruno, /Dues are due/);
+  assert.deepEqual([first, second, desk].flatMap((it) => it.mishaps), []);
+});

@@ -76,7 +76,11 @@ pub async fn answer(visit: &Visit<'_>, tx: &mut Tx, request: &Request) -> Result
         tournament.note_told(own, &sheet, visit.referee.now());
         tournament.save_changed(tx).await?;
     }
-    Ok(Reply { letter, data: sheet.json() })
+    let mut data = sheet.json();
+    if let Some(own) = own {
+        data["entered"] = (!sheet.players[own].withdrawn).into();
+    }
+    Ok(Reply { letter, data })
 }
 
 /// Those of the asker's scope, and any server's in which they play by mail.

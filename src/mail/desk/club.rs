@@ -3,7 +3,7 @@
 use super::envelope::Envelope;
 use super::limits::{Limit, send_within};
 use super::replies::answer_unreadable;
-use crate::club::{Asker, Command, Door, with_code};
+use crate::club::{Asker, Command, Door, question, with_code};
 use crate::mail::postmark::Postmark;
 use crate::orders::{Line, key};
 use crate::referee::{Denied, Issued, Purpose, codes, denied};
@@ -82,11 +82,7 @@ async fn ask_to_confirm(
     limit: Limit,
 ) -> Result<()> {
     let (referee, Some(mut tx)) = (mail.referee, mail.begin().await?) else { return Ok(()) };
-    let lines: Vec<_> = plea.text.lines().map(one_line).collect();
-    let letter = referee.templates.club_letter("confirm", false, json!({ "lines": lines }))?;
-    let purpose = Purpose::Club { request: Some((plea.text.clone(), asker.game.clone())) };
-    let code = Some(codes::standing(&mut tx, mail.from, &purpose).await?.to_string());
-    let letter = Letter { code, draft: vec!["confirm".to_owned()], ..letter };
+    let letter = question(referee, &mut tx, mail.from, &plea.text, asker.game.clone()).await?;
     send_within(referee, &mut tx, mail.from, limit, letter).await?;
     tx.commit().await
 }

@@ -74,7 +74,9 @@ impl Link {
                 let sharing = state.controls.sharing;
                 (sharing.is_on && sharing.agreement == agreement).then_some(Audience::Public)
             }
-            Grant::Games | Grant::Desk | Grant::ServerDesk { .. } => None,
+            Grant::Games | Grant::ServerGames { .. } | Grant::Desk | Grant::ServerDesk { .. } => {
+                None
+            }
         };
         Ok(audience.ok_or(Lapsed)?)
     }
@@ -84,15 +86,32 @@ impl Link {
     }
 
     /// The holder of a live link to this page, which is not about one game.
-    pub fn holder_for(&self, referee: &Referee, page: &Grant) -> Result<&Account> {
+    fn holder_for(&self, referee: &Referee, page: &Grant) -> Result<&Account> {
         ensure!(self.grant == *page, denied("this link is for another page"));
         let is_live = self.good_until > referee.now().as_millisecond();
         Ok(self.holder.as_ref().filter(|_| is_live).ok_or(Lapsed)?)
     }
 
+    /// Whose own page this is, and the one scope that they see from it, unless they read by mail.
+    pub fn member(&self, referee: &Referee) -> Result<(&Account, Option<&str>)> {
+        match &self.grant {
+            Grant::ServerGames { scope, .. } => {
+                Ok((self.holder_for(referee, &self.grant)?, Some(scope)))
+            }
+            _ => Ok((self.holder_for(referee, &Grant::Games)?, None)),
+        }
+    }
+
+    /// The scope from which the holder of a link to a game speaks.
+    pub async fn home_scope(&self, referee: &Referee) -> Result<String> {
+        let game = referee.find_game(&mut referee.store.read().await?, self.game()?).await?;
+        let by_mail = self.holder.as_ref().is_some_and(Account::gets_letters);
+        Ok(if by_mail { String::new() } else { game.scope })
+    }
+
     /// Who sits at this desk, and the one scope that they may see, unless it is all.
     pub fn moderator(&self, referee: &Referee) -> Result<(Moderator, Option<&str>)> {
-        if let Grant::ServerDesk { scope, name } = &self.grant {
+        if let Grant::ServerDesk { scope, name, .. } = &self.grant {
             let accounts = vec![self.holder_for(referee, &self.grant)?.clone()];
             return Ok((Moderator { name: name.clone(), accounts }, Some(scope)));
         }
@@ -125,7 +144,7 @@ impl Link {
             }
             Grant::Desk => referee.club.moderator(holder).map(|_| Grant::Desk),
             Grant::Games => Some(Grant::Games),
-            Grant::ServerDesk { .. } => {
+            Grant::ServerGames { .. } | Grant::ServerDesk { .. } => {
                 return Err(denied("ask for this link again where you were given it"));
             }
             Grant::Hotseat { .. } | Grant::Shared { .. } => None,
@@ -139,6 +158,8 @@ fn lifetime(grant: &Grant) -> SignedDuration {
         Grant::Seat { .. } | Grant::Hotseat { .. } | Grant::Watch { .. } => 90,
         Grant::Games => 30,
         Grant::Desk => 3,
+        // The board would not hear if its holder left the server.
+        Grant::ServerGames { .. } => 1,
         Grant::Shared { .. } => 365,
         // The server may take the role away, and the board would not hear of it.
         Grant::ServerDesk { .. } => return SignedDuration::from_hours(1),

@@ -174,12 +174,12 @@ class Board {
     const spread = "sides" in map ? map : null;
     document.title = `${page.on_move ? "Your move: " : ""}${page.title}`;
     byId("title", HTMLElement).textContent = spread?.title ?? page.title;
-    byId("when", HTMLElement).textContent = spread?.when ?? "";
+    byId("when", HTMLElement).textContent = spread?.when ?? page.players.filter(Boolean).join(" and ");
     const plates = (spread?.sides ?? []).map(({ name, score, coat, facing, trim }, seat) => {
-      const plate = make("b", score);
+      const [plate, who] = [make("b", score), seat === page.seat ? "you" : page.players[seat]];
       Object.assign(plate.style, { background: coat, color: facing, borderColor: trim });
       plate.title = spread?.measure ?? "";
-      return make(seat === page.to_move ? "p.moving" : "p", make("span", name, seat === page.seat ? " (you)" : ""), plate);
+      return make(seat === page.to_move ? "p.moving" : "p", make("span", name, who ? ` (${who})` : ""), plate);
     });
     byId("scores", HTMLElement).replaceChildren(...plates);
     byId("table", HTMLElement).classList.toggle("mapless", !spread);
@@ -221,7 +221,7 @@ class Board {
     this.head(page.map);
     this.showTools();
     chart.light(page.on_move ? orders.lit() : []);
-    const due = page.due ? [make("p.small", `The move is due by ${spokenTime(page.due)}.`)] : [];
+    const due = page.due ? [make("p.small", `The move is due by ${spokenTime(page.due)}.`, page.bank ? ` You have ${page.bank} in the bank.` : "")] : [];
     const log = page.beats.flatMap(tell);
     const replay = this.control("button.quiet", "Play it out again", () => this.arrive(page, page.beats, page.still, true));
     const news = log.length > 1 ? [fold("What has happened", [...log, ...(isCalm() ? [] : [replay])], !page.on_move || isWide() || !page.still)] : [];
@@ -234,6 +234,7 @@ class Board {
     const join = mayJoin ? [form([{ name: "phrase", label: "A few words of your own, to mix into the dice" }], "Join", (it) => this.send(`join ${it.phrase}`))] : [];
     const hand = page.cards.length && !page.over ? [orders.hand()] : [];
     const back = page.started ? [button("button", "Step back through the game", () => this.busy || this.past.open())] : [];
+    if (page.started && page.over && page.seat !== null && !page.local) back.push(this.control("button.chief", "Rematch", () => petition("Rematch", "rematch")));
     return this.fill(this.standing(), [...this.requests(), ...orders.about, make("p", page.headline), ...due, ...join, ...hand, ...news], back);
   }
 

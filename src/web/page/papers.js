@@ -38,7 +38,8 @@ function showMore(board) {
       if (!page.shared) errands.push(errand("Ask to share this game", about, [], () => "watch link"));
     }
     if (page.shared) errands.push(button("button", "The spectators' link", () => showSharing(board)));
-    errands.push(button("button", "Send me the link to my games", async () => showPaper("My games", make("p", sentBy((await call("send_games")).by)))));
+    errands.push(toModerator());
+    errands.push(button("button", "Send me the link to my games and the club", async () => showPaper("My games", make("p", sentBy((await call("send_games")).by)))));
     errands.push(errand("Turn links off", 'This link ends, and you get no more until you send "links on" by mail or on Discord.', [], () => "links off"));
   }
   return showPaper(page.title, ...sections, ...(errands.length ? [make("h3", "Ask the referee"), make("div.grid", ...errands)] : []));

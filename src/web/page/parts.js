@@ -13,7 +13,7 @@
 /** @typedef {{turn: number, index: number, words: Block[], cue: Cue}} Beat */
 /** @typedef {{seat: number, turn: number, text: string}} Said */
 /**
- * @typedef {{stamp: string, game: string, rules: string, title: string, names: string[], seat: number | null, to_move: number | null,
+ * @typedef {{stamp: string, game: string, rules: string, title: string, names: string[], players: (string | null)[], bank: string | null, seat: number | null, to_move: number | null,
  *   step: number, turn: number, started: boolean, over: boolean, winner: number | null, paused: boolean, computer: boolean, hotseat: boolean,
  *   local: boolean, headline: string, due: string | null, task: string[], asked: string[], shared: boolean,
  *   talk: Said[], draw_offered: boolean, cards: Block[], map: Drawing,
@@ -66,14 +66,14 @@ function prose(blocks) {
   });
 }
 
-/** @typedef {{name: string, label: string, options?: string[], kind?: string, needed?: boolean, hint?: string}} Field */
+/** @typedef {{name: string, label: string, options?: (string | string[])[], kind?: string, needed?: boolean, hint?: string}} Field */
 
-/** `send` is given each field's value by name; a tick's is its name. @param {Field[]} fields @param {string} action @param {(values: Record<string, string>) => unknown} send */
+/** `send` is given each field's value by name; a tick's is its name. An option may be a value and its words. @param {Field[]} fields @param {string} action @param {(values: Record<string, string>) => unknown} send */
 function form(fields, action, send) {
   const whole = document.createElement("form");
   for (const { name, label, options, kind = "text", needed = false, hint = "" } of fields) {
     const input = document.createElement(options ? "select" : kind === "lines" ? "textarea" : "input");
-    if (input instanceof HTMLSelectElement) input.append(...(options ?? []).map((it) => new Option(it)));
+    if (input instanceof HTMLSelectElement) input.append(...(options ?? []).map((it) => (Array.isArray(it) ? new Option(it[1], it[0]) : new Option(it))));
     else input.placeholder = hint;
     if (input instanceof HTMLInputElement) Object.assign(input, { type: kind, autocomplete: "off", value: kind === "checkbox" ? name : "" });
     Object.assign(input, { name, required: needed });

@@ -4,8 +4,8 @@ async function start() {
   addEventListener("hashchange", () => location.reload());
   if (!secret()) return showChecker();
   const page = await call("page");
-  if (page.page === "games") return showGames(page);
-  if (page.page === "desk") return showDesk(page);
+  if (page.page === "games") return new Clubroom(page).enter("My games");
+  if (page.page === "desk") return enterDesk("The desk");
   return new Board(page).open();
 }
 
