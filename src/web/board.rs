@@ -110,6 +110,7 @@ pub fn page(referee: &Referee, look: &Look) -> Result<Value> {
         "step": game.progress.lines,
         "turn": table.map_or(0, |table| table.board.status().turns_begun),
         "started": state.has_started(),
+        "joining": !state.has_started() && seat.is_some_and(|seat| state.awaits(seat)),
         "over": state.is_over(),
         "winner": winner.and_then(|side| game.scenario.seat(side).ok()).map(|seat| seat as usize),
         "paused": state.controls.pause.is_some(),

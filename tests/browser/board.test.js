@@ -310,7 +310,8 @@ test("two members find a game, a rematch and a tournament by touch, and a modera
   await follow(second, ["Me", ["name", "Bruno"], "Take this name"], "Change your name");
   await follow(first, ["Offers", "Offer a game"], "Your side");
   await follow(first, ["Offer a game", "Offer it to anyone"], "Your own offer");
-  await follow(second, ["Offers", "Offered by Anna Rossi", "Take this offer", ["phrase", "avanti"], "Join"], "Anna Rossi");
+  await follow(second, ["Offers", "Offered by Anna Rossi", "Take this offer", ["phrase", "avanti"], "Join"], "You have joined");
+  assert.ok((await second.page.innerText("#scores")).includes("Anna Rossi") && !(await second.has("[name=phrase]")));
   await follow(first, ["My games"], "Waits for you to join");
   await follow(first, ["Standings"], "Ratings start");
   await follow(first, ["Bruno"], "Head to head");

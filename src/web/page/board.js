@@ -179,7 +179,7 @@ class Board {
       const [plate, who] = [make("b", score), seat === page.seat ? "you" : page.players[seat]];
       Object.assign(plate.style, { background: coat, color: facing, borderColor: trim });
       plate.title = spread?.measure ?? "";
-      return make(seat === page.to_move ? "p.moving" : "p", make("span", name, who ? ` (${who})` : ""), plate);
+      return make(seat === page.to_move ? "p.moving" : "p", make("span", ...(who && seat !== page.seat ? [who, make("i", `, ${name}`)] : [name, who ? ` (${who})` : ""])), plate);
     });
     byId("scores", HTMLElement).replaceChildren(...plates);
     byId("table", HTMLElement).classList.toggle("mapless", !spread);
@@ -230,8 +230,7 @@ class Board {
       const hand = page.cards.length && !page.menu?.items.some((it) => it.spot?.card) ? [fold("Your cards", [orders.hand()])] : [];
       return this.fill(orders.prompt(), [...this.requests(), ...orders.body(), ...task, ...orders.draft(), ...due, ...hand, ...news], orders.actions());
     }
-    const mayJoin = !page.started && !page.over && page.seat !== null;
-    const join = mayJoin ? [form([{ name: "phrase", label: "A few words of your own, to mix into the dice" }], "Join", (it) => this.send(`join ${it.phrase}`))] : [];
+    const join = page.joining ? [form([{ name: "phrase", label: "A few words of your own, to mix into the dice" }], "Join", (it) => this.send(`join ${it.phrase}`))] : [];
     const hand = page.cards.length && !page.over ? [orders.hand()] : [];
     const back = page.started ? [button("button", "Step back through the game", () => this.busy || this.past.open())] : [];
     if (page.started && page.over && page.seat !== null && !page.local) back.push(this.control("button.chief", "Rematch", () => petition("Rematch", "rematch")));

@@ -19,7 +19,7 @@ async function runningGames() {
     const [waiting, who] = [it.waiting_for.length ? `, waiting for ${it.waiting_for.join(" and ")}` : "", lateIn.get(it.game)];
     const troubles = it.troubles.filter((trouble) => !who || trouble !== "late").map((trouble) => TROUBLES.get(trouble));
     if (who) troubles.push(`${who.player} is late by ${who.late_by}${who.expired ? ", and out of grace" : ""}`);
-    const words = [make("b", it.title), make("span", `Game ${it.game}, turn ${it.turn}${waiting}.`), make("em", troubles.join(". "))];
+    const words = [make("b", it.title), make("span", `Game ${it.game}, ${it.turn ? `turn ${it.turn}` : "not yet begun"}${waiting}.`), make("em", troubles.join(". "))];
     return button(troubles.length ? "button.entry.urgent" : "button.entry", words, () => showActs(it));
   });
   const written = messages.map((it) => make("p.said", make("b", `${it.player}${it.game ? `, of game ${it.game}` : ""}, ${it.ago} ago`), make("q", it.text)));

@@ -14,7 +14,7 @@
 /** @typedef {{seat: number, turn: number, text: string}} Said */
 /**
  * @typedef {{stamp: string, game: string, rules: string, title: string, names: string[], players: (string | null)[], bank: string | null, seat: number | null, to_move: number | null,
- *   step: number, turn: number, started: boolean, over: boolean, winner: number | null, paused: boolean, computer: boolean, hotseat: boolean,
+ *   step: number, turn: number, started: boolean, joining: boolean, over: boolean, winner: number | null, paused: boolean, computer: boolean, hotseat: boolean,
  *   local: boolean, headline: string, due: string | null, task: string[], asked: string[], shared: boolean,
  *   talk: Said[], draw_offered: boolean, cards: Block[], map: Drawing,
  *   still: Spread | null, beats: Beat[], on_move: boolean, revision: number, draft: string[], forecast: Block[], menu: Menu | null}} Page
