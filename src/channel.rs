@@ -1,5 +1,6 @@
 //! The one list of channels, and how a person is named on each.
 
+use crate::computer::Effort;
 use crate::game::record::Via;
 use anyhow::Context;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -126,17 +127,26 @@ pub enum Player {
     Open(Channel),
     /// The host's command line.
     Local,
-    Computer,
+    Computer(Effort),
 }
 
 impl Player {
-    /// `computer`, `local`, or an account.
+    /// `computer`, with or without its effort; `local`; or an account.
     pub fn parse(typed: &str) -> Result<Self, String> {
-        match typed.trim().to_lowercase().as_str() {
-            "computer" => Ok(Self::Computer),
-            "local" => Ok(Self::Local),
+        let lower = typed.trim().to_lowercase();
+        let words = lower.split(|sign: char| !sign.is_alphanumeric());
+        let fillers = ["", "the", "a", "an", "on", "at"];
+        match words.filter(|word| !fillers.contains(word)).collect::<Vec<_>>()[..] {
+            _ if lower.contains('@') => Account::parse(typed).map(Self::Person),
+            ["computer"] => Ok(Self::Computer(Effort::NORMAL)),
+            ["computer", level] | [level, "computer"] => Effort::level(level).map(Self::Computer),
+            ["local"] => Ok(Self::Local),
             _ => Account::parse(typed).map(Self::Person),
         }
+    }
+
+    pub fn is_computer(&self) -> bool {
+        matches!(self, Self::Computer(_))
     }
 
     pub fn account(&self) -> Option<&Account> {
@@ -150,7 +160,7 @@ impl Player {
     pub fn channel(&self) -> Option<Channel> {
         match self {
             Self::Person(Account { channel, .. }) | Self::Open(channel) => Some(*channel),
-            Self::Local | Self::Computer => None,
+            Self::Local | Self::Computer(_) => None,
         }
     }
 
@@ -165,11 +175,21 @@ impl Player {
         self.account().map_or("", |account| &account.address)
     }
 
-    /// From `kind` and `address`.
+    /// The address, or the computer's effort where that is not normal.
+    pub fn stored_address(&self) -> &str {
+        match self {
+            Self::Computer(effort) if *effort != Effort::NORMAL => {
+                effort.name().unwrap_or_default()
+            }
+            _ => self.address(),
+        }
+    }
+
+    /// From `kind` and `stored_address`.
     pub fn stored(kind: &str, address: String) -> anyhow::Result<Self> {
         Ok(match kind {
             "local" => Self::Local,
-            "computer" => Self::Computer,
+            "computer" => Self::Computer(Effort::level(&address).unwrap_or(Effort::NORMAL)),
             channel if address.is_empty() => Self::Open(Channel::named(channel)?),
             channel => Self::Person(Account { channel: Channel::named(channel)?, address }),
         })
@@ -181,7 +201,8 @@ impl fmt::Display for Player {
         match self {
             Self::Person(account) => account.fmt(f),
             Self::Open(_) => write!(f, "{}:", self.kind()),
-            Self::Local | Self::Computer => f.write_str(self.kind()),
+            Self::Local | Self::Computer(Effort::NORMAL) => f.write_str(self.kind()),
+            Self::Computer(effort) => write!(f, "{}:{effort}", self.kind()),
         }
     }
 }
@@ -195,7 +216,7 @@ struct StoredPlayer {
 
 impl From<Player> for StoredPlayer {
     fn from(player: Player) -> Self {
-        Self { channel: player.kind().to_owned(), address: player.address().to_owned() }
+        Self { channel: player.kind().to_owned(), address: player.stored_address().to_owned() }
     }
 }
 

@@ -40,6 +40,7 @@ pub mod internals {
     pub use crate::channel::{Account, Channel, Player};
     pub use crate::club::roster::Naming;
     pub use crate::club::{Asker, Command as ClubCommand, run as ask_club, standings, tournament};
+    pub use crate::computer::Effort;
     pub use crate::dice::{Hash, Seeded};
     pub use crate::game::record::Witness;
     pub use crate::game::{Scenario, Sketch, Table};

@@ -3,7 +3,7 @@
 use crate::club::{Clubhouse, succeed};
 use crate::figures::{Times, heading};
 use anyhow::{Context, Error};
-use risorgimento::internals::{Scenario, Seeded, bundled, computer};
+use risorgimento::internals::{Effort, Scenario, Seeded, bundled, computer};
 use std::sync::Arc;
 
 const CAMPAIGNS: [&str; 4] = ["lombardy-1848", "lombardy-1859", "venetia-1866", "garibaldi-1860"];
@@ -47,7 +47,7 @@ async fn play(
     while let Some(seat) = now.to_move() {
         let turn = now.board.status().turns_begun;
         let (mut mind, mut thinking) =
-            (opponent.mind(Seeded::new(1, turn.into())), Times::default());
+            (opponent.mind(Effort::NORMAL, Seeded::new(1, turn.into())), Times::default());
         while now.to_move() == Some(seat) && now.board.status().turns_begun == turn {
             let text = thinking.time(|| mind.message(now.board.view())).map_err(Error::msg)?;
             club.submit(&club.message(&game, scenario.side(seat), text).await?).await?;

@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub struct New {
     /// A built-in id (see `scenario list`) or a file
     scenario: String,
-    /// Who plays a side: a mail address, `discord:USER_ID` or `computer`. Any other side is played from here
+    /// Who plays a side: a mail address, `discord:USER_ID`, `computer`, `computer:easy` or `computer:hard`. Any other side is played from here
     #[arg(long, value_name = "SIDE=PLAYER")]
     player: Vec<String>,
     /// The words that the sides played from here add to the dice; `SIDE=WORDS` for one side
@@ -139,7 +139,7 @@ pub async fn new(referee: &Referee, args: &New) -> anyhow::Result<Output> {
         let (side, player) = (game.scenario.side(seat), &players[seat]);
         text += &match player {
             Player::Person(account) => format!("  {side}: {} is invited\n", account.address),
-            Player::Computer => format!("  {side}: the computer\n"),
+            Player::Computer(effort) => format!("  {side}: the computer, on {effort}\n"),
             _ => format!("  {side}: played from here; see `risorgimento show {id} --as {side}`\n"),
         };
     }

@@ -5,6 +5,7 @@ use super::games::computers_reply;
 use super::output::{Output, Screen};
 use super::settings::{Places, Settings};
 use crate::channel::Player;
+use crate::computer::Effort;
 use crate::dice::Hash;
 use crate::referee::{NewGame, Referee, Request, Sender, Terms};
 use crate::report::{self, Block, Letter, Part};
@@ -30,6 +31,9 @@ pub struct Args {
     /// Double-blind: each side sees only what its troops have seen
     #[arg(long, conflicts_with = "resume")]
     fog: bool,
+    /// How hard the computer thinks: easy, normal or hard
+    #[arg(long, default_value = "normal", value_parser = Effort::level, conflicts_with_all = ["resume", "hotseat"])]
+    effort: Effort,
     /// Go on with a game that --db has kept
     #[arg(long, value_name = "GAME", conflicts_with_all = ["scenario", "side"])]
     resume: Option<String>,
@@ -80,7 +84,7 @@ pub async fn play(places: &Places, args: &Args, as_json: bool) -> anyhow::Result
 
 impl Args {
     fn opponent(&self) -> Player {
-        if self.hotseat { Player::Local } else { Player::Computer }
+        if self.hotseat { Player::Local } else { Player::Computer(self.effort) }
     }
 
     /// The game, and the side that is played from here.
@@ -89,10 +93,12 @@ impl Args {
             let game = referee.read_game(typed).await?.progress.id;
             let players = referee.games(Filter::All).await?.into_iter().find(|it| it.game == game);
             let mut players = players.map(|summary| summary.players).unwrap_or_default();
-            players.sort_by_key(|(_, player)| *player == Player::Computer);
+            players.sort_by_key(|(_, player)| player.is_computer());
             let opponent = self.opponent();
             return match players.as_slice() {
-                [(side, here), (_, other)] if [here, other] == [&Player::Local, &opponent] => {
+                [(side, here), (_, other)]
+                    if *here == Player::Local && other.kind() == opponent.kind() =>
+                {
                     Ok((game, side.clone()))
                 }
                 _ if self.hotseat => {

@@ -2,7 +2,7 @@
 
 use super::files;
 use super::output::{self, Output};
-use crate::computer::Style;
+use crate::computer::{Effort, Style};
 use crate::dice::Seeded;
 use crate::game::Scenario;
 use crate::registry;
@@ -28,6 +28,9 @@ pub struct Args {
     /// The same seed gives the same games
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// How hard `computer` thinks: easy, normal, hard, or a percentage of normal
+    #[arg(long, default_value = "normal")]
+    effort: Effort,
     /// How many games to play at once [default: one on each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -69,7 +72,8 @@ pub fn simulate(args: &Args) -> anyhow::Result<Output> {
     let mut styles = [Style::Random; 2];
     for (side, typed) in &args.sides.0 {
         let flaw = |why: String| anyhow!("--{side}: {why}");
-        let style = computer.as_ref().map_err(String::clone).and_then(|it| it.style(typed));
+        let style =
+            computer.as_ref().map_err(String::clone).and_then(|it| it.style(typed, args.effort));
         styles[scenario.seat(side).map_err(flaw)?] = style.map_err(flaw)?;
     }
     let (played, watched) = (AtomicU64::new(0), std::io::stderr().is_terminal());
@@ -110,7 +114,7 @@ fn report(
     let fog = if scenario.is_foggy() { ", double-blind" } else { "" };
     let mut lines = vec![format!("{}: {games} games{fog}", scenario.heading().title)];
     for seat in Seat::BOTH {
-        let (side, style, wins) = (scenario.side(seat), styles[seat].name(), totals.wins[seat]);
+        let (side, style, wins) = (scenario.side(seat), styles[seat], totals.wins[seat]);
         let (share, [low, high]) = (percent(mean(wins)), totals.interval(seat).map(percent));
         let lost = losses(seat).map(|share| format!("; losses {}", percent(share)));
         let lost = lost.unwrap_or_default();
@@ -158,6 +162,7 @@ fn report(
         "wins": scenario.by_side(|seat| totals.wins[seat]),
         "draws": draws,
         "styles": scenario.by_side(|seat| styles[seat].name()),
+        "efforts": scenario.by_side(|seat| styles[seat].effort().map(|it| it.to_string())),
         "intervals": scenario.by_side(|seat| totals.interval(seat)),
         "turns": mean(totals.turns),
         "losses": scenario.by_side(losses),

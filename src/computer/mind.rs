@@ -1,12 +1,13 @@
 //! The computer at one seat of one game.
 
 use super::playout::Strategy;
-use super::{Computer, Thought};
-use crate::dice::{Drawn, Luck, Seeded, Throw};
+use super::sample::LuckProbe;
+use super::search::search;
+use super::{Computer, Effort, Leaning, Thought};
+use crate::dice::Seeded;
 use crate::orders::MOST_LINES;
-use crate::rules::Notation;
+use crate::rules::{Notation, Status};
 use serde_json::Value;
-use std::fmt::Arguments;
 use std::sync::Arc;
 
 pub trait Mind: Send {
@@ -18,20 +19,23 @@ pub trait Mind: Send {
 pub(super) struct Thinker<R: Computer> {
     rules: Arc<R>,
     thought: Thought<R>,
+    effort: Effort,
     /// The turn to which the plan belongs.
     turns_begun: u32,
 }
 
 impl<R: Computer> Thinker<R> {
-    pub fn new(rules: &Arc<R>, rng: Seeded, baseline: Option<&'static str>) -> Self {
-        let thought = Thought { plan: R::Plan::default(), rng, baseline };
-        Self { rules: Arc::clone(rules), thought, turns_begun: 0 }
+    pub fn new(rules: &Arc<R>, thought: Thought<R>, effort: Effort) -> Self {
+        Self { rules: Arc::clone(rules), thought, effort, turns_begun: 0 }
     }
 
     fn choose(&mut self, view: &R::Position) -> R::Order {
-        let turns_begun = self.rules.status(view).turns_begun;
+        let Status { turns_begun, answering, .. } = self.rules.status(view);
         if std::mem::replace(&mut self.turns_begun, turns_begun) != turns_begun {
-            self.thought.plan = R::Plan::default();
+            (self.thought.plan, self.thought.leaning) = (R::Plan::default(), Leaning::default());
+            if self.effort != Effort::EASY && !answering {
+                self.thought.leaning = search(&*self.rules, view, &self.thought, self.effort);
+            }
         }
         self.rules.choose(view, &mut self.thought)
     }
@@ -66,27 +70,5 @@ impl<R: Computer> Strategy<R> for Thinker<R> {
         let mut view = position.clone();
         rules.conceal(&mut view, rules.status(position).to_move.into());
         Ok((self.choose(&view), 1))
-    }
-}
-
-/// Neutral luck that notes whether a die or a card was wanted.
-#[derive(Default)]
-struct LuckProbe {
-    wanted: bool,
-}
-
-impl Luck for LuckProbe {
-    fn throw(&mut self, _: usize, _: u32, _: Arguments<'_>) -> Option<Throw> {
-        self.wanted = true;
-        None
-    }
-
-    fn draw(&mut self) -> Drawn {
-        self.wanted = true;
-        Drawn::Blank
-    }
-
-    fn is_rehearsal(&self) -> bool {
-        true
     }
 }

@@ -96,6 +96,7 @@ impl Luck for Scripted {
 }
 
 /// Quick dice and choices that repeat from a seed, for games played in memory.
+#[derive(Clone)]
 pub struct Seeded {
     words: ChaCha8Rng,
     throws: u32,

@@ -11,6 +11,7 @@ use super::post::Post;
 use super::threads::kind;
 use super::venue::{PostedGame, Visitor, post_again};
 use crate::channel::{Account, Channel, Player};
+use crate::computer::Effort;
 use crate::dice::Secrets;
 use crate::orders::key;
 use crate::referee::{NewGame, OpenGame, denied};
@@ -32,7 +33,9 @@ pub fn named_player(command: &SlashCommand, member: &str) -> Result<Option<Playe
         return Err(denied("a bot cannot play; for the computer, set the computer option"));
     }
     let mail = command.get("email").map(Account::mail).transpose().map_err(denied)?;
-    let computer = command.is_set("computer").then_some(Player::Computer);
+    let effort = command.get("effort").map(Effort::level).transpose().map_err(denied)?;
+    let computer =
+        effort.or(command.is_set("computer").then_some(Effort::NORMAL)).map(Player::Computer);
     let mut named = command
         .get(member)
         .map(Account::discord)

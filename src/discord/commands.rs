@@ -2,6 +2,7 @@
 
 use super::controls::LONGEST_FORM;
 use super::direct::DIRECT;
+use crate::computer::Effort;
 use serenity::all::{
     CommandOptionType as Kind, CreateCommand, CreateCommandOption as Opt, InstallationContext,
     InteractionContext,
@@ -143,6 +144,10 @@ fn bank() -> Opt {
     suggested("bank", "The most unused time that a side may save, such as 1 week, or none")
 }
 
+fn effort() -> Opt {
+    one_of("effort", "How hard the computer thinks", &Effort::LEVELS.map(|(name, _)| name))
+}
+
 fn on_expiry() -> Opt {
     let about = "When time runs out: tell the moderators, pass or forfeit";
     one_of("on_expiry", about, &["tell", "pass", "forfeit"])
@@ -154,6 +159,7 @@ fn challenge() -> CreateCommand {
         suggested("side", "The side that you take, or random").required(true),
         member("opponent", "Whom you challenge; leave it out for anyone"),
         flag("computer", "Play against the computer"),
+        effort(),
         flag("fog", "Double-blind: each side sees only what its troops have seen"),
         deadline(),
         bank(),
@@ -265,6 +271,7 @@ fn moderate() -> CreateCommand {
         member("member", "The new player"),
         text("email", "The new player's address"),
         flag("computer", "The computer takes over"),
+        effort(),
     ];
     let time = suggested("time", "Such as 3 days").required(true);
     let line =

@@ -2,7 +2,6 @@
 
 use super::letters::Reporter;
 use super::time::terms::{DAY, roughly, spoken};
-use crate::channel::Player;
 use crate::game::record::Entry;
 use crate::report::{Kind, Letter, one_line};
 use crate::rules::{Audience, Seat};
@@ -30,7 +29,7 @@ impl Reporter<'_> {
             return Ok(letter);
         }
         let mut timed = Seat::BOTH.to_vec();
-        timed.retain(|seat| state.seats[*seat].player != Player::Computer);
+        timed.retain(|seat| !state.seats[*seat].player.is_computer());
         timed.sort_by_key(|seat| reader != Some(*seat));
         let bank = |seat: Seat| {
             let saved = Some(state.in_bank(seat)).filter(|saved| saved.as_mins() > 0);

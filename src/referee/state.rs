@@ -227,8 +227,7 @@ impl GameState {
         if self.game.progress.witness.is_none() || lines.is_empty() {
             return self.effects.moved();
         }
-        let computer_goes_on =
-            self.to_move().is_some_and(|it| self.seats[it].player == Player::Computer);
+        let computer_goes_on = self.to_move().is_some_and(|it| self.seats[it].player.is_computer());
         let can_wait = |entry: &Entry| match entry {
             Entry::Orders(orders) => {
                 (wait.is_some() || (computer_goes_on && orders.via == Via::Computer))
@@ -297,8 +296,7 @@ impl GameState {
 
     /// Puts the clock on whoever must now decide. The computer is not timed.
     pub fn update_clock(&mut self) {
-        let timed =
-            self.decision().filter(|(seat, _)| self.seats[*seat].player != Player::Computer);
+        let timed = self.decision().filter(|(seat, _)| !self.seats[*seat].player.is_computer());
         if self.controls.clock.timer.as_ref().map(|timer| timer.decision) == timed {
             return;
         }

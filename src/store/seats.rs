@@ -38,13 +38,16 @@ pub async fn save(tx: &mut Tx, game: &str, seat: &SeatRow) -> Result<()> {
                DO UPDATE SET channel = $3, address = $4, awaited = $5, details = $6, member = $7";
     let SeatRow { side, player, details, .. } = seat;
     let (awaited, member) = (i64::from(seat.awaited), seat.member.as_ref().map_or(0, |it| it.id));
-    tx.run(sql, params![game, side, player.kind(), player.address(), awaited, details, member])
-        .await
+    tx.run(
+        sql,
+        params![game, side, player.kind(), player.stored_address(), awaited, details, member],
+    )
+    .await
 }
 
 pub async fn games_awaiting_the_computer(tx: &mut Tx) -> Result<Vec<String>> {
-    let sql = "SELECT game FROM seats WHERE channel = $1 AND address = '' AND awaited = 1";
-    tx.texts(sql, params![Player::Computer.kind()]).await
+    let sql = "SELECT game FROM seats WHERE channel = 'computer' AND awaited = 1";
+    tx.texts(sql, params![]).await
 }
 
 /// Whether any running game waits for a move from this channel.

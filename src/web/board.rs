@@ -1,7 +1,6 @@
 //! One game as its page shows it. All of it is made for the link's audience.
 
 use super::choices;
-use crate::channel::Player;
 use crate::game::{Game, Preview, Recent, Sketch};
 use crate::referee::{Look, Proposal, Referee, roughly};
 use crate::report::{Block, Part, Templates, one_line, paragraphs};
@@ -114,7 +113,7 @@ pub fn page(referee: &Referee, look: &Look) -> Result<Value> {
         "over": state.is_over(),
         "winner": winner.and_then(|side| game.scenario.seat(side).ok()).map(|seat| seat as usize),
         "paused": state.controls.pause.is_some(),
-        "computer": state.to_move().is_some_and(|it| state.seats[it].player == Player::Computer),
+        "computer": state.to_move().is_some_and(|it| state.seats[it].player.is_computer()),
         "headline": notice.headline,
         "due": notice.due,
         "task": paragraphs(seat.map_or("", own)),

@@ -2,16 +2,17 @@
 
 use super::survey::Survey;
 use super::troops::Troops;
+use super::weights::Outlook;
 use crate::hex::flat::Hex;
 use crate::rules::operational::{AttackOrder, Board, Force};
 
 /// The attack that is worth most, if any is worth making.
-pub fn next(board: Board<'_>) -> Option<AttackOrder> {
+pub fn next(board: Board<'_>, outlook: Outlook) -> Option<AttackOrder> {
     let mut targets: Vec<_> = board.movers().flat_map(|(_, force)| board.targets(force)).collect();
     targets.sort_unstable();
     targets.dedup();
     targets.first()?;
-    let (survey, staff) = (Survey::new(board), board.position.staff > 0);
+    let (survey, staff) = (Survey::new(board, outlook), board.position.staff > 0);
     let attacks = targets.into_iter().map(|target| (target, muster(board, &survey, target, staff)));
     let (target, (worth, mut forces)) = attacks.max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
 

@@ -9,11 +9,6 @@ use crate::rules::errata::{Side, WillLevel};
 use crate::rules::operational::{Board, Defence, Edition, FireNumbers, approach};
 use smallvec::SmallVec;
 
-/// The share of his troops that an enemy gets to where he wants them, by the March table.
-const ARRIVING: f32 = 0.8;
-/// The chance that two or more enemy forces close every line of retreat.
-const ENCIRCLING: f32 = 0.7;
-
 impl Survey {
     /// What it is worth to attack `target` with these troops from these hexes.
     pub fn attack(
@@ -42,7 +37,11 @@ impl Survey {
         let prize = self.prize(board, target, self.side);
         // A fort falls by one CF a battle or so, so a strong one is not worth a late start.
         let in_time = fort > 1 && fort * 3 <= (self.turns_left + 1) * 2;
-        let breach = if in_time { 0.6 * self.swing(board, target) / fort as f32 } else { 0.0 };
+        let breach = if in_time {
+            self.weights.breach * self.swing(board, target) / fort as f32
+        } else {
+            0.0
+        };
         let worth = match &board.game.edition {
             Edition::First(edition) => {
                 let numbers = &edition.battle;
@@ -77,7 +76,7 @@ impl Survey {
             }
         };
         // A battle that promises next to nothing is not worth its blood.
-        worth - 0.2 * self.prices.cf
+        worth - self.weights.blood * self.prices.cf
     }
 
     /// What these troops stand to lose at `hex` in the enemy's turn, under the best standing order.
@@ -100,11 +99,11 @@ impl Survey {
         if threat == 0 || troops.cf == 0 || !self.enemy_replies {
             return 0.0;
         }
-        let coming = (threat as f32 * ARRIVING).ceil() as u32;
+        let coming = (threat as f32 * self.weights.arriving).ceil() as u32;
         let wings = [coming - coming / 2, coming / 2].map(Troops::plain);
         let columns = if assailants > 1 { &wings[..] } else { &[Troops::plain(threat)] };
         let (cover, fort) = (cover(board, hex, &[]), board.fort_cf(hex));
-        let trapped = if assailants > 1 { ENCIRCLING } else { 0.0 };
+        let trapped = if assailants > 1 { self.weights.encircling } else { 0.0 };
         let (prize, breach) = (self.prize(board, hex, self.side.enemy()), 0.0);
         match &board.game.edition {
             Edition::First(edition) => {

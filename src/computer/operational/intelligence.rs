@@ -1,6 +1,7 @@
 //! In the fog: where the computer takes the enemy to be, and where it would look. All of it comes from
 //! its side's sightings and from the scenario.
 
+use crate::dice::Seeded;
 use crate::hex::flat::Hex;
 use crate::rules::errata::Side;
 use crate::rules::operational::{Board, Force, Muster, Position, Sighting, Size, Way};
@@ -49,6 +50,25 @@ impl Estimate {
             lurkers.push(marker.stand_in(game, (cf as f32 * LURKING) as u32));
         }
         Self { position: supposed, lurkers }
+    }
+
+    /// One way in which the enemy could stand. Each force that has not been found is whole,
+    /// and near where it is feared.
+    pub fn sample(known: Board<'_>, rng: &mut Seeded) -> Position {
+        let Self { position, lurkers } = Self::of(known);
+        let map = &known.game.map;
+        let placed = lurkers.into_iter().filter_map(|mut lurker| {
+            let around = map.cells[lurker.at].exits.iter().map(|exit| exit.to).chain([lurker.at]);
+            let unseen: Vec<_> = around.filter(|&hex| known.position.is_unseen(hex)).collect();
+            lurker.at = *unseen.get(rng.below(unseen.len().max(1)))?;
+            lurker.units.iter_mut().for_each(|unit| unit.cf = (unit.cf as f32 / LURKING) as u32);
+            Some(lurker)
+        });
+        let mut position = known.game.board(&position).supposing(placed);
+        // Stand-ins are named by their hex, and two may share one.
+        let enemies = position.forces.iter_mut().filter(|it| it.side != known.position.to_move);
+        enemies.enumerate().for_each(|(i, force)| force.id = smol_str::format_smolstr!("?{i}"));
+        position
     }
 
     /// Where scouts would do most good: at enemies and places that are near but not seen.

@@ -3,6 +3,7 @@
 use super::stations::{Scout, Station};
 use super::survey::{Places, Survey};
 use super::troops::Troops;
+use super::weights::Outlook;
 use crate::dice::Seeded;
 use crate::hex::flat::Hex;
 use crate::rules::errata::{self, MarchResult, Mode};
@@ -12,6 +13,7 @@ use crate::rules::operational::{Board, Force, MarchOrder};
 const TRIFLE: f32 = 0.05;
 
 /// One force's part in the turn.
+#[derive(Clone)]
 struct Column {
     /// Its place in the position, which no march without a drop changes.
     index: usize,
@@ -33,6 +35,7 @@ impl Column {
     }
 }
 
+#[derive(Clone)]
 pub struct Marches {
     survey: Survey,
     columns: Vec<Column>,
@@ -44,18 +47,24 @@ impl Marches {
     /// Only the forces that are `free` will march. `lurkers` are enemies that may be there.
     pub fn new(
         board: Board<'_>,
+        outlook: Outlook,
         lurkers: &[Force],
         rng: &mut Seeded,
         free: impl Fn(usize) -> bool,
     ) -> Self {
         let feared = board.supposing(lurkers.iter().cloned());
         let feared = board.game.board(&feared);
-        Self::on(Survey::new(feared).with_threats(feared).with_distances(feared), board, rng, free)
+        Self::on(
+            Survey::new(feared, outlook).with_threats(feared).with_distances(feared),
+            board,
+            rng,
+            free,
+        )
     }
 
     /// For the places that are not held, with no attack in mind.
-    pub fn raiding(board: Board<'_>, rng: &mut Seeded) -> Self {
-        let survey = Survey::new(board).with_distances(board).heedless();
+    pub fn raiding(board: Board<'_>, outlook: Outlook, rng: &mut Seeded) -> Self {
+        let survey = Survey::new(board, outlook).with_distances(board).heedless();
         let mut raid = Self::on(survey, board, rng, |_| true);
         let stations = raid.columns.iter_mut().flat_map(|column| &mut column.stations);
         stations.for_each(|station| station.targets.clear());
@@ -70,7 +79,7 @@ impl Marches {
     ) -> Self {
         let scout = Scout::new(board, &survey);
         let column = |(index, force)| {
-            let mut stations = scout.stations(force, rng);
+            let mut stations = scout.stations(force, survey.leaning.of_piece(index), rng);
             stations.truncate(if free(index) { usize::MAX } else { 1 });
             Column { index, troops: Troops::of(board.game, force), stations, aim: Aim::default() }
         };
@@ -146,8 +155,13 @@ impl Marches {
                 column.troops = Troops::of(board.game, force);
                 let mut station = column.station().clone();
                 if station.at != force.at {
-                    station =
-                        Scout::new(board, &self.survey).station(force.at, column.troops, None, 0);
+                    station = Scout::new(board, &self.survey).station(
+                        force.at,
+                        column.troops,
+                        None,
+                        0,
+                        &[],
+                    );
                     (self.upset, column.aim.target) = (true, None);
                 }
                 (column.stations, column.aim.station) =
@@ -228,17 +242,24 @@ impl Marches {
         let union = |a: [Places; 3], b: [Places; 3]| [a[0] | b[0], a[1] | b[1], a[2] | b[2]];
         let covered = others().map(|other| other.station().places).fold([0; 3], union);
         let holdings = survey.holdings(covered);
-        let sure = if board.position.staff > 0 { 1.0 } else { 0.6 };
+        let weights = &survey.weights;
+        let sure =
+            if board.position.staff > 0 { weights.staffed_arrival } else { weights.bare_arrival };
         let judge = |n: usize| {
             let station = &column.stations[n];
             let places = union(covered, station.places);
             let mut gain = if places == covered { 0.0 } else { survey.holdings(places) - holdings };
 
             let (mut beside, mut near) = (Troops::default(), 0);
+            let mut next_door = 0;
             for other in others() {
                 match other.station().at.distance(station.at) {
                     0 => beside = beside + other.troops,
-                    1 | 2 => near += other.troops.steady,
+                    1 => {
+                        (near, next_door) =
+                            (near + other.troops.steady, next_door + other.troops.steady)
+                    }
+                    2 => near += other.troops.steady,
                     _ => {}
                 }
             }
@@ -251,7 +272,11 @@ impl Marches {
             };
             // The enemy cannot fall on every neighbour with all his strength.
             let share = (column.troops.cf + beside.cf) as f32;
-            gain += station.worth - risk * share / (share + 0.8 * near as f32);
+            gain += station.worth
+                - risk * share
+                    / (share
+                        + weights.neighbours * near as f32
+                        + weights.reserves * next_door as f32);
 
             let attack = |target: Hex| {
                 let allies = || others().filter(move |other| other.aim.target == Some(target));

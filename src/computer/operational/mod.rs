@@ -1,6 +1,7 @@
 //! The computer as an army's commander. It prices everything in points of National Will gained on
-//! the enemy, and looks no farther ahead than the enemy's reply.
+//! the enemy, and reckons with the enemy's reply.
 
+mod appraisal;
 mod attacks;
 mod blows;
 mod fire;
@@ -18,3 +19,4 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod troops;
+mod weights;

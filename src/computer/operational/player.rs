@@ -2,8 +2,12 @@
 
 use super::intelligence::Estimate;
 use super::marches::Marches;
-use super::{attacks, regroup, reorganize, stack, standing, tally};
+use super::weights::{Outlook, Weights};
+use super::{appraisal, attacks, regroup, reorganize, stack, standing, tally};
+use crate::computer::player::Work;
 use crate::computer::{Computer, Tally, Thought};
+use crate::dice::Seeded;
+use crate::rules::Seat;
 use crate::rules::errata::Side;
 use crate::rules::operational::{
     Action, Board, Event, Force, Operational, Order, Position, Sighting, Step,
@@ -20,7 +24,7 @@ const SPLIT: &str = "split";
 /// What scouts are taken to gain, in points of Will.
 const WORTH_OF_NEWS: f32 = 0.3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Plan {
     regrouping: Option<VecDeque<Action>>,
     marches: Option<Marches>,
@@ -34,6 +38,11 @@ impl Computer for Operational {
 
     type Plan = Plan;
 
+    type Weights = Weights;
+    const GREEDY: Weights = Weights::GREEDY;
+    const PLANNER: Weights = Weights::PLANNER;
+    const WORK: Work = Work { drafts: 10, glances: 2, trials: 12, turns: 2 };
+
     fn choose(&self, view: &Position, thought: &mut Thought<Self>) -> Order {
         let known = self.board(view);
         let action = match view.is_concealed() {
@@ -41,6 +50,18 @@ impl Computer for Operational {
             false => next(known, &[], thought),
         };
         Order { side: view.to_move, action }
+    }
+
+    fn imagine(&self, view: &Position, rng: &mut Seeded) -> Position {
+        if view.is_concealed() { Estimate::sample(self.board(view), rng) } else { view.clone() }
+    }
+
+    fn appraise(&self, position: &Position, seat: Seat) -> f32 {
+        appraisal::appraise(self.board(position), seat.into())
+    }
+
+    fn is_battle(order: &Order) -> bool {
+        matches!(order.action, Action::Attack(_))
     }
 
     fn special_rules(&self) -> &'static [&'static str] {
@@ -61,7 +82,8 @@ impl Computer for Operational {
 }
 
 fn next(board: Board<'_>, lurkers: &[Force], thought: &mut Thought<Operational>) -> Action {
-    let (step, Thought { plan, rng, baseline }) = (board.position.step, thought);
+    let (step, Thought { plan, rng, baseline, weights, leaning }) = (board.position.step, thought);
+    let outlook = Outlook::new(*weights, *leaning);
     let (stacking, raiding) = (*baseline == Some(STACK), *baseline == Some(RAID));
     let action = match *baseline {
         _ if step != Step::Reorganize || plan.marches.is_some() => None,
@@ -69,15 +91,15 @@ fn next(board: Board<'_>, lurkers: &[Force], thought: &mut Thought<Operational>)
         Some(_) => board.movers().find_map(|(_, force)| regroup::detachment(board, force)),
         None if board.game.edition.second().is_none() => reorganize::next(board),
         None => {
-            let regroup = || regroup::plan(board, lurkers, rng).into();
+            let regroup = || regroup::plan(board, outlook, lurkers, rng).into();
             plan.regrouping.get_or_insert_with(regroup).pop_front()
         }
     };
     let march = || {
         let free = |force| !stacking || stack::core(board) == Some(force);
         let marches = plan.marches.get_or_insert_with(|| match raiding {
-            true => Marches::raiding(board, rng),
-            false => Marches::new(board, lurkers, rng, free),
+            true => Marches::raiding(board, outlook, rng),
+            false => Marches::new(board, outlook, lurkers, rng, free),
         });
         marches.next(board).or_else(|| stack::gather(board).filter(|_| stacking))
     };
@@ -86,8 +108,8 @@ fn next(board: Board<'_>, lurkers: &[Force], thought: &mut Thought<Operational>)
     let feared = board.game.board(&feared);
     action
         .or_else(|| (step <= Step::March).then(march)?.map(Action::March))
-        .or_else(|| attacks::next(feared).filter(|_| !raiding).map(Action::Attack))
-        .or_else(|| standing::next(feared))
+        .or_else(|| attacks::next(feared, outlook).filter(|_| !raiding).map(Action::Attack))
+        .or_else(|| standing::next(feared, outlook))
         .unwrap_or(Action::Done)
 }
 

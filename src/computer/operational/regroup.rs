@@ -2,15 +2,18 @@
 //! were in two, and the forces are then made to fit where their parts would go.
 
 use super::marches::Marches;
+use super::weights::Outlook;
 use crate::dice::{Neutral, Seeded};
 use crate::rules::Rules;
 use crate::rules::errata;
 use crate::rules::operational::{Action, Board, Force, Order, Units};
 
-/// What a detachment must gain, in points of Will, to be worth one more force to move.
-const WORTH_DETACHING: f32 = 1.5;
-
-pub fn plan(board: Board<'_>, lurkers: &[Force], rng: &mut Seeded) -> Vec<Action> {
+pub fn plan(
+    board: Board<'_>,
+    outlook: Outlook,
+    lurkers: &[Force],
+    rng: &mut Seeded,
+) -> Vec<Action> {
     let Board { game, position } = board;
     let (mut divided, mut detachments) = (position.clone(), Vec::new());
     for (parent, force) in board.movers() {
@@ -21,9 +24,9 @@ pub fn plan(board: Board<'_>, lurkers: &[Force], rng: &mut Seeded) -> Vec<Action
         }
     }
     let trial = game.board(&divided);
-    let marches = Marches::new(trial, lurkers, rng, |_| true).arranged(trial);
+    let marches = Marches::new(trial, outlook, lurkers, rng, |_| true).arranged(trial);
     let gain = |parent, part| marches.gain_apart(trial, parent, part);
-    detachments.retain(|&(parent, part, _)| gain(parent, part) > WORTH_DETACHING);
+    detachments.retain(|&(parent, part, _)| gain(parent, part) > outlook.weights.detaching);
     detachments.sort_by(|a, b| gain(b.0, b.1).total_cmp(&gain(a.0, a.1)));
 
     let mut busy: Vec<_> = detachments.iter().map(|it| it.0).collect();
@@ -31,7 +34,7 @@ pub fn plan(board: Board<'_>, lurkers: &[Force], rng: &mut Seeded) -> Vec<Action
     for (i, host) in board.movers() {
         for (j, guest) in board.movers().filter(|&(j, it)| (it.cf(), i) < (host.cf(), j)) {
             let free = !busy.contains(&i) && !busy.contains(&j);
-            if free && fit(board, host, guest) && gain(i, j) < 0.3 {
+            if free && fit(board, host, guest) && gain(i, j) < outlook.weights.merging {
                 busy.extend([i, j]);
                 actions.push(Action::Merge { force: guest.id.clone(), into: host.id.clone() });
             }

@@ -2,6 +2,7 @@
 
 use super::survey::Survey;
 use super::troops::Troops;
+use super::weights::Outlook;
 use crate::hex::flat::Hex;
 use crate::rules::operational::{Action, Board, Defence, reserves};
 
@@ -9,9 +10,9 @@ use crate::rules::operational::{Action, Board, Defence, reserves};
 const TRIFLE: f32 = 0.1;
 
 /// One order, for all the forces that should change to the same.
-pub fn next(board: Board<'_>) -> Option<Action> {
+pub fn next(board: Board<'_>, outlook: Outlook) -> Option<Action> {
     let numbers = &board.game.edition.second()?.battle;
-    let survey = Survey::new(board).with_threats(board);
+    let survey = Survey::new(board, outlook).with_threats(board);
     let better = |hex: Hex| {
         let here = board.movers().filter(|(_, force)| force.at == hex);
         let troops: Troops = here.map(|(_, force)| Troops::of(board.game, force)).sum();

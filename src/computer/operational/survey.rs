@@ -1,21 +1,18 @@
 //! What stays true through one side's marches: the enemy, the places, and the state of the game.
 
 use super::troops::{Prices, Troops};
+use super::weights::{Outlook, Weights};
+use crate::computer::Leaning;
 use crate::hex::flat::{Grid, Hex};
 use crate::rules::errata::{self, Mode, Side};
 use crate::rules::operational::{
-    Board, Defence, Operational, Search, UNREACHED, Way, journey, reserves,
+    Board, Defence, Force, Operational, Search, UNREACHED, Way, journey, reserves,
 };
-
-/// The enemy cannot strike everywhere, so only this share of his best blow is reckoned on.
-const CAUTION: f32 = 0.45;
-/// In points of Will, while five turns or more are left.
-const CF_PRICE: f32 = 1.3;
-const ORDER_PRICE: f32 = 0.7;
 
 /// A set of the scenario's objectives, of which there are at most 100.
 pub type Places = u128;
 
+#[derive(Clone)]
 pub struct Place {
     pub at: Hex,
     /// What its changing hands does to the gap in National Will.
@@ -48,6 +45,7 @@ pub struct Claims {
     pub enemy: f32,
 }
 
+#[derive(Clone)]
 pub struct Survey {
     pub side: Side,
     pub ground: Grid<Ground>,
@@ -60,12 +58,12 @@ pub struct Survey {
     pub prices: Prices,
     /// How much of the enemy's best blow to reckon on: more when ahead, less when behind.
     pub caution: f32,
-    /// How strongly a place in danger calls for a guard, as a share of its worth.
-    guard: f32,
+    pub weights: Weights,
+    pub leaning: Leaning,
 }
 
 impl Survey {
-    pub fn new(board: Board<'_>) -> Self {
+    pub fn new(board: Board<'_>, Outlook { weights, leaning }: Outlook) -> Self {
         let Board { game, position } = board;
         let side = position.to_move;
         let goes_on = goes_on(game, position.turn);
@@ -75,7 +73,8 @@ impl Survey {
         let enemy_replies = turns_left > 0 || side == game.first;
         let future = (turns_left as f32 + f32::from(enemy_replies)).min(5.0) / 5.0;
         let lead = position.will[side] as f32 - position.will[side.enemy()] as f32;
-        let nerves = (1.0 + lead / (15.0 + 3.0 * turns_left as f32)).clamp(0.4, 1.6) * CAUTION;
+        let nerves = (1.0 + lead / (weights.calm + 3.0 * turns_left as f32)).clamp(0.4, 1.6)
+            * weights.caution;
         let mut survey = Self {
             side,
             ground: Grid::new(game.map.window, Ground::default()),
@@ -83,9 +82,13 @@ impl Survey {
             turns_left,
             enemy_replies,
             claims: game.edition.second().map(|_| Claims { own, enemy: goes_on }),
-            prices: Prices { cf: 0.02 + CF_PRICE * future, order: ORDER_PRICE * future },
+            prices: Prices {
+                cf: weights.last_cf + weights.cf * future,
+                order: weights.order * future,
+            },
             caution: if enemy_replies { nerves } else { 0.0 },
-            guard: 0.3,
+            weights,
+            leaning,
         };
         for force in position.forces_of(side.enemy()) {
             let ground = &mut survey.ground[force.at];
@@ -147,7 +150,7 @@ impl Survey {
     /// With no fear of an attack, and no care for the places that are held.
     pub fn heedless(mut self) -> Self {
         self.places.iter_mut().for_each(|place| place.raider = None);
-        Self { caution: 0.0, guard: 0.0, ..self }
+        Self { caution: 0.0, weights: Weights { guard: 0.0, ..self.weights }, ..self }
     }
 
     pub fn swing(&self, board: Board<'_>, hex: Hex) -> f32 {
@@ -164,7 +167,9 @@ impl Survey {
                 None if own && self.enemy_replies => 0.8,
                 None => 1.0,
                 // It has still to be kept through a reply.
-                Some(claims) if held => 0.6 * if own { claims.own } else { claims.enemy },
+                Some(claims) if held => {
+                    self.weights.clearing * if own { claims.own } else { claims.enemy }
+                }
                 // The other side's claim is broken, though it may be made again.
                 Some(claims) if own => 1.0 - 0.3 * claims.enemy,
                 Some(claims) => claims.own,
@@ -189,7 +194,7 @@ impl Survey {
     pub fn holdings(&self, [entered, occupied, screened]: [Places; 3]) -> f32 {
         // A place that is lost can mostly be retaken, until the last turn.
         let exposure = match self.claims {
-            Some(claims) => 0.3 * claims.enemy,
+            Some(claims) => self.weights.exposure * claims.enemy,
             None if self.turns_left == 0 => 0.8,
             None => 0.5,
         };
@@ -198,8 +203,12 @@ impl Survey {
             place.swing
                 * match place.raider {
                     _ if !place.held && !has(entered) => 0.0,
-                    _ if let Some(claims) = self.claims.filter(|_| !place.held) => claims.own,
-                    Some(_) if !has(occupied) && has(screened) => 1.0 - 0.4 * exposure,
+                    _ if let Some(claims) = self.claims.filter(|_| !place.held) => {
+                        claims.own * self.weights.claim
+                    }
+                    Some(_) if !has(occupied) && has(screened) => {
+                        1.0 - self.weights.screened * exposure
+                    }
                     Some(_) if !has(occupied) => 1.0 - exposure,
                     _ => 1.0,
                 }
@@ -221,15 +230,32 @@ impl Survey {
                 let (enemies, own) =
                     (near(self.side.enemy(), place, day * 3), near(self.side, place, day));
                 let danger = enemies / (enemies + own + 4.0);
-                return self.guard * place.swing * danger / (1 + fort) as f32;
+                return self.weights.guard * place.swing * danger / (1 + fort) as f32;
             }
             let (own, enemies) =
                 (near(self.side, place, UNREACHED), near(self.side.enemy(), place, day));
-            let chance = own / (own + 2.0 * enemies + 1.0);
+            let chance = own / (own + self.weights.defenders * enemies + 1.0);
             let in_time = fort * 3 <= self.turns_left * 2;
-            if in_time { place.swing * chance / (1 + fort) as f32 } else { 0.0 }
+            if in_time {
+                place.swing * chance / (1.0 + self.weights.walls * fort as f32)
+            } else {
+                0.0
+            }
         };
         self.places.iter().map(call).collect()
+    }
+
+    /// The share of a place's call that is left for this force, once those nearer have answered it.
+    pub fn unanswered(&self, board: Board<'_>, place: &Place, force: &Force) -> f32 {
+        let day = u32::from(board.game.house.march.infantry);
+        let within = |side, mp: u32| -> u32 {
+            let forces = board.position.forces_of(side).filter(|it| place.distance[it.at] < mp);
+            forces.map(Force::cf).sum()
+        };
+        let enough =
+            (4 + 2 * within(self.side.enemy(), 2 * day) + 6 * board.fort_cf(place.at)) as f32;
+        let nearer = within(self.side, place.distance[force.at]) as f32;
+        enough / (enough + self.weights.crowding * nearer)
     }
 
     /// What the Supply table is likely to cost these troops at a hex with no supply line.
@@ -238,12 +264,12 @@ impl Survey {
         let forages = troops.cf <= errata::MOST_FORAGING || cell.city || cell.fort_site;
         let wasting = errata::loss(troops.cf - troops.steady, errata::ATTRITION);
         let harm = troops.steady as f32 * self.prices.order * 2.5 + wasting as f32 * self.prices.cf;
-        harm * if forages { 1.0 / 6.0 } else { 0.5 }
+        self.weights.hunger * harm * if forages { 1.0 / 6.0 } else { 0.5 }
     }
 }
 
 /// The chance that another turn follows this one.
-fn goes_on(game: &Operational, turn: u32) -> f32 {
+pub fn goes_on(game: &Operational, turn: u32) -> f32 {
     match game.edition.second() {
         _ if turn < game.turns => 1.0,
         Some(numbers) if turn < game.last_turn() => f32::from(numbers.end.ends_on - 1) / 6.0,

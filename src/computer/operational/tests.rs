@@ -14,7 +14,7 @@ fn the_computer_beats_random_play_from_either_side_of_every_scenario() {
         let computer = OpponentOf(Arc::new(game));
         for seat in Seat::BOTH {
             let styles =
-                Seat::BOTH.map(|it| if it == seat { Style::Computer } else { Style::Random });
+                Seat::BOTH.map(|it| if it == seat { Style::Greedy } else { Style::Random });
             let outcome = computer.play_out(styles, 1, 0).unwrap().outcome;
             assert_eq!(outcome, Outcome::Won(seat), "{}", computer.0.title);
         }
@@ -25,10 +25,10 @@ fn the_computer_beats_random_play_from_either_side_of_every_scenario() {
 fn in_the_fog_it_scouts_and_beats_random_play_and_its_baselines_play_on() {
     let game = Operational::read(&Source::bundled("magenta-1859.toml").unwrap()).unwrap();
     let computer = OpponentOf(Arc::new(game.in_fog().unwrap()));
-    let playout = computer.play_out([Style::Computer, Style::Random], 1, 0).unwrap();
+    let playout = computer.play_out([Style::Greedy, Style::Random], 1, 0).unwrap();
     assert_eq!(playout.outcome, Outcome::Won(Seat::A));
     computer.play_out([Style::Baseline("stack"), Style::Baseline("raid")], 1, 0).unwrap();
-    let tally = computer.play_out([Style::Idle, Style::Computer], 1, 0).unwrap().tally;
+    let tally = computer.play_out([Style::Idle, Style::Greedy], 1, 0).unwrap().tally;
     assert!(tally.special_rules.last() == Some(&"scouting") && tally.times.last() > Some(&0));
 }
 
@@ -49,7 +49,7 @@ fn in_the_fog_it_fears_an_army_that_it_has_not_found() {
 fn one_huge_stack_loses_to_the_computer() {
     let game = Operational::read(&Source::bundled("solferino-1859.toml").unwrap()).unwrap();
     let playout =
-        OpponentOf(Arc::new(game)).play_out([Style::Computer, Style::Baseline("stack")], 1, 0);
+        OpponentOf(Arc::new(game)).play_out([Style::Greedy, Style::Baseline("stack")], 1, 0);
     assert_eq!(playout.unwrap().outcome, Outcome::Won(Seat::A));
 }
 
@@ -80,7 +80,7 @@ fn first_turn(forces: &[(&str, &str, u32)], more: &str) -> (Vec<String>, Positio
     );
     let game = Operational::read(&Source::new("plain", text)).unwrap();
     let (mut position, mut lines) = (game.open(&mut Neutral, &mut Vec::new()), Vec::new());
-    let mut thought = Thought { plan: Default::default(), rng: Seeded::new(1, 0), baseline: None };
+    let mut thought = Thought::new(Operational::GREEDY, Seeded::new(1, 0));
     loop {
         let order = game.choose(&position, &mut thought);
         if order.action == Action::Done {

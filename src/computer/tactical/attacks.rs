@@ -1,6 +1,6 @@
 //! Whom to fire at, and whether to take the ground.
 
-use super::survey::{Survey, VICTORY, best};
+use super::survey::{Survey, TARGET, VICTORY, best};
 use crate::hex::pointy::Hex;
 use crate::rules::tactical::{Act, Command, Kind, Named, Piece, may_advance};
 use smallvec::smallvec;
@@ -11,7 +11,10 @@ impl Survey<'_> {
             return 2.0 * VICTORY / 36.0;
         }
         let blocks = self.board.field.armies[self.side].objectives.contains(at);
-        self.harm(target, at, dice).0 * if blocks { 1.3 } else { 1.0 }
+        let near = (self.board.position.units[self.side] & at.within(2)).len().min(4) as f32;
+        let whim = self.leaning.of_army().whim(TARGET, target.id.index());
+        let interest = 1.0 + self.weights.focus * near + 0.25 * whim;
+        self.harm(target, at, dice).0 * if blocks { 1.3 } else { 1.0 } * interest
     }
 
     /// The best that a piece could do by firing from a hex.
@@ -32,7 +35,10 @@ impl Survey<'_> {
             let others = shots.iter().filter(|it| it.3 == at && it.0.id != piece.id);
             let both = dice + others.map(|it| it.4).max().unwrap_or_default();
             let share = self.shot(target, at, both) * f32::from(dice) / f32::from(both);
-            (self.shot(target, at, dice) + 0.5 * share, (piece, from, target, at))
+            (
+                self.shot(target, at, dice) + self.weights.finishing * share,
+                (piece, from, target, at),
+            )
         });
         let (_, (piece, from, target, at)) = best(valued)?;
         let advance = !self.holds

@@ -1,15 +1,12 @@
 //! Which card to play, and the orders that belong to a single card.
 
-use super::survey::{OBJECTIVE, Survey, best};
+use super::survey::{CARD, Survey, best};
 use crate::dice::Seeded;
 use crate::hex::pointy::Hex;
 use crate::rules::tactical::{
     Act, Command, Effect, Face, Named, Piece, Task, as_played, commission, playable,
     sections_with_infantry, subjects,
 };
-
-/// What each order on a card would be worth if the card were kept for a better moment.
-const KEPT_ORDER: f32 = 0.05;
 
 /// The card that does most now, beside what it might do later. A little chance parts near equals.
 pub fn card(survey: &Survey<'_>, rng: &mut Seeded) -> Option<Act> {
@@ -26,6 +23,7 @@ pub fn card(survey: &Survey<'_>, rng: &mut Seeded) -> Option<Act> {
     let valued = plays.map(|(card, section)| {
         let command = foreseen(survey, commission(board, as_played(board, card, section)));
         let worth = use_now(survey, command) - use_later(survey, &command);
+        let worth = worth + 0.5 * survey.leaning.of_army().whim(CARD, card.0.into());
         (worth + 0.005 * rng.below(8) as f32, Act::Play { card, section })
     });
     best(valued).map(|(_, act)| act)
@@ -49,7 +47,7 @@ fn use_now(survey: &Survey<'_>, mut command: Command) -> f32 {
     while let Some((gain, Act::Special(task, Named::Piece(id, at)))) = best_task(survey, &command) {
         let (piece, fresh) = (&survey.board.position[id], !command.ordered.contains(id));
         command.order(piece);
-        worth += gain;
+        worth += gain * survey.weights.tasks;
         if task == Task::Restore {
             command.spend_symbol(piece);
             worth += if fresh { survey.fire(&command, piece, at) } else { 0.0 };
@@ -60,7 +58,7 @@ fn use_now(survey: &Survey<'_>, mut command: Command) -> f32 {
 
 fn use_later(survey: &Survey<'_>, command: &Command) -> f32 {
     if command.rule.effect.task().is_some() {
-        return 2.0 * KEPT_ORDER;
+        return 2.0 * survey.weights.kept_order;
     }
     let mut left = *command;
     for (piece, _) in survey.board.position.army(survey.side) {
@@ -68,7 +66,9 @@ fn use_later(survey: &Survey<'_>, command: &Command) -> f32 {
             left.order(piece);
         }
     }
-    KEPT_ORDER * f32::from(left.ordered.len()) * (1.0 + f32::from(command.rule.bonus.0))
+    survey.weights.kept_order
+        * f32::from(left.ordered.len())
+        * (1.0 + f32::from(command.rule.bonus.0))
 }
 
 /// The best `build`, `restore`, `recall` or `snipe` that is worth giving.
@@ -85,7 +85,7 @@ pub fn best_task(survey: &Survey<'_>, command: &Command) -> Option<(f32, Act)> {
 fn task_worth(survey: &Survey<'_>, task: Task, piece: &Piece, at: Hex) -> f32 {
     let (field, position) = (survey.board.field, survey.board.position);
     let army = &field.armies[piece.side];
-    let objective = if army.objectives.contains(at) { OBJECTIVE } else { 0.0 };
+    let objective = if army.objectives.contains(at) { survey.weights.objective } else { 0.0 };
     match task {
         Task::Build => {
             let bare = survey.board.cover(at, false).0 < field.numbers.fieldworks.cover.0;

@@ -1,14 +1,12 @@
 //! Which pieces get the card's orders, and where they go.
 
-use super::survey::{Survey, UNLOADED, VICTORY, best};
-use crate::hex::pointy::{Hex, HexSet};
+use super::survey::{HEX, Survey, UNLOADED, VICTORY, ZEAL, best};
+use crate::hex::pointy::{HEXES, Hex, HexSet};
 use crate::rules::tactical::{
     Act, Asked, Command, Effect, Kind, Landing, Named, Phase, Piece, awaited, destinations,
     may_land, may_unload, platform,
 };
 
-/// The share of a shot that a piece earns by standing where it could make it next turn.
-const PROSPECT: f32 = 0.15;
 /// A smaller gain is not worth a line in the report.
 const TRIFLE: f32 = 0.01;
 
@@ -81,14 +79,29 @@ impl<'a> Survey<'a> {
         }
         let mut moved = *command;
         moved.moved.insert(piece.id);
-        let next_turn = Command { quota: [1; 3], ..Command::default() };
-        let post = |at| self.station(piece, at) + PROSPECT * self.fire(&next_turn, piece, at);
+        let post = |at| self.post(piece, at);
         let here = post(from) + self.left_behind(command, piece, from);
         let moves = ends.iter().map(|to| {
             (post(to) - here + self.fire(&moved, piece, to) + self.arrival(piece, to), Some(to))
         });
         let (gain, to) = best([stand].into_iter().chain(moves)).unwrap_or(stand);
-        PlannedMove { gain, piece, from, to }
+        let zeal = self.leaning.of_piece(piece.id.index()).factor(ZEAL, 0);
+        PlannedMove { gain: gain * zeal, piece, from, to }
+    }
+
+    /// A hex's worth to a piece, with the shots that it offers next turn.
+    fn post(&self, piece: &Piece, at: Hex) -> f32 {
+        let known = self.posts.get(piece.id.index() * HEXES + at.index());
+        if let Some(post) = known.map(|it| it.get()).filter(|it| !it.is_nan()) {
+            return post;
+        }
+        let next_turn = Command { quota: [1; 3], ..Command::default() };
+        let whim = self.leaning.of_piece(piece.id.index()).whim(HEX, at.index());
+        let post = self.station(piece, at)
+            + self.weights.prospect * self.fire(&next_turn, piece, at)
+            + 0.25 * whim;
+        known.inspect(|it| it.set(post));
+        post
     }
 
     /// The cost of leaving a general who has only just joined the unit, and cannot go along.

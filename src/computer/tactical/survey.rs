@@ -1,19 +1,23 @@
 //! What a hex is worth to a piece, and what dice are likely to do to it there, in medals.
 
+use super::weights::Weights;
+use crate::computer::Leaning;
 use crate::hex::pointy::{HEXES, Hex, HexSet};
 use crate::rules::tactical::{Board, Face, Kind, Piece, Side};
+use std::cell::Cell;
 
 /// What winning the battle is worth.
 pub const VICTORY: f32 = 4.0;
-/// Less than a medal, since it can be lost again.
-pub const OBJECTIVE: f32 = 0.9;
-/// A step toward the enemy, when the sides are level and the battle is young.
-const STEP: f32 = 0.07;
 /// A unit's worth when it gets down from the train, beyond that of its hex.
 pub const UNLOADED: f32 = 0.6;
 
-/// The chances that the enemy's cards and other cares let him bring a first, second and third piece to bear.
-const BROUGHT_TO_BEAR: [f32; 3] = [0.5, 0.4, 0.2];
+/// The matters in which a gene has whims.
+pub const URGENCY: u8 = 0;
+pub const CAUTION: u8 = 1;
+pub const CARD: u8 = 2;
+pub const TARGET: u8 = 3;
+pub const HEX: u8 = 4;
+pub const ZEAL: u8 = 5;
 
 /// The board as one side sees it.
 pub struct Survey<'a> {
@@ -23,6 +27,10 @@ pub struct Survey<'a> {
     pub holds: bool,
     /// Grows as the side falls behind and as the battle drags on, so that somebody always attacks.
     pub urgency: f32,
+    pub weights: Weights,
+    pub leaning: Leaning,
+    /// What `post` has come to, by piece and hex, since every card in the hand asks again.
+    pub posts: Vec<Cell<f32>>,
     to_enemy: [u8; HEXES],
     to_objective: [u8; HEXES],
     /// The track that a loaded train has still to cover, and the hex where it lies now.
@@ -30,7 +38,13 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(board: Board<'a>, side: Side, holds: bool) -> Self {
+    pub fn new(
+        board: Board<'a>,
+        side: Side,
+        holds: bool,
+        weights: Weights,
+        leaning: Leaning,
+    ) -> Self {
         let Board { field, position } = board;
         let [own, theirs] = [side, side.enemy()].map(|side| f32::from(position.medals[side]));
         let lateness = position.turn as f32 / (2 * field.turns).min(40) as f32;
@@ -41,11 +55,19 @@ impl<'a> Survey<'a> {
             let [from, to] = [field.milepost(at)?, field.milepost(field.railway.destination?)?];
             Some((from.min(to)..=from.max(to)).filter_map(|post| field.track_at(post)).collect())
         });
+        let urgency =
+            1.0 + weights.behind * (theirs - own).clamp(-1.0, 3.0) + 0.5 * lateness * lateness;
         Self {
+            weights,
+            leaning,
+            posts: vec![
+                Cell::new(f32::NAN);
+                if position.command.is_none() { position.pieces.len() * HEXES } else { 0 }
+            ],
             board,
             side,
             holds,
-            urgency: 1.0 + 0.25 * (theirs - own).clamp(-1.0, 3.0) + 0.5 * lateness * lateness,
+            urgency: urgency * leaning.of_army().factor(URGENCY, 0),
             to_enemy: walk(position.units[side.enemy()], field.passable),
             to_objective: walk(field.armies[side].objectives - position.held[side], field.passable),
             line: line.unwrap_or_default(),
@@ -60,7 +82,7 @@ impl<'a> Survey<'a> {
             Kind::Warship => {
                 let enemies = self.board.position.units[self.side.enemy()].iter();
                 let range = enemies.map(|enemy| enemy.distance(at)).min().unwrap_or_default();
-                -STEP * f32::from(range.max(4)) - self.risk(piece, at)
+                -self.weights.step * f32::from(range.max(4)) - self.risk(piece, at)
             }
             Kind::Train => self.journey(piece, at) - self.risk(piece, at),
             _ => self.ground(piece, at) + self.objective(at) - self.risk(piece, at) - in_the_way,
@@ -74,15 +96,21 @@ impl<'a> Survey<'a> {
         let way = f32::from(self.to_objective[at.index()]);
         let full = self.board.field.numbers.unit(unit.kind).figures.0;
         let vigour = f32::from(unit.strength) / f32::from(full);
-        let pull = 0.6 / (1.0 + 0.35 * way.max(1.0)) - STEP * gap;
-        self.urgency * vigour * pull + 0.02 * f32::from(self.board.cover(at, false).0)
+        let weights = &self.weights;
+        let pull = 0.6 / (1.0 + weights.goal_fading * way.max(1.0)) - weights.step * gap;
+        let field = self.board.field;
+        let hindrance = field.numbers.terrain(field.terrain(at)).hindrance.0;
+        let spared = if unit.strength == 1 { weights.remnant * gap.min(5.0) } else { 0.0 };
+        self.urgency * vigour * pull + weights.cover * f32::from(self.board.cover(at, false).0)
+            - weights.hindrance * f32::from(hindrance)
+            + spared
     }
 
     /// The medal for standing on `at`, or the one that it keeps from the enemy.
     fn objective(&self, at: Hex) -> f32 {
         let armies = &self.board.field.armies;
         if armies[self.side].objectives.contains(at) {
-            OBJECTIVE
+            self.weights.objective
         } else if armies[self.side.enemy()].objectives.contains(at) {
             let worth = if self.needs_one(self.side.enemy()) { 2.0 } else { 0.6 };
             let gap = f32::from(self.to_enemy[at.index()].max(1));
@@ -120,7 +148,7 @@ impl<'a> Survey<'a> {
 
     /// What it costs when a general's unit falls around him.
     pub fn exposure(&self, general: &Piece) -> f32 {
-        if general.kind == Kind::Garibaldi { 0.8 } else { 0.4 }
+        self.weights.general * if general.kind == Kind::Garibaldi { 2.0 } else { 1.0 }
     }
 
     fn journey(&self, train: &Piece, at: Hex) -> f32 {
@@ -144,7 +172,7 @@ impl<'a> Survey<'a> {
             Kind::Train => 0.2 + 0.2 * position.passengers(piece.id).count() as f32,
         };
         let medal = if self.needs_one(piece.side.enemy()) { VICTORY / 2.0 } else { 0.6 };
-        medal + each * f32::from(strength)
+        medal + each * self.weights.figures * f32::from(strength)
     }
 
     /// What a throw at a piece on `at` is likely to cost its owner, and the chance that it falls.
@@ -169,7 +197,7 @@ impl<'a> Survey<'a> {
             if army.objectives.contains(at) {
                 let steady = leader.is_some() || position.fieldworks.contains(at);
                 let flagged = (1.0 - all_of(5.0 / 6.0, dice)) * if steady { 0.25 } else { 1.0 };
-                harm += 0.5 * OBJECTIVE * (falls + (1.0 - falls) * flagged);
+                harm += 0.5 * self.weights.objective * (falls + (1.0 - falls) * flagged);
             }
         }
         (harm, falls)
@@ -177,17 +205,35 @@ impl<'a> Survey<'a> {
 
     /// What the enemy's next turn is likely to cost one of this side's pieces on `at`.
     pub fn risk(&self, piece: &Piece, at: Hex) -> f32 {
-        expect(self.threats(piece, at), |dice| self.harm(piece, at, dice).0) / self.urgency
+        let caution =
+            self.weights.caution * self.leaning.of_piece(piece.id.index()).factor(CAUTION, 0);
+        self.expect(self.threats(piece, at), |dice| self.harm(piece, at, dice).0) / self.urgency
+            * caution
     }
 
     /// The chance that it falls there in the enemy's next turn.
     pub fn downfall(&self, piece: &Piece, at: Hex) -> f32 {
         let threats = self.threats(piece, at);
         if piece.kind == Kind::Garibaldi {
-            let checks = threats.into_iter().zip(BROUGHT_TO_BEAR).filter(|(dice, _)| *dice > 0);
+            let checks =
+                threats.into_iter().zip(self.weights.brought_to_bear).filter(|(dice, _)| *dice > 0);
             return checks.map(|(_, chance)| chance / 36.0).sum();
         }
-        expect(threats, |dice| self.harm(piece, at, dice).1)
+        self.expect(threats, |dice| self.harm(piece, at, dice).1)
+    }
+
+    /// The mean of what these threats do, given what so many dice in all would do.
+    fn expect(&self, threats: [u8; 3], outcome: impl Fn(u8) -> f32) -> f32 {
+        let (mut dice, mut before, mut mean) = (0, 0.0, 0.0);
+        for (more, chance) in
+            threats.into_iter().zip(self.weights.brought_to_bear).filter(|(more, _)| *more > 0)
+        {
+            dice += more;
+            let after = outcome(dice);
+            mean += chance * (after - before);
+            before = after;
+        }
+        mean
     }
 
     /// The three largest throws that the enemy could make at a hex, roughly, after moving.
@@ -234,20 +280,8 @@ fn walk(goals: HexSet, passable: HexSet) -> [u8; HEXES] {
     steps
 }
 
-/// The mean of what these threats do, given what so many dice in all would do.
-fn expect(threats: [u8; 3], outcome: impl Fn(u8) -> f32) -> f32 {
-    let (mut dice, mut before, mut mean) = (0, 0.0, 0.0);
-    for (more, chance) in threats.into_iter().zip(BROUGHT_TO_BEAR).filter(|(more, _)| *more > 0) {
-        dice += more;
-        let after = outcome(dice);
-        mean += chance * (after - before);
-        before = after;
-    }
-    mean
-}
-
 /// Multiplied out, since `powi` may round differently from one machine to the next.
-fn all_of(chance: f32, dice: u8) -> f32 {
+pub fn all_of(chance: f32, dice: u8) -> f32 {
     (0..dice).fold(1.0, |all, _| all * chance)
 }
 

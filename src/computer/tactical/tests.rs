@@ -14,7 +14,7 @@ fn bundled(id: &str) -> Tactical {
 }
 
 fn thought() -> Thought<Tactical> {
-    Thought { plan: (), rng: Seeded::new(1, 1), baseline: None }
+    Thought::new(Tactical::PLANNER, Seeded::new(1, 1))
 }
 
 fn obey(rules: &Tactical, position: &mut Position, text: &str, luck: &mut dyn Luck) -> Vec<Event> {
@@ -62,7 +62,7 @@ fn it_beats_random_play_from_either_side_of_every_battle() {
         let computer = OpponentOf(Arc::new(bundled(id)));
         for seat in Seat::BOTH {
             let styles =
-                Seat::BOTH.map(|it| if it == seat { Style::Computer } else { Style::Random });
+                Seat::BOTH.map(|it| if it == seat { Style::Greedy } else { Style::Random });
             let totals = Totals::over(4, |game| computer.play_out(styles, 1, game)).unwrap();
             assert!(totals.wins[seat] >= 3, "{id}: {:?}", totals.wins);
         }
@@ -72,7 +72,7 @@ fn it_beats_random_play_from_either_side_of_every_battle() {
 #[test]
 fn it_finishes_a_campaign_against_a_side_that_sits_still() {
     let computer = OpponentOf(Arc::new(bundled("garibaldi-1860")));
-    let playout = computer.play_out([Style::Idle, Style::Computer], 1, 0).unwrap();
+    let playout = computer.play_out([Style::Idle, Style::Greedy], 1, 0).unwrap();
     assert_eq!(playout.outcome, Outcome::Won(Seat::B));
     assert_eq!(times(&playout.into(), "battle ends on its last turn"), 0);
 }
@@ -94,8 +94,10 @@ fn swapping_the_other_sides_cards_changes_none_of_its_choices() {
 #[test]
 fn its_messages_and_its_answers_about_retreats_are_accepted_to_the_end_of_a_battle() {
     let rules = Arc::new(bundled("palermo"));
-    let (mut mind, mut luck) =
-        (OpponentOf(Arc::clone(&rules)).mind(Seeded::new(2, 1)), Seeded::new(2, 0));
+    let (mut mind, mut luck) = (
+        OpponentOf(Arc::clone(&rules)).mind("3".parse().unwrap(), Seeded::new(2, 1)),
+        Seeded::new(2, 0),
+    );
     let (mut position, mut answers) = (rules.open(&mut luck, &mut Vec::new()), 0);
     position.standing.iter_mut().for_each(|orders| orders.retreat = RetreatOrder::Ask);
     while position.outcome.is_none() {
@@ -112,7 +114,7 @@ fn its_messages_and_its_answers_about_retreats_are_accepted_to_the_end_of_a_batt
 #[test]
 fn it_runs_the_train_to_the_station_and_unloads_it() {
     let computer = OpponentOf(Arc::new(bundled("volturno-train")));
-    let totals = Totals::over(4, |game| computer.play_out([Style::Computer; 2], 1, game)).unwrap();
+    let totals = Totals::over(4, |game| computer.play_out([Style::Greedy; 2], 1, game)).unwrap();
     assert!(times(&totals, "unit unloaded") >= 6, "{totals:?}");
 }
 
@@ -193,4 +195,18 @@ fn battered_picciotti_run_far_when_asked_and_the_tally_says_so() {
     });
     assert_eq!((totals.lost, rules.strength()), ([0, 1], [4, 2]));
     assert_eq!(times(&totals, "picciotti's long retreat"), 1);
+}
+
+#[test]
+fn it_keeps_its_guns_out_of_a_river() {
+    let (rules, position) = skirmish(
+        "G artillery g7, B infantry g2",
+        &["probe center"],
+        "[terrain]\nwaterway = ['f6']",
+    );
+    let mut wet = (rules, position);
+    let greedy = &mut Thought::new(Tactical::GREEDY, Seeded::new(1, 1));
+    obey(&wet.0, &mut wet.1, "play probe center", &mut Neutral);
+    assert_eq!(wet.0.write(&wet.1, &wet.0.choose(&wet.1, greedy)), "move g7 f6");
+    assert!(!turn(wet).contains("f6"));
 }

@@ -55,9 +55,7 @@ fn read_challenge(text: &str, from: &Account, club: &Club) -> Result<Challenge, 
     }
     let (opponent, terms) = read_terms(words.free_text(), club.terms)?;
     let opponent = Player::parse(opponent.trim_start_matches("the "))?;
-    if opponent.is(from)
-        || (opponent != Player::Computer && opponent.channel() != Some(Channel::Mail))
-    {
+    if opponent.is(from) || (!opponent.is_computer() && opponent.channel() != Some(Channel::Mail)) {
         return Err("the opponent must be someone else's mail address, or \"computer\"".to_owned());
     }
     if opponent.account().is_some_and(|account| club.is_own(account)) {
@@ -65,7 +63,7 @@ fn read_challenge(text: &str, from: &Account, club: &Club) -> Result<Challenge, 
     }
     let bundled = registry::bundled(&scenario).map_err(|why| why.to_string())?;
     let bundled = registry::with_fog(bundled, fog)?;
-    if opponent == Player::Computer {
+    if opponent.is_computer() {
         registry::computer(&*bundled).map_err(|why| why.to_string())?;
     }
     Ok(Challenge { seat: bundled.seat(&side)?, scenario, opponent, terms, fog })

@@ -28,21 +28,23 @@ pub struct ComputerTurn {
 
 /// The computer's seat, if the game waits for it.
 pub fn awaited(state: &GameState) -> Option<Seat> {
-    state
-        .to_move()
-        .filter(|seat| state.seats[*seat].player == Player::Computer && state.awaits(*seat))
+    state.to_move().filter(|seat| state.seats[*seat].player.is_computer() && state.awaits(*seat))
 }
 
 /// Seeded by what every player can read, so that it tells nothing of the dice or the deck.
 /// In the fog that would let a player work out its moves, so there the seed is secret.
-pub fn mind(GameState { game, secrets, .. }: &GameState) -> anyhow::Result<Box<dyn Mind>> {
+pub fn mind(state: &GameState) -> anyhow::Result<Box<dyn Mind>> {
+    let GameState { game, secrets, seats, .. } = state;
+    let Some(&Player::Computer(effort)) = state.to_move().map(|seat| &seats[seat].player) else {
+        bail!("the computer is not on move");
+    };
     let source = Hash::of(match game.scenario.is_foggy() {
         true => format!("risorgimento/2/computer\n{}", secrets.deck),
         false => game.progress.phrases.clone().unwrap_or_default().join("\n"),
     });
     let seed = source.to_string().bytes().fold(0, |seed: u64, it| seed << 4 ^ u64::from(it));
     let computer = registry::computer(&*game.scenario).map_err(anyhow::Error::msg)?;
-    Ok(computer.mind(Seeded::new(seed, game.progress.lines.into())))
+    Ok(computer.mind(effort, Seeded::new(seed, game.progress.lines.into())))
 }
 
 /// Plays the turn on a copy. The mind sees each die only after the order that throws it.

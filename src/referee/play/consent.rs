@@ -51,7 +51,7 @@ pub fn undo(state: &mut GameState, seat: Seat, alone: bool) -> Result<(), Comman
     let (earlier, replay) =
         (only_theirs || is_foggy).then(|| replayed_past(state, &record, to)).transpose()?.unzip();
     let has_looked = is_foggy && replay.is_some_and(|replay| has_looked(&replay, to));
-    if has_looked && state.seats[seat.other()].player == Player::Computer {
+    if has_looked && state.seats[seat.other()].player.is_computer() {
         let why = "In a double-blind game the computer agrees to no undo that takes back a die, \
                    a sighting or the end of a turn.";
         return refuse("Undo", why);
@@ -109,7 +109,7 @@ pub fn propose(
     // A club's older wording of the request then says so too.
     let spectator = spectator.or(by_link.then(|| "anyone with a link".to_owned()));
     proposals.push((seat, proposal));
-    if state.seats[seat.other()].player == Player::Computer {
+    if state.seats[seat.other()].player.is_computer() {
         return agree(state, seat.other(), topic, alone);
     }
     state.effects.notes.push(Note::Proposed { side: state.side(seat), topic, spectator, by_link });
@@ -127,8 +127,7 @@ pub fn propose_watcher(
         OPTED_OUT
     } else if state.watchers.contains(spectator) || state.seat_of(spectator).is_ok() {
         "That address already gets this game's reports."
-    } else if seats[seat.other()].player == Player::Computer && seats[seat].player != Player::Local
-    {
+    } else if seats[seat.other()].player.is_computer() && seats[seat].player != Player::Local {
         // Otherwise anyone could have the bot write to any address, on nobody's word but their own.
         "A spectator needs the word of two people, so a game against the computer has none."
     } else if state.watchers.len() >= MOST_WATCHERS {

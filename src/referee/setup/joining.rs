@@ -40,7 +40,7 @@ pub fn seat_player(
     let phrase = phrase.map_err(|why| denied(format!("that phrase will not do. {why}")))?;
     let phrase = match player {
         Player::Person(_) | Player::Open(_) => None,
-        Player::Computer => {
+        Player::Computer(_) => {
             crate::registry::computer(&*state.game.scenario).map_err(denied)?;
             Some(String::new())
         }

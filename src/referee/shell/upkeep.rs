@@ -8,12 +8,15 @@ use crate::store::evidence::{self, BRIEF};
 use crate::store::service::Mark;
 use crate::store::{games, seats};
 use anyhow::Result;
+use futures_util::{StreamExt, stream};
 use jiff::Timestamp;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 /// How long a game that cannot be opened or stored is left alone.
 const REST: Duration = Duration::from_secs(60);
+/// More than one, so that a long think holds up no short one; and few, so that people's orders have a core.
+const THINKING_AT_ONCE: usize = 2;
 
 impl Referee {
     /// Plays until no game waits for the computer. A game that fails is logged and left.
@@ -31,8 +34,10 @@ impl Referee {
         let mut waiting = seats::games_awaiting_the_computer(&mut self.store.read().await?).await?;
         waiting.retain(|game| !failed.contains_key(game));
         let mut moved = false;
-        for game in waiting {
-            moved |= self.play_computer(&game).await.unwrap_or_else(|error| {
+        let play = |game: String| async move { (self.play_computer(&game).await, game) };
+        let mut turns = stream::iter(waiting).map(play).buffer_unordered(THINKING_AT_ONCE);
+        while let Some((played, game)) = turns.next().await {
+            moved |= played.unwrap_or_else(|error| {
                 tracing::error!(game, "the computer's move is put off: {error:#}");
                 failed.insert(game, Instant::now());
                 false

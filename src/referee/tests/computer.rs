@@ -1,4 +1,5 @@
 use super::*;
+use crate::computer::Effort;
 use crate::computer::Mind;
 use crate::game::Record;
 use crate::game::record::{Entry, Orders, Via};
@@ -27,7 +28,9 @@ fn messages(record: &str) -> Vec<(Orders, usize)> {
 /// A game by mail in which the computer is on move, with an empty outbox.
 async fn against_mail(club: &TestClub) -> (String, Account) {
     let [_, person] = players();
-    let game = club.create(custoza([Player::Computer, Player::Person(person.clone())])).await;
+    let game = club
+        .create(custoza([Player::Computer(Effort::EASY), Player::Person(person.clone())]))
+        .await;
     club.accepted(&game, Seat::B, "join avanti").await;
     club.letters().await;
     (game, person)
@@ -51,7 +54,9 @@ async fn the_computer_plays_a_whole_turn_and_its_opponent_is_told_once() {
 #[tokio::test]
 async fn two_computers_finish_their_game() {
     let club = TestClub::new(Club::default()).await;
-    let game = club.create(custoza([Player::Computer, Player::Computer])).await;
+    let game = club
+        .create(custoza([Player::Computer(Effort::EASY), Player::Computer(Effort::EASY)]))
+        .await;
     club.referee.play_computers().await;
     let ending = club.referee.read_game(&game).await.unwrap().progress.ending;
     assert!(ending.unwrap().winner.is_some());
@@ -64,7 +69,10 @@ async fn the_computer_gives_the_same_orders_whatever_dice_are_coming() {
     let mut openings = Vec::new();
     for secret in ["one", "two", "three"] {
         let game = club
-            .create_with(custoza([Player::Computer, Player::Local]), secrets(secret, secret))
+            .create_with(
+                custoza([Player::Computer(Effort::NORMAL), Player::Local]),
+                secrets(secret, secret),
+            )
             .await;
         club.referee.play_computers().await;
         let sent = messages(&club.referee.record(&game).await.unwrap());

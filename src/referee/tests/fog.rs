@@ -1,6 +1,7 @@
 //! A double-blind game, from its record to its end.
 
 use super::*;
+use crate::computer::Effort;
 use crate::game::record::Entry;
 use crate::game::{Record, verify};
 use crate::rules::Audience;
@@ -133,7 +134,8 @@ async fn a_deadline_passes_a_turn_and_the_computer_takes_over_a_seat() {
     let game = room.begin(misty_valley()).await;
     room.pass_hours(90).await;
     assert_eq!(room.state(&game).await.to_move(), Some(B));
-    let computer = ModeratorAction::Replace { side: "italian".into(), player: Player::Computer };
+    let computer =
+        ModeratorAction::Replace { side: "italian".into(), player: Player::Computer(Effort::EASY) };
     room.moderate(&game, computer).await.unwrap();
     room.referee.play_computer(&game).await.unwrap();
     assert_eq!(room.state(&game).await.to_move(), Some(A));
@@ -158,7 +160,7 @@ async fn a_restore_catches_up_from_a_players_copy_of_a_hidden_record() {
 #[tokio::test]
 async fn the_computer_lets_nobody_scout_for_free() {
     let (room, [person, _]) = (TestClub::new(Club::default()).await, players());
-    let seats = [Player::Person(person), Player::Computer];
+    let seats = [Player::Person(person), Player::Computer(Effort::EASY)];
     let game = room.create(NewGame::new(misty_valley(), seats, Terms::default())).await;
     room.accepted(&game, A, "join some words").await;
     room.accepted(&game, A, "draw").await;

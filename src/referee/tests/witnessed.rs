@@ -1,6 +1,7 @@
 //! Games with a witness, when it answers and when it does not.
 
 use super::*;
+use crate::computer::Effort;
 use crate::game::Record;
 use crate::game::record::{Entry, Via};
 use crate::witness::testing::{Manner, TestWitness};
@@ -243,7 +244,7 @@ async fn the_start_and_a_deadlines_pass_are_sealed_when_they_throw() {
 
 #[tokio::test]
 async fn the_computer_waits_for_each_throw_and_its_whole_turn_is_one_report() {
-    let seats = [Player::Computer, Player::Person(players()[B].clone())];
+    let seats = [Player::Computer(Effort::EASY), Player::Person(players()[B].clone())];
     let it =
         Witnessed::invited(registry::bundled("custoza-1848").unwrap(), seats, Terms::default())
             .await;
