@@ -6,7 +6,7 @@ use crate::game::record::begins_turn;
 use crate::registry;
 use crate::rules::operational::Operational;
 use crate::rules::tactical::Tactical;
-use crate::rules::{CaseOpening, RuleSet, Rules, Seat, Source};
+use crate::rules::{CaseOpening, RuleSet, Seat, Source};
 use crate::simulation::Totals;
 use std::sync::Arc;
 

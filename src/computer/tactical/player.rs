@@ -22,7 +22,7 @@ impl Computer for Tactical {
     type Weights = Weights;
     const GREEDY: Weights = Weights::GREEDY;
     const PLANNER: Weights = Weights::PLANNER;
-    const WORK: Work = Work { drafts: 22, glances: 4, trials: 150, turns: 4 };
+    const WORK: Work = Work { drafts: 20, glances: 4, trials: 90, turns: 3 };
 
     fn choose(&self, position: &Position, thought: &mut Thought<Self>) -> Order {
         let (board, side) = (self.board(position), position.to_move());

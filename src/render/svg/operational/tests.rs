@@ -48,7 +48,7 @@ fn play(rules: &Operational) -> Vec<Game> {
     let mut stages = Vec::new();
     while stages.len() < 9 && position.outcome.is_none() {
         let (side, rng) = (position.to_move, Seeded::new(2, 0));
-        let mut thought = Thought { plan: Default::default(), rng, baseline: None };
+        let mut thought = Thought::new(Operational::GREEDY, rng);
         let known = |position: &_| rules.board(position).known_to(Some(side));
         let told =
             last_turn.drain(..).filter_map(|it| match rules.disclose(&it, side.seat().into()) {
