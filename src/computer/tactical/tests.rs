@@ -199,14 +199,12 @@ fn battered_picciotti_run_far_when_asked_and_the_tally_says_so() {
 
 #[test]
 fn it_keeps_its_guns_out_of_a_river() {
-    let (rules, position) = skirmish(
-        "G artillery g7, B infantry g2",
-        &["probe center"],
-        "[terrain]\nwaterway = ['f6']",
-    );
-    let mut wet = (rules, position);
-    let greedy = &mut Thought::new(Tactical::GREEDY, Seeded::new(1, 1));
-    obey(&wet.0, &mut wet.1, "play probe center", &mut Neutral);
-    assert_eq!(wet.0.write(&wet.1, &wet.0.choose(&wet.1, greedy)), "move g7 f6");
-    assert!(!turn(wet).contains("f6"));
+    let river = "[terrain]\nwaterway = ['g7']";
+    let (rules, mut position) = skirmish("G artillery g8, B infantry g1", &["probe center"], river);
+    obey(&rules, &mut position, "play probe center", &mut Neutral);
+    let order = |weights| {
+        let thought = &mut Thought::new(weights, Seeded::new(1, 1));
+        rules.write(&position, &rules.choose(&position, thought))
+    };
+    assert_eq!([Tactical::GREEDY, Tactical::PLANNER].map(order), ["move g8 g7", "move g8 h7"]);
 }
