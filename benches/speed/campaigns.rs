@@ -7,7 +7,7 @@ use risorgimento::internals::{Effort, Scenario, Seeded, bundled, computer};
 use std::sync::Arc;
 
 const CAMPAIGNS: [&str; 4] = ["lombardy-1848", "lombardy-1859", "venetia-1866", "garibaldi-1860"];
-const GAMES: usize = 5;
+const GAMES: usize = 2;
 const ROUNDS: usize = 9;
 
 pub async fn run() -> anyhow::Result<()> {
