@@ -378,7 +378,10 @@ impl Reporter<'_> {
             "at_venue": self.at_venue,
             "waits_for_witness": controls.wait.is_some(),
         });
-        facts["players"] = state.game.scenario.by_side(|seat| state.seats[seat].name());
+        facts["players"] = state.game.scenario.by_side(|seat| {
+            let occupant = &state.seats[seat];
+            occupant.name().or(occupant.player.is_computer().then_some("the computer"))
+        });
         let notes = facts["notes"].as_array();
         let has_other_news = ["attention", "holiday", "moderator", "request_refused"]
             .contains(&name)

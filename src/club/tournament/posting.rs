@@ -39,6 +39,9 @@ pub fn letter(
     });
     facts["listed"] = shown.map(|(index, _)| facts["games"][index].clone()).collect();
     facts["own"] = matches!(listed, Listed::Entrant(_)).into();
+    if let Listed::Entrant(number) = listed {
+        facts["you"] = sheet.players[number].name.as_str().into();
+    }
     let letter = templates.club_letter("tournament", at_venue, facts)?;
     Ok(Letter { title: sheet.name.clone(), ..letter })
 }

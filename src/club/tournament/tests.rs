@@ -135,6 +135,7 @@ async fn members_sign_up_and_each_round_waits_for_the_last() {
     assert!(letters.iter().all(|(_, letter)| !words(letter).contains("@game.test")));
     let last: Vec<_> = letters.iter().filter(|(_, letter)| letter.archive.is_some()).collect();
     assert_eq!(last.len(), 3);
+    last.iter().for_each(|(_, letter)| has(&words(letter), "You are listed as"));
     has(&words(&last[0].1), "Spring Cup is over. Sig B has won.");
     let files = room.app.outbox.packer.files(&last[0].1).await.unwrap();
     assert!(audit(&room.referee.templates, &files[0].bytes).unwrap().is_valid());

@@ -118,7 +118,8 @@ pub async fn confirm(mail: Envelope<'_>, asker: Asker, issued: &Issued, text: &s
         (Purpose::Club { request: Some(_) }, _) => "This code takes \"confirm\" or \"decline\".",
         _ => {
             "This code is for the club, and \"club\" lists what it takes. \
-             Orders for a game need the code in that game's latest report."
+             Orders for a game need the code in that game's latest report, and a moderator's acts \
+             need a moderator's code. To be sent those again, mail the one word \"status\"."
         }
     };
     answer_unreadable(mail, issued, why, &[]).await

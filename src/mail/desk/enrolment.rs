@@ -81,11 +81,14 @@ pub async fn ask_to_confirm(mail: Envelope<'_>, request: &str, allowed: bool) ->
         Ok(challenge) => {
             let scenario = registry::bundled(&challenge.scenario)?;
             let facts = json!({
-                "title": one_line(&scenario.heading().title),
-                "side": scenario.heading().sides[challenge.seat].name,
-                "opponent": challenge.opponent.to_string(),
-                "fog": challenge.fog,
-            });
+                           "title": one_line(&scenario.heading().title),
+                           "side": scenario.heading().sides[challenge.seat].name,
+                           "opponent": match &challenge.opponent {
+            Player::Computer(effort) => format!("the computer, on {effort}"),
+            person => person.to_string(),
+            },
+                           "fog": challenge.fog,
+                       });
             let code = codes::issue(&mut tx, mail.from, &Purpose::NewGame(challenge)).await?;
             let letter = referee.templates.letter(Kind::Notice, "mail/confirm", facts)?;
             Letter { code: Some(code.to_string()), draft: vec!["confirm".to_owned()], ..letter }

@@ -6,6 +6,9 @@ use crate::orders::{Line, MOST_CHARACTERS, key};
 use crate::referee::Code;
 use crate::report::one_line;
 
+/// How the lines begin that phones put under a message, as `key` has them.
+const PHONE_FOOTERS: [&str; 4] = ["sentfrom", "sentwith", "getoutlookfor", "inviatoda"];
+
 #[derive(Debug, PartialEq)]
 pub enum Parsed {
     /// A machine's message, and why it is taken for one.
@@ -85,6 +88,7 @@ impl Parsed {
         if stop(&mail.subject) || mail.forms().any(|form| form.loose.first().is_some_and(stop)) {
             return Self::Codeless(Codeless::Stop);
         }
+        lines.retain(|line| !PHONE_FOOTERS.iter().any(|footer| key(line).starts_with(footer)));
         let subject = one_line(&mail.subject.chars().take(MOST_CHARACTERS).collect::<String>());
         if ["help", "status"].contains(&key(&subject).as_str()) && !lines.contains(&subject) {
             lines.insert(0, subject);

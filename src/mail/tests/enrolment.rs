@@ -45,6 +45,17 @@ async fn a_double_blind_game_is_asked_for_in_any_of_its_names() {
 }
 
 #[tokio::test]
+async fn a_player_chooses_the_computers_effort_and_is_told_whom_they_play() {
+    let post = Office::new().await;
+    let request = "new custoza-1848 as italian against the easy computer";
+    let question = only(post.block(A, "", request).await, A);
+    assert!(question.says("the computer, on easy"), "{}", question.text);
+    assert!(to(&post.write(A, &question.ready_reply()).await, A).says("against the computer"));
+    let games = post.room.referee.games(Filter::All).await.unwrap();
+    assert_eq!(games[0].players[0].1.to_string(), "computer:easy");
+}
+
+#[tokio::test]
 async fn a_request_that_cannot_be_met_says_why_to_its_sender_alone() {
     let post = Office::new().await;
     for (from, request, why) in [

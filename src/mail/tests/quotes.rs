@@ -99,3 +99,21 @@ async fn a_wrapped_tail_is_seen_in_the_lines_as_they_were_mailed() {
     assert!(to(&post.block(from, &code, &format!("{row};\nfront")).await, from).says("still open"));
     assert_eq!(post.room.spent(&game).await, 7);
 }
+
+#[tokio::test]
+async fn a_phones_footer_does_not_spoil_a_request_of_one_word() {
+    let post = Office::new().await;
+    post.game().await;
+    for request in ["status", "offers"] {
+        let sent = post.write(B, &format!("{request}\n\nSent from my iPhone")).await;
+        assert!(!only(sent, B).says("no block"), "{request}");
+    }
+}
+
+#[tokio::test]
+async fn our_own_refusal_is_not_taken_for_the_opening_of_a_block() {
+    let post = Office::new().await;
+    let game = post.room.begin(registry::bundled("custoza-1866").unwrap()).await;
+    let answer = only(post.order(&game, Seat::A, "march V to Verona").await, A);
+    assert!(answer.says("needs no order") && !answer.says("(quoted)"), "{}", answer.text);
+}

@@ -112,6 +112,18 @@ impl Menus for Tactical {
 impl Description for Tactical {
     const MANUAL: &'static str = include_str!("../../../docs/reference/rules-tactical.md");
 
+    fn warnings(&self) -> Vec<String> {
+        let armies = self.battles.iter().flat_map(|field| Side::BOTH.map(|side| (field, side)));
+        let absent = armies.filter(|(field, side)| {
+            !field.pieces.iter().any(|it| it.side == *side && it.kind.is_unit())
+        });
+        absent
+            .map(|(field, side)| {
+                format!("the {} have no land unit in {}.", side.name(), field.title)
+            })
+            .collect()
+    }
+
     fn heading(&self) -> Heading {
         let only = self.battles.first().filter(|_| self.battles.len() == 1);
         let side = |side: Side| SideHeading {

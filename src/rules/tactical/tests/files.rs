@@ -184,3 +184,13 @@ fn the_menu_and_the_report_know_an_idle_card() {
     let hand = &rules.situation(&position, Seat::B.into())["hand"];
     assert_eq!(hand[0]["uses"][0]["hexes"], serde_json::json!(["l8"]));
 }
+
+#[test]
+fn a_side_with_no_land_unit_is_warned_of() {
+    use crate::rules::Description;
+    let lonely = load("pieces = [{ side = 'garibaldini', kind = 'infantry', at = 'g5' }]").unwrap();
+    assert!(
+        matches!(&lonely.warnings()[..], [only] if only.contains("Bourbons have no land unit"))
+    );
+    assert!(bundled("garibaldi-1860").warnings().is_empty());
+}
