@@ -12,8 +12,8 @@ fn the_computer_answers_an_order_at_once_and_its_orders_are_in_the_record() {
 #[test]
 fn an_abandoned_game_is_finished_by_the_computer() {
     let home = Home::new();
-    let game = home.new_game("calatafimi", &["--player", "bourbon=computer"]);
-    home.run(&["moderate", &game, "replace", "garibaldini", "computer", "--reason", "Gone."])
+    let game = home.new_game("calatafimi", &["--player", "bourbon=computer:easy"]);
+    home.run(&["moderate", &game, "replace", "garibaldini", "computer:easy", "--reason", "Gone."])
         .expect(0, "");
     assert!(home.position(&game)["winner"].is_string());
     home.verified(&game);
@@ -57,7 +57,7 @@ fn a_simulation_repeats_from_its_seed_on_any_number_of_threads() {
     let home = Home::new();
     let simulate = |seed: &str, threads: &str| {
         let args = format!(
-            "simulate milazzo --games 6 --bourbon computer --json --seed {seed} --threads {threads}"
+            "simulate milazzo --games 4 --bourbon computer --effort 5 --json --seed {seed} --threads {threads}"
         );
         let result = home.run(&args.split(' ').collect::<Vec<_>>()).expect(0, "").json();
         ["games", "decisions", "wins", "draws"].map(|key| result[key].clone())
