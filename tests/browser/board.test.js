@@ -21,7 +21,7 @@ async function isOnMove(player) {
 }
 
 test("a whole battle of 1860 is played by touch, in ten taps a turn", async (t) => {
-  const player = await Player.at(browser, await new Host().play("calatafimi"));
+  const player = await Player.at(browser, await new Host().play("calatafimi", "--effort", "easy"));
   const turns = [];
   while (await isOnMove(player)) {
     player.taps = 0;
@@ -51,7 +51,7 @@ test("a whole battle of 1860 is played by touch, in ten taps a turn", async (t) 
 });
 
 test("a whole operational game is played by touch, in 25 taps a turn with every force marching", async (t) => {
-  const player = await Player.at(browser, await new Host().play("custoza-1866"));
+  const player = await Player.at(browser, await new Host().play("custoza-1866", "--effort", "easy"));
   const turns = [];
   while (await isOnMove(player)) {
     player.taps = 0;
