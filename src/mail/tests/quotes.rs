@@ -114,6 +114,7 @@ async fn a_phones_footer_does_not_spoil_a_request_of_one_word() {
 async fn our_own_refusal_is_not_taken_for_the_opening_of_a_block() {
     let post = Office::new().await;
     let game = post.room.begin(registry::bundled("custoza-1866").unwrap()).await;
-    let answer = only(post.order(&game, Seat::A, "march V to Verona").await, A);
+    let code = post.room.code(&game, Seat::A).await.to_string();
+    let answer = only(post.block(A, &code, "march V to Verona").await, A);
     assert!(answer.says("needs no order") && !answer.says("(quoted)"), "{}", answer.text);
 }
